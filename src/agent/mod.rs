@@ -1,0 +1,1 @@
+//! A model working through a page's tools.

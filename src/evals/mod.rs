@@ -1,0 +1,1 @@
+//! The evals.json format and its matchers.

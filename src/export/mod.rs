@@ -1,0 +1,1 @@
+//! A trace in other tools' formats.

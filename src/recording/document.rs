@@ -1,0 +1,85 @@
+//! One document of the inspected tab: a top-level page or a frame's contents.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+use crate::Millis;
+use crate::tool::{Form, Refusal, Registry, Tool};
+
+/// Its position in [`Recording::documents`](super::Recording::documents).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DocumentId(pub u32);
+
+/// A tool's identity.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ToolKey {
+    pub document: DocumentId,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub id: DocumentId,
+    /// Chrome's id for it, which commands are addressed to.
+    pub key: String,
+    /// Absent for a top-level page.
+    pub parent: Option<DocumentId>,
+    /// The present URL: it follows `pushState`.
+    pub url: String,
+    pub origin: String,
+    /// The frame's `name`.
+    pub name: String,
+    pub opened: Millis,
+    /// Whether it is in the tab now. One that has gone keeps its last tools.
+    pub live: bool,
+    /// Whether its `load` event has fired.
+    pub loaded: bool,
+    /// Whether its tools and forms have been reported at least once.
+    pub listed: bool,
+    /// Whether the hook was there before the page's first script.
+    pub hooked: bool,
+    pub access: Access,
+    /// The page's own implementations of WebMCP.
+    pub polyfills: Vec<Registry>,
+    pub tools: BTreeMap<String, Rc<Tool>>,
+    pub refusals: Vec<Rc<Refusal>>,
+    pub forms: Vec<Rc<Form>>,
+    /// How many tools were left out, being over the limit.
+    pub tools_over_limit: usize,
+}
+
+/// Whether the browser's own WebMCP works in a document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Access {
+    /// It has not answered yet.
+    #[default]
+    Connecting,
+    Native,
+    FlagOff,
+    Insecure,
+    Policy,
+    DocumentDomain,
+    /// Extensions may not run scripts in it.
+    Unreadable,
+    /// A `file:` page, and the extension may not read those.
+    FileAccess,
+    /// It is Chrome's error page.
+    LoadFailed,
+    Crashed,
+}
+
+impl Document {
+    pub fn is_top(&self) -> bool {
+        self.parent.is_none()
+    }
+
+    /// "top · localhost:8080", "iframe · pay.example.com/widget".
+    pub fn label(&self) -> String {
+        let place = self.url.split(['?', '#']).next().unwrap_or_default();
+        let kind = if self.is_top() { "top" } else { "iframe" };
+        format!("{kind} · {}", crate::text::short_url(place).trim_end_matches('/'))
+    }
+}

@@ -1,0 +1,1 @@
+//! Running a trace against a live page.

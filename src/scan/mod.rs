@@ -1,0 +1,1 @@
+//! Finds WebMCP use in source text.

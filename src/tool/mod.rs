@@ -1,0 +1,114 @@
+//! A tool's definition, and the attempts that did not become one.
+
+mod badge;
+mod markup;
+mod refusal;
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::badge::Badge;
+pub use self::markup::{Control, DescriptionSource, ElementId, Form};
+pub use self::refusal::{Cause, Refusal};
+use crate::payload::Payload;
+use crate::stack::SourceLocation;
+
+/// A tool as agents see it, with what we know of how the page wrote it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Tool {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub input_schema: Option<Payload>,
+    pub output_schema: Option<Payload>,
+    /// As the browser or polyfill reports them. See also [`Tool::hints`].
+    pub annotations: Annotations,
+    #[serde(skip)]
+    pub registry: Registry,
+    /// Present for a script tool whose registration the hook saw.
+    #[serde(skip)]
+    pub written: Option<Rc<Written>>,
+    /// Present for a form tool.
+    #[serde(skip)]
+    pub form: Option<Rc<Form>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Annotations {
+    pub read_only_hint: bool,
+    pub untrusted_content_hint: bool,
+    pub consequential_hint: bool,
+    pub debugging: bool,
+}
+
+/// Who keeps the tool. A page can have all three at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Registry {
+    #[default]
+    Native,
+    /// A script's own `document.modelContext`.
+    Polyfill,
+    /// A script's own `navigator.modelContext`, from before the API moved to `document`.
+    Legacy,
+}
+
+/// What the page passed to `registerTool`, including what the browser ignores.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Written {
+    /// The definition's keys.
+    pub members: Vec<String>,
+    /// The keys of `annotations`.
+    pub annotation_keys: Vec<String>,
+    pub annotations: Annotations,
+    /// Chrome 156 drops this, so it can be here and not on the tool.
+    pub output_schema: Option<Payload>,
+    pub exposed_to: Vec<String>,
+    /// The stack at the time of registration.
+    pub stack: String,
+}
+
+impl Tool {
+    /// Each hint that the page wrote or the browser reports: polyfills drop some on the way.
+    pub fn hints(&self) -> Annotations {
+        let (reported, written) =
+            (self.annotations, self.written.as_ref().map(|w| w.annotations).unwrap_or_default());
+        Annotations {
+            read_only_hint: reported.read_only_hint || written.read_only_hint,
+            untrusted_content_hint: reported.untrusted_content_hint || written.untrusted_content_hint,
+            consequential_hint: reported.consequential_hint || written.consequential_hint,
+            debugging: reported.debugging || written.debugging,
+        }
+    }
+
+    /// Whether running it needs the user's consent. Forms have no hints, so one that posts itself counts.
+    pub fn is_consequential(&self) -> bool {
+        self.hints().consequential_hint
+            || self.form.as_ref().is_some_and(|form| form.autosubmit && form.posts())
+    }
+
+    /// Whether it may run unasked. A tool that also claims to be consequential may not.
+    pub fn is_read_only(&self) -> bool {
+        self.hints().read_only_hint && !self.is_consequential()
+    }
+
+    /// The output schema, even where the browser dropped it.
+    pub fn declared_output_schema(&self) -> Option<&Payload> {
+        self.output_schema.as_ref().or(self.written.as_ref()?.output_schema.as_ref())
+    }
+
+    /// The line that registered it.
+    pub fn site(&self) -> Option<SourceLocation> {
+        crate::stack::frames(&self.written.as_ref()?.stack).find_map(|frame| frame.location)
+    }
+}
+
+/// Chrome's rule for tool names.
+pub fn is_valid_name(name: &str) -> bool {
+    (1..=128).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
