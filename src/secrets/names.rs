@@ -1,0 +1,133 @@
+//! Which keys and form controls hold secrets.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use crate::tool::{Control, Form, Tool};
+
+/// Last words that change nothing about what a key holds: `password_confirmation` is a password.
+const QUALIFIERS: &str = "again base64 confirm confirmation digits field hash header hex input new old plain \
+                          plaintext raw repeat str string text value";
+const SECRET_WORDS: &str = "accesskey accesstoken apikey apisecret apitoken auth authorization authtoken bearer \
+    cardnumber ccnum ccnumber clientsecret credential credentials creditcard csc csrf cvc cvv jsessionid jwt mfa \
+    mnemonic otp passcode passphrase passwd passwords phpsessid pin pincode privatekey pw pwd refreshtoken secret \
+    secretkey secrets ssn totp xsrf";
+const BEFORE_KEY: &str = "access account admin api app auth client encryption license master private recovery \
+                          role secret service session signing ssh subscription";
+const BEFORE_CODE: &str = "access auth authentication authenticator authorization backup card cvc cvv fa factor \
+                           login mfa otp pass pin recovery reset secret security sms time totp verification verify";
+const BEFORE_NUMBER: &str = "card cc creditcard pin security";
+/// A cursor, a design token or a currency is a token that opens nothing.
+const BEFORE_PUBLIC_TOKEN: &str = "base buy color continuation continue cursor design from max next page \
+                                   pagination paging prev previous quote sell stop sync to";
+const SECRET_AUTOCOMPLETE: &str = "cc-csc cc-exp cc-exp-month cc-exp-year cc-number current-password new-password \
+                                   one-time-code";
+
+pub(super) fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+/// The words of an identifier in lower case: `X-APIKey2` gives `x`, `api`, `key`, `2`.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let (mut words, mut word) = (Vec::new(), String::new());
+    let (mut previous, mut letters) = (' ', name.chars().peekable());
+    while let Some(letter) = letters.next() {
+        let ends_acronym = letters.peek().is_some_and(char::is_ascii_lowercase);
+        let starts = letter.is_ascii_digit() != previous.is_ascii_digit()
+            || letter.is_ascii_uppercase() && (previous.is_ascii_lowercase() || ends_acronym);
+        if !word.is_empty() && (starts || !letter.is_ascii_alphanumeric()) {
+            words.push(std::mem::take(&mut word));
+        }
+        if letter.is_ascii_alphanumeric() {
+            word.push(letter.to_ascii_lowercase());
+        }
+        previous = letter;
+    }
+    words.extend((!word.is_empty()).then_some(word));
+    words
+}
+
+/// Whether a key sounds as if it held a secret. Its last word decides: `api_key` does, `token_count` does not.
+pub fn is_secret_name(name: &str) -> bool {
+    let words = words(name);
+    let mut words = words.iter().map(String::as_str).rev().skip_while(|word| {
+        listed(QUALIFIERS, word)
+            || word.starts_with(|letter: char| letter.is_ascii_digit())
+            || *word == "base"
+    });
+    let (Some(last), before) = (words.next(), words.next()) else { return false };
+    let after = |list| before.is_some_and(|before| listed(list, before));
+    match last {
+        "token" => !after(BEFORE_PUBLIC_TOKEN),
+        "tokens" => after("access api auth refresh session"),
+        "key" | "keys" => after(BEFORE_KEY),
+        "code" | "codes" => after(BEFORE_CODE),
+        "number" | "num" | "no" => after(BEFORE_NUMBER),
+        "card" => after("credit debit"),
+        "phrase" => after("pass recovery secret seed"),
+        "answer" => after("secret security"),
+        "word" => after("pass"),
+        "pass" => before.is_none() || after("admin confirm current db login new old smtp user"),
+        "cookie" | "cookies" => before.is_none() || after("auth session set"),
+        "pin" if after("map") => false,
+        _ => last.ends_with("password") || listed(SECRET_WORDS, last),
+    }
+}
+
+/// Whether a control takes a password, card details or a one-time code.
+pub fn is_secret_control(control: &Control) -> bool {
+    let hints = control.autocomplete.to_ascii_lowercase();
+    let takes_text =
+        !matches!(control.kind.as_str(), "checkbox" | "radio" | "select-one" | "select-multiple");
+    control.kind == "password"
+        || hints.split_whitespace().any(|hint| listed(SECRET_AUTOCOMPLETE, hint))
+        || takes_text && is_secret_name(&control.name)
+}
+
+/// What a tool's definition says about its parameters, which outranks how their names sound.
+#[derive(Debug, Default)]
+pub struct Fields(HashMap<String, bool>);
+
+impl Fields {
+    pub fn of(tool: &Tool) -> Self {
+        let mut fields = Self::default();
+        if let Some(Ok(schema)) = tool.input_schema.as_ref().map(|schema| schema.parse()) {
+            fields.add_schema(&schema, &schema);
+        }
+        if let Some(form) = &tool.form {
+            fields.add_form(form);
+        }
+        fields
+    }
+
+    pub fn add_form(&mut self, form: &Form) {
+        let secret = form.controls.iter().filter(|control| is_secret_control(control));
+        self.0.extend(secret.map(|control| (control.name.clone(), true)));
+    }
+
+    /// Whether the definition makes `name` secret or public, if it does either.
+    pub(super) fn says(&self, name: &str) -> Option<bool> {
+        self.0.get(name).copied()
+    }
+
+    fn add_schema(&mut self, root: &Value, schema: &Value) {
+        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+            let branches = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| property[key].as_array());
+            let target = property["$ref"].as_str().and_then(|at| root.pointer(at.strip_prefix('#')?));
+            let mut parts =
+                [property, &property["items"]].into_iter().chain(branches.flatten()).chain(target);
+            if parts.any(|part| part["format"] == "password" || part["writeOnly"] == true) {
+                self.0.insert(name.clone(), true);
+            } else if property["enum"].is_array() {
+                // The page lists every value that it can have.
+                self.0.entry(name.clone()).or_insert(false);
+            }
+        }
+        match schema {
+            Value::Object(members) => members.values().for_each(|member| self.add_schema(root, member)),
+            Value::Array(items) => items.iter().for_each(|item| self.add_schema(root, item)),
+            _ => {}
+        }
+    }
+}

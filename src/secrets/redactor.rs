@@ -1,0 +1,307 @@
+//! Replaces the secrets in JSON and in plain text.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use percent_encoding::percent_decode_str;
+
+use super::json::{self, Scalar, Segment};
+use super::names::{Fields, is_secret_name, listed, words};
+use super::patterns;
+use super::placeholder::{self, MAX_LAYERS, Spelling};
+use super::vault::{SHORT, Vault};
+
+/// Members that stay in an object under a secret key, as in `credentials: {user, password}`.
+const PUBLIC_MEMBERS: &str = "at brand count description email enabled error expires format id in kind label length \
+                              message method name provider required scope scopes status title type url user username";
+/// In `{name: "Authorization", value: "…"}`, the members that give the name.
+const NAMING_MEMBERS: &str = "field header key label name selector";
+/// The keywords of a schema that hold values.
+const VALUE_KEYWORDS: &str = "default example examples";
+
+#[derive(Debug, Default)]
+pub struct Redactor {
+    vault: Vault,
+    secret_names: HashMap<String, bool>,
+}
+
+struct Span {
+    range: Range<usize>,
+    name: Rc<str>,
+    spelling: Spelling,
+}
+
+impl Redactor {
+    /// Whether it has met no secret.
+    pub fn is_empty(&self) -> bool {
+        self.vault.is_empty()
+    }
+
+    /// Keeps new secrets from being given `name`.
+    pub fn reserve(&mut self, name: &str) {
+        self.vault.reserve(name);
+    }
+
+    /// Tells it a secret that already has a name.
+    pub fn know(&mut self, name: &str, value: &str) {
+        if !value.is_empty() {
+            self.vault.add_named(name, value);
+        }
+    }
+
+    /// Whether `value` is long enough to be recognised inside other text.
+    pub fn is_long(value: &str) -> bool {
+        value.chars().nth(SHORT - 1).is_some()
+    }
+
+    /// An input or a result, which need not be whole or valid.
+    pub fn json<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
+        self.json_layer(text, fields, 0)
+    }
+
+    /// A JSON Schema: `properties.password` describes a secret, and only its default or example is one.
+    pub fn schema<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
+        json::rewrite(text, |path, scalar| {
+            let keys: Vec<_> = nearest_keys(path).collect();
+            let is_keyword =
+                |at: &usize| listed(VALUE_KEYWORDS, keys[*at]) && keys.get(at + 1) != Some(&"properties");
+            match ((0..keys.len()).rfind(is_keyword), scalar) {
+                (_, Scalar::Key(_)) | (None, Scalar::Bare(_)) => None,
+                (None, _) if matches!(keys.first(), Some(&("type" | "format" | "required" | "$ref"))) => None,
+                (None, Scalar::String(text)) => changed(self.plain(text, fields)),
+                (Some(at), _) => {
+                    let owner = keys[at + 1..].iter().find(|key| !listed("items anyOf oneOf allOf", key));
+                    let keys: Vec<_> = keys[..at].iter().chain(owner).copied().collect();
+                    let key = self.secret_key(&keys, fields);
+                    self.scalar(scalar, key.as_deref(), fields, 0)
+                }
+            }
+        })
+    }
+
+    /// A message, a stack or a URL, which may have JSON in it.
+    pub fn text<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
+        self.text_layer(text, fields, 0)
+    }
+
+    /// Text whose end was cut off, which may have been in the middle of a secret.
+    pub fn cut_end<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        match self.vault.cut_echo(text) {
+            Some((start, name)) => {
+                [&text[..start], &placeholder::write(&name, Spelling::Plain)].concat().into()
+            }
+            None => text.into(),
+        }
+    }
+
+    fn json_layer<'t>(&mut self, text: &'t str, fields: &Fields, layer: usize) -> Cow<'t, str> {
+        let mut named: Option<(usize, String)> = None;
+        json::rewrite(text, |path, scalar| {
+            if let Scalar::Key(key) = scalar {
+                let is_name = !Self::is_long(key) || self.is_secret(key, fields);
+                return if is_name { None } else { changed(self.plain(key, fields)) };
+            }
+            let keys: Vec<_> = nearest_keys(path).collect();
+            let mut key = self.secret_key(&keys, fields);
+            match (keys.first().copied(), scalar) {
+                (Some("value" | "text"), _) => {
+                    key =
+                        named.take().filter(|(depth, _)| *depth == path.len()).map(|(_, name)| name).or(key);
+                }
+                (Some(member), Scalar::String(name)) if listed(NAMING_MEMBERS, member) => {
+                    named = self.is_secret(name, fields).then(|| (path.len(), name.to_owned()));
+                }
+                // One generated id in ten passes a card number's checksum.
+                (Some(member), Scalar::String(id))
+                    if key.is_none() && id.bytes().all(|byte| byte.is_ascii_digit()) && is_id(member) =>
+                {
+                    return self.echo(id, Spelling::Plain);
+                }
+                _ => {}
+            }
+            self.scalar(scalar, key.as_deref(), fields, layer)
+        })
+    }
+
+    /// The JSON text to put for a value, if it has to change. `key` is there when its place makes it a secret.
+    fn scalar(&mut self, scalar: Scalar, key: Option<&str>, fields: &Fields, layer: usize) -> Option<String> {
+        let mut replace = |key, value, spelling| {
+            Some(json::quote(&placeholder::write(&self.vault.add(key, value), spelling)))
+        };
+        match (scalar, key) {
+            (Scalar::Bare(word), _) if !word.bytes().all(|byte| byte.is_ascii_digit()) => None,
+            (Scalar::Bare(number), Some(key)) if number.len() >= 3 => replace(key, number, Spelling::Number),
+            // Any price can equal a three-digit card code.
+            (Scalar::Bare(number), _) => self.echo(number, Spelling::Number).filter(|_| number.len() >= 4),
+            (Scalar::String(text), Some(key)) if !is_masked(text) && !placeholder::occurs_in(text) => {
+                let replacement = replace(key, text, Spelling::Plain);
+                // `Bearer abc` is echoed as `abc`.
+                self.text_layer_parts(text, fields, layer);
+                replacement
+            }
+            (Scalar::String(text) | Scalar::Key(text), _) => changed(self.text_layer(text, fields, layer)),
+        }
+    }
+
+    fn echo(&self, value: &str, spelling: Spelling) -> Option<String> {
+        self.vault.name_of(value).map(|name| json::quote(&placeholder::write(name, spelling)))
+    }
+
+    fn text_layer<'t>(&mut self, text: &'t str, fields: &Fields, layer: usize) -> Cow<'t, str> {
+        match self.vault.name_of(text) {
+            Some(name) => placeholder::write(name, Spelling::Plain).into(),
+            None => self.text_layer_parts(text, fields, layer),
+        }
+    }
+
+    fn text_layer_parts<'t>(&mut self, text: &'t str, fields: &Fields, layer: usize) -> Cow<'t, str> {
+        if let Some(start) = json::embedded(text).filter(|_| layer < MAX_LAYERS)
+            && let Cow::Owned(inner) = self.json_layer(&text[start..], fields, layer + 1)
+        {
+            return self.plain(&[&text[..start], &inner].concat(), fields).into_owned().into();
+        }
+        self.plain(text, fields)
+    }
+
+    fn plain<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
+        let mut spans = self.spans(text, fields, 0);
+        if spans.is_empty() {
+            return text.into();
+        }
+        spans.sort_by_key(|span| (span.range.start, usize::MAX - span.range.end));
+        let mut kept = placeholder::find(text).map(|found| found.range).peekable();
+        let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+        for Span { range, name, spelling } in spans {
+            while kept.next_if(|kept| kept.end <= range.start).is_some() {}
+            let start = range.start.max(edits.last().map_or(0, |(last, _)| last.end));
+            if start < range.end && kept.peek().is_none_or(|kept| kept.start >= range.end) {
+                edits.push((start..range.end, placeholder::write(&name, spelling)));
+            }
+        }
+        json::splice(text, edits)
+    }
+
+    /// The secrets in `text` as it is, and as it reads with its percent-encoding undone once or more.
+    fn spans(&mut self, text: &str, fields: &Fields, decodings: usize) -> Vec<Span> {
+        let mut spans = Vec::new();
+        for find in patterns::find(text, |key| self.is_secret(key, fields)) {
+            let raw = &text[find.range.clone()];
+            // The colon in a placeholder makes it look like a pair, or like a user and a password.
+            if is_masked(raw) || raw.contains("{{secret:") || text[..find.range.start].ends_with("{{secret:")
+            {
+                continue;
+            }
+            // A decoded value may have an `&` in it, and then this is only its start.
+            if decodings > 0 && !Self::is_long(raw) {
+                continue;
+            }
+            let (name, spelling) = match find.in_url {
+                true => (self.add_from_url(find.key, raw), Spelling::Url),
+                false => (self.vault.add(find.key, raw), Spelling::Plain),
+            };
+            spans.push(Span { range: find.range, name, spelling });
+        }
+        let query = text.find('?');
+        let is_parameter = |start: usize| {
+            ["=", "%3D"].iter().any(|sign| text[..start].ends_with(sign))
+                && query.is_some_and(|query| query < start)
+        };
+        for (range, name) in self.vault.echoes(text) {
+            let spelling = if is_parameter(range.start) { Spelling::Url } else { Spelling::Plain };
+            spans.push(Span { range, name, spelling });
+        }
+        if !self.vault.is_empty()
+            && let Some(query) = query
+        {
+            for (at, _) in text.match_indices('=').filter(|(at, _)| *at > query) {
+                let value = text[at + 1..].split(['&', '#', ' ', '=', '"']).next().unwrap_or_default();
+                let range = at + 1..at + 1 + value.len();
+                spans.extend(self.vault.name_of(value).map(|name| Span {
+                    range,
+                    name: name.clone(),
+                    spelling: Spelling::Url,
+                }));
+            }
+        }
+        if decodings < 3
+            && let Some((decoded, escapes)) = percent_decoded(text)
+        {
+            let original = |at: usize| at + 2 * escapes.partition_point(|escape| *escape < at);
+            for Span { range, name, .. } in self.spans(&decoded, fields, decodings + 1) {
+                spans.push(Span {
+                    range: original(range.start)..original(range.end),
+                    name,
+                    spelling: Spelling::Url,
+                });
+            }
+        }
+        spans
+    }
+
+    fn add_from_url(&mut self, key: &str, raw: &str) -> Rc<str> {
+        // A form writes a space as `+`, and a hand-made URL leaves a `+` alone.
+        let spaced = raw.replace('+', " ");
+        match self.vault.name_of(&percent_decode_str(&spaced).decode_utf8_lossy()) {
+            Some(name) => name.clone(),
+            None => self.vault.add(key, &percent_decode_str(raw).decode_utf8_lossy()),
+        }
+    }
+
+    /// The name that makes a value secret, given its keys from the nearest outwards.
+    fn secret_key(&mut self, keys: &[&str], fields: &Fields) -> Option<String> {
+        let (own, outer) = keys.split_first()?;
+        if self.is_secret(own, fields) {
+            return Some((*own).to_owned());
+        }
+        if *own == "number"
+            && outer.first().is_some_and(|parent| self.is_secret(&format!("{parent} number"), fields))
+        {
+            return Some("card number".to_owned());
+        }
+        let holder = outer.iter().find(|key| self.is_secret(key, fields))?;
+        let public = words(own).last().is_some_and(|word| listed(PUBLIC_MEMBERS, word));
+        (!public && fields.says(own).is_none()).then(|| format!("{holder} {own}"))
+    }
+
+    fn is_secret(&mut self, name: &str, fields: &Fields) -> bool {
+        if let Some(known) = fields.says(name).or_else(|| self.secret_names.get(name).copied()) {
+            return known;
+        }
+        name.len() <= 80 && *self.secret_names.entry(name.to_owned()).or_insert(is_secret_name(name))
+    }
+}
+
+fn nearest_keys<'p>(path: &'p [Segment]) -> impl Iterator<Item = &'p str> {
+    path.iter().rev().take(12).filter_map(|segment| match segment {
+        Segment::Key(key) => Some(&**key),
+        Segment::Index(_) => None,
+    })
+}
+
+fn changed(text: Cow<str>) -> Option<String> {
+    matches!(text, Cow::Owned(_)).then(|| json::quote(&text))
+}
+
+fn is_masked(text: &str) -> bool {
+    text.chars().all(|letter| matches!(letter, '*' | '•' | ' '))
+}
+
+fn is_id(key: &str) -> bool {
+    words(key).last().is_some_and(|word| word == "id" || word == "ids")
+}
+
+/// `text` decoded, and the place in it of each byte that was an escape. `None` if it has no escapes.
+fn percent_decoded(text: &str) -> Option<(String, Vec<usize>)> {
+    let is_escape = |at: &usize| {
+        text.as_bytes().get(at + 1..at + 3).is_some_and(|hex| hex.iter().all(u8::is_ascii_hexdigit))
+    };
+    let starts = text.match_indices('%').map(|(at, _)| at).filter(is_escape);
+    let escapes: Vec<_> = starts.enumerate().map(|(earlier, at)| at - 2 * earlier).collect();
+    escapes.first()?;
+    // Bytes that are not UTF-8 become one character each, which keeps every place where it is.
+    let bytes: Vec<_> = percent_decode_str(text).collect();
+    let chunks = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"????"[..chunk.invalid().len()]]);
+    Some((chunks.collect(), escapes))
+}
