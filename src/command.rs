@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Millis;
 use crate::recording::{Caller, Document, Recording};
+use crate::tool::Registry;
 
 /// Names one of our own calls. [`Recording::requested`] finds the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,6 +43,8 @@ pub struct Run {
     /// JSON text.
     pub input: String,
     pub caller: Caller,
+    #[serde(default)]
+    pub registry: Registry,
 }
 
 /// Collects commands for the host to send. Asking for consent is the job of whoever fills it.
@@ -60,12 +63,14 @@ impl Outbox {
     pub fn run(&mut self, document: &Document, name: &str, input: String, caller: Caller) -> RequestId {
         self.next_request += 1;
         let request = RequestId(self.next_request);
+        let registry = document.tools.get(name).map(|tool| tool.registry).unwrap_or_default();
         self.push(Command::Run(Run {
             document: document.key.clone(),
             request,
             name: name.to_owned(),
             input,
             caller,
+            registry,
         }));
         request
     }

@@ -8,6 +8,7 @@ pub mod form;
 pub mod lint;
 pub mod payload;
 pub mod probe;
+mod protocol;
 pub mod recording;
 pub mod replay;
 pub mod scan;

@@ -224,6 +224,15 @@ impl Call {
         }
     }
 
+    pub(super) fn payload_bytes(&self) -> usize {
+        let result = match (&self.returned, &self.received) {
+            (Some(Returned::Json(result)), _) | (_, Some(Received::Text(result))) => result.text.len(),
+            _ => 0,
+        };
+        result + self.input.as_ref().map_or(0, |input| input.text.len())
+    }
+
+    /// Whether it has a step of this kind, whatever that step's details.
     pub fn has_step(&self, kind: &StepKind) -> bool {
         self.steps.iter().any(|step| std::mem::discriminant(&step.kind) == std::mem::discriminant(kind))
     }

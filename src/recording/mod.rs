@@ -1,25 +1,61 @@
 //! Everything seen in a tab: events folded into documents, tools, calls and a log.
 
 mod call;
+mod catalog;
+mod diagnosis;
 mod document;
 mod entry;
+mod form_calls;
+mod ingest;
+mod pairing;
+mod rows;
+mod tally;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 pub use self::call::*;
+pub use self::diagnosis::Diagnosis;
 pub use self::document::{Access, Document, DocumentId, ToolKey};
 pub use self::entry::{Entry, EntryId, EntryKind, Navigation};
+pub use self::rows::{Kind, LogFilter, LogRows, Row};
+pub use self::tally::Tally;
 use crate::Millis;
 use crate::command::RequestId;
 use crate::tool::Tool;
 
+/// Past either limit, the oldest quarter of the log goes, and an entry says so.
+const MAX_ENTRIES: usize = 500_000;
+const MAX_PAYLOAD_BYTES: usize = 512 << 20;
+
 #[derive(Debug, Default)]
 pub struct Recording {
     documents: Vec<Document>,
+    live: Vec<DocumentId>,
     calls: BTreeMap<CallId, Call>,
     entries: Vec<Entry>,
     requests: HashMap<RequestId, CallId>,
+    next_call: u32,
+    next_entry: u32,
+    payload_bytes: usize,
+    tally: Tally,
+    /// By name alone, so that a tool's history lasts across reloads.
+    by_tool: HashMap<String, (Tally, Vec<CallId>)>,
+    revisions: Revisions,
+    capture: ingest::Capture,
+}
+
+/// Counters that rise with each change, so that a view can tell whether to draw again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revisions {
+    /// Documents, tools, forms and refusals.
+    pub tools: u64,
+    /// Calls and entries.
+    pub log: u64,
 }
 
 impl Recording {
@@ -34,11 +70,11 @@ impl Recording {
 
     /// The documents in the tab now, the top one first.
     pub fn live_documents(&self) -> impl Iterator<Item = &Document> {
-        self.documents.iter().filter(|document| document.live)
+        self.live.iter().filter_map(|id| self.document(*id))
     }
 
     pub fn top(&self) -> Option<&Document> {
-        self.live_documents().find(|document| document.is_top())
+        self.live_documents().next().filter(|document| document.is_top())
     }
 
     /// The tools in the tab now, by document and then by name.
@@ -55,13 +91,23 @@ impl Recording {
         self.calls.range(first..).map(|(_, call)| call)
     }
 
+    /// The calls of every tool that had this name, oldest first.
+    pub fn calls_named(&self, name: &str) -> impl DoubleEndedIterator<Item = &Call> {
+        self.by_tool.get(name).into_iter().flat_map(|(_, ids)| ids).filter_map(|id| self.call(*id))
+    }
+
     pub fn call(&self, id: CallId) -> Option<&Call> {
         self.calls.get(&id)
     }
 
-    /// One of our own calls, from the moment the link has sent it.
+    /// One of our own calls, from the moment the link has sent it. It is pending until its caller has an answer.
     pub fn requested(&self, request: RequestId) -> Option<&Call> {
         self.call(*self.requests.get(&request)?)
+    }
+
+    /// The request behind one of our own calls, to cancel it by.
+    pub fn request_of(&self, call: CallId) -> Option<RequestId> {
+        self.capture.pairing.request_of(call)
     }
 
     /// The log, in time order.
@@ -69,24 +115,113 @@ impl Recording {
         &self.entries
     }
 
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    pub fn tally_of(&self, name: &str) -> Tally {
+        self.by_tool.get(name).map(|(tally, _)| *tally).unwrap_or_default()
+    }
+
+    pub fn revisions(&self) -> Revisions {
+        self.revisions
+    }
+
     /// Adds a document and gives it its id. Live events and imported traces both come through these three.
     pub fn add_document(&mut self, document: Document) -> DocumentId {
-        let id = DocumentId(self.documents.len() as u32);
+        let (id, live) = (DocumentId(self.documents.len() as u32), document.live);
         self.documents.push(Document { id, ..document });
+        if live {
+            self.set_live(id, true);
+        }
         id
     }
 
     /// Adds a call with its log entry, and gives it its id.
     pub fn add_call(&mut self, call: Call) -> CallId {
-        let id = CallId(self.calls.len() as u32);
-        self.add_entry(call.started, call.document, EntryKind::Call(id));
-        self.calls.insert(id, Call { id, ..call });
+        let id = CallId(self.next_call);
+        self.next_call += 1;
+        let (started, document) = (call.started, call.document);
+        self.index(Call { id, ..call });
+        self.add_entry(started, document, EntryKind::Call(id));
         id
     }
 
     pub fn add_entry(&mut self, time: Millis, document: DocumentId, kind: EntryKind) {
-        let id = EntryId(self.entries.len() as u32);
+        if self.entries.len() >= MAX_ENTRIES || self.payload_bytes >= MAX_PAYLOAD_BYTES {
+            let dropped = self.forget_oldest(self.entries.len().div_ceil(4));
+            let oldest = self.entries.first().map_or(time, |entry| entry.time);
+            self.insert_entry(oldest - 1.0, document, EntryKind::Dropped(dropped));
+        }
+        self.insert_entry(time, document, kind);
+    }
+
+    /// Empties the log, but for the calls that have not ended.
+    pub fn clear(&mut self) {
+        self.forget_oldest(self.entries.len());
+    }
+
+    fn insert_entry(&mut self, time: Millis, document: DocumentId, kind: EntryKind) {
         let position = self.entries.partition_point(|entry| entry.time <= time);
-        self.entries.insert(position, Entry { id, time, document, kind });
+        self.entries.insert(position, Entry { id: EntryId(self.next_entry), time, document, kind });
+        self.next_entry += 1;
+        self.revisions.log += 1;
+    }
+
+    fn index(&mut self, call: Call) {
+        let (tally, ids) = self.by_tool.entry(call.tool.name.clone()).or_default();
+        ids.push(call.id);
+        tally.add(call.outcome);
+        self.tally.add(call.outcome);
+        self.payload_bytes += call.payload_bytes();
+        self.calls.insert(call.id, call);
+    }
+
+    /// Changes a call, keeping the counts true. A call that the log has forgotten is passed over.
+    fn update_call(&mut self, id: CallId, change: impl FnOnce(&mut Call)) {
+        let Some(call) = self.calls.get_mut(&id) else { return };
+        let before = call.outcome;
+        self.payload_bytes -= call.payload_bytes();
+        change(call);
+        self.payload_bytes += call.payload_bytes();
+        self.revisions.log += 1;
+        if call.outcome != before {
+            let of_tool = self.by_tool.get_mut(&call.tool.name).map(|(tally, _)| tally);
+            for tally in of_tool.into_iter().chain([&mut self.tally]) {
+                tally.remove(before);
+                tally.add(call.outcome);
+            }
+        }
+    }
+
+    /// Gives the number of events that the forgotten entries stood for.
+    fn forget_oldest(&mut self, count: usize) -> u64 {
+        let mut calls = std::mem::take(&mut self.calls);
+        let mut forgotten = 0;
+        let gone = self.entries.extract_if(..count, |entry| match entry.kind {
+            EntryKind::Call(id) => {
+                !calls.get(&id).is_some_and(|call| call.outcome.is_pending()) && calls.remove(&id).is_some()
+            }
+            _ => true,
+        });
+        for entry in gone {
+            forgotten += if let EntryKind::Dropped(count) = entry.kind { count } else { 1 };
+        }
+        self.requests.retain(|_, id| calls.contains_key(id));
+        (self.tally, self.payload_bytes) = Default::default();
+        self.by_tool.clear();
+        calls.into_values().for_each(|call| self.index(call));
+        self.revisions.log += 1;
+        forgotten
+    }
+
+    fn set_live(&mut self, id: DocumentId, live: bool) {
+        let Some(document) = self.documents.get_mut(id.0 as usize) else { return };
+        document.live = live;
+        self.live.retain(|other| *other != id);
+        if live {
+            self.live.insert(if document.is_top() { 0 } else { self.live.len() }, id);
+        }
+        self.revisions.tools += 1;
     }
 }

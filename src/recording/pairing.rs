@@ -1,0 +1,453 @@
+//! Joins what a caller saw and what a tool saw into one call.
+//!
+//! The browser gives the two sides no common id. A request is paired with the first `execute` of the same
+//! tool that has the same input; an `execute` that no request explains came from outside.
+
+use std::collections::{HashMap, VecDeque};
+use std::rc::Rc;
+
+use super::{
+    Call, CallId, Caller, Caveat, DocumentId, EntryKind, Outcome, Received, Recording, Returned, StepKind,
+    Thrown,
+};
+use crate::Millis;
+use crate::command::{RequestId, Run};
+use crate::payload::Payload;
+use crate::protocol::{Accepted, FormState, Settled};
+use crate::tool::{Registry, Tool};
+
+/// A number that one document's hook gave to a request or to an `execute`.
+pub(super) type Ticket = (DocumentId, u32);
+
+/// A request that has not reached its tool, with its input as the hook would write it.
+type Unstarted = (CallId, Option<Payload>);
+
+/// Requests are served in order, so a match further back than this is not looked for.
+const LOOK_AHEAD: usize = 256;
+/// Two frames report through two ports, in either order.
+const CROSS_FRAME_SLACK: Millis = 100.0;
+
+#[derive(Debug, Default)]
+pub(super) struct Pairing {
+    unstarted: HashMap<(DocumentId, String), VecDeque<Unstarted>>,
+    /// Our own calls that have no answer yet.
+    own: HashMap<CallId, RequestId>,
+    /// The page's calls that have no answer yet.
+    asked: HashMap<Ticket, CallId>,
+    /// The page's requests to other frames, until some frame runs them.
+    elsewhere: VecDeque<Elsewhere>,
+    pub executing: HashMap<Ticket, CallId>,
+    /// `toolactivated` and `toolcancel` carry only a name, but directly follow the start or abort that they tell of.
+    last_started: HashMap<DocumentId, CallId>,
+    last_aborted: HashMap<DocumentId, CallId>,
+    /// Pending calls by document. May also hold ended ones.
+    open: HashMap<DocumentId, Vec<CallId>>,
+}
+
+#[derive(Debug)]
+struct Elsewhere {
+    ticket: Ticket,
+    time: Millis,
+    name: String,
+    input: Option<Payload>,
+}
+
+impl Pairing {
+    pub fn request_of(&self, call: CallId) -> Option<RequestId> {
+        self.own.get(&call).copied()
+    }
+}
+
+impl Recording {
+    pub(super) fn on_sent(&mut self, time: Millis, document: DocumentId, run: Run) {
+        let id = self.begin(time, document, &run.name, run.caller, Some(Payload::whole(run.input)));
+        self.requests.insert(run.request, id);
+        self.capture.pairing.own.insert(id, run.request);
+    }
+
+    pub(super) fn on_undelivered(&mut self, time: Millis, request: RequestId) {
+        let Some(id) = self.requests.get(&request).copied() else { return };
+        self.capture.pairing.own.remove(&id);
+        self.finish(time, id, Outcome::Interrupted);
+    }
+
+    /// Our own call, if this sender is the one to speak of it: a page must not answer in the browser's place.
+    fn own_call(&self, document: DocumentId, request: RequestId, from_relay: bool) -> Option<&Call> {
+        let call =
+            self.requested(request).filter(|call| call.document == document && call.received.is_none())?;
+        (from_relay || call.tool.registry != Registry::Native).then_some(call)
+    }
+
+    pub(super) fn on_accepted(&mut self, document: DocumentId, accepted: Accepted, from_relay: bool) {
+        if let Some(call) = self.own_call(document, accepted.request, from_relay) {
+            let (key, id) = ((document, call.tool.name.clone()), call.id);
+            self.capture.pairing.unstarted.entry(key).or_default().push_back((id, accepted.input));
+        }
+    }
+
+    pub(super) fn on_settled(
+        &mut self,
+        time: Millis,
+        document: DocumentId,
+        settled: Settled,
+        from_relay: bool,
+    ) {
+        if let Some(id) = self.own_call(document, settled.request, from_relay).map(|call| call.id) {
+            self.capture.pairing.own.remove(&id);
+            self.answer(time, id, settled.received, settled.aborted);
+        }
+    }
+
+    pub(super) fn on_requested(
+        &mut self,
+        time: Millis,
+        ticket: Ticket,
+        name: String,
+        input: Option<Payload>,
+        own: bool,
+    ) {
+        if own {
+            let id = self.begin(time, ticket.0, &name, Caller::Page, input.clone());
+            self.capture.pairing.unstarted.entry((ticket.0, name)).or_default().push_back((id, input));
+            self.capture.pairing.asked.insert(ticket, id);
+            return;
+        }
+        let recent = self
+            .calls_named(&name)
+            .rev()
+            .take(LOOK_AHEAD)
+            .take_while(|call| call.started >= time - CROSS_FRAME_SLACK);
+        let unexplained = recent.filter(|call| call.caller == Caller::External && call.document != ticket.0);
+        let ran = unexplained
+            .filter(|call| call.tool.form.is_some() || call.input == input)
+            .last()
+            .map(|call| call.id);
+        let request = Elsewhere { ticket, time, name, input };
+        match ran {
+            Some(id) => self.attribute(id, request),
+            None => self.capture.pairing.elsewhere.push_back(request),
+        }
+    }
+
+    pub(super) fn on_answered(&mut self, time: Millis, ticket: Ticket, received: Received, aborted: bool) {
+        let pairing = &mut self.capture.pairing;
+        if let Some(id) = pairing.asked.remove(&ticket) {
+            return self.answer(time, id, received, aborted);
+        }
+        let position = pairing.elsewhere.iter().take(LOOK_AHEAD).position(|request| request.ticket == ticket);
+        // A result means that some frame ran it and will say so. Without one, this is the only record.
+        if let (Some(position), Received::Error(error)) = (position, &received)
+            && !aborted
+            && !ran_and_failed(error)
+            && let Some(request) = pairing.elsewhere.remove(position)
+        {
+            let id = self.begin(request.time, ticket.0, &request.name, Caller::Page, request.input);
+            self.answer(time, id, received, aborted);
+        }
+    }
+
+    pub(super) fn on_started(&mut self, time: Millis, ticket: Ticket, name: &str, input: Option<Payload>) {
+        let id = self
+            .claim(time, ticket.0, name, Some(&input))
+            .unwrap_or_else(|| self.begin_unasked(time, ticket.0, name, input));
+        self.capture.pairing.executing.insert(ticket, id);
+        self.capture.pairing.last_started.insert(ticket.0, id);
+        self.step(time, id, StepKind::Execute);
+    }
+
+    pub(super) fn on_ended(
+        &mut self,
+        time: Millis,
+        ticket: Ticket,
+        ms: Millis,
+        returned: Option<Returned>,
+        error: Option<Box<Thrown>>,
+    ) {
+        let Some(id) = self.capture.pairing.executing.remove(&ticket) else { return };
+        self.step(time, id, if error.is_some() { StepKind::Threw } else { StepKind::Returned });
+        self.update_call(id, |call| {
+            call.returned = error.is_none().then(|| returned.unwrap_or(Returned::Nothing));
+            call.error = error;
+            if call.tool.form.is_none() && call.outcome != Outcome::Cancelled {
+                call.duration = Some(ms.max(0.0));
+            }
+            // A page can come back from the back/forward cache and finish what it had begun.
+            if matches!(call.outcome, Outcome::Interrupted | Outcome::Unobserved) && call.received.is_none() {
+                call.outcome = Outcome::Running;
+                call.caveats.retain(|caveat| *caveat != Caveat::EventsDropped);
+            }
+        });
+        if let Some(outcome) = self.call(id).and_then(outcome_at_tool) {
+            self.finish(time, id, outcome);
+        }
+    }
+
+    pub(super) fn on_aborted(&mut self, time: Millis, ticket: Ticket) {
+        let Some(&id) = self.capture.pairing.executing.get(&ticket) else { return };
+        self.capture.pairing.last_aborted.insert(ticket.0, id);
+        self.step(time, id, StepKind::Aborted);
+        self.finish(time, id, Outcome::Cancelled);
+    }
+
+    pub(super) fn on_activated(
+        &mut self,
+        time: Millis,
+        document: DocumentId,
+        name: &str,
+        form: Option<FormState>,
+    ) {
+        let started = self.capture.pairing.last_started.remove(&document).and_then(|id| self.call(id));
+        let started =
+            started.filter(|call| call.tool.name == name).map(|call| (call.id, call.tool.form.clone()));
+        match (started, form) {
+            (Some((id, markup)), _) => {
+                self.step(time, id, StepKind::Activated(None));
+                // A polyfill's form, which runs inside an `execute`.
+                if markup.is_some_and(|form| !form.autosubmit) {
+                    self.wait_for_submit(id);
+                }
+            }
+            (None, Some(state)) => self.on_form_activated(time, document, name, state),
+            (None, None) => {
+                let id = self
+                    .claim(time, document, name, None)
+                    .unwrap_or_else(|| self.begin_unasked(time, document, name, None));
+                self.step(time, id, StepKind::Activated(None));
+                self.update_call(id, |call| {
+                    call.caveats.push(Caveat::NotHooked);
+                    if call.caller == Caller::External {
+                        call.outcome = Outcome::Unobserved;
+                    }
+                });
+            }
+        }
+        let tool = self.tool_or_name(document, name);
+        self.add_entry(time, document, EntryKind::Activated(tool));
+    }
+
+    pub(super) fn on_cancelled(&mut self, time: Millis, document: DocumentId, name: &str) {
+        let aborted = self.capture.pairing.last_aborted.remove(&document).and_then(|id| self.call(id));
+        let id = aborted.filter(|call| call.tool.name == name).map(|call| call.id);
+        let id = id.or_else(|| self.capture.forms.call(document, name)).or_else(|| {
+            // Without a signal to go by, the name must be enough.
+            let recent = self.calls_named(name).rev().take(LOOK_AHEAD);
+            let mut open = recent.filter(|call| call.document == document && call.outcome.is_pending());
+            open.next().filter(|_| open.next().is_none()).map(|call| call.id)
+        });
+        if let Some(id) = id {
+            self.step(time, id, StepKind::Cancelled);
+            self.finish(time, id, Outcome::Cancelled);
+        }
+        let tool = self.tool_or_name(document, name);
+        self.add_entry(time, document, EntryKind::Cancelled(tool));
+    }
+
+    pub(super) fn on_dropped(&mut self, time: Millis, document: DocumentId, count: u64) {
+        self.add_entry(time, document, EntryKind::Dropped(count));
+        for id in self.open_calls(document) {
+            self.update_call(id, |call| call.caveats.push(Caveat::EventsDropped));
+            self.finish(time, id, Outcome::Unobserved);
+        }
+    }
+
+    /// Ends the calls of a document that has gone.
+    pub(super) fn interrupt(&mut self, time: Millis, document: DocumentId) {
+        for id in self.open_calls(document) {
+            self.capture.pairing.own.remove(&id);
+            let navigated = |call: &Call| call.has_step(&StepKind::Navigated).then_some(Outcome::Completed);
+            let ended = self.call(id).and_then(|call| outcome_at_tool(call).or_else(|| navigated(call)));
+            if ended.is_some() {
+                self.update_call(id, |call| call.caveats.push(Caveat::AnswerNotDelivered));
+            }
+            self.finish(time, id, ended.unwrap_or(Outcome::Interrupted));
+        }
+        self.capture.pairing.unstarted.retain(|(owner, _), _| *owner != document);
+    }
+
+    fn open_calls(&mut self, document: DocumentId) -> Vec<CallId> {
+        let open = self.capture.pairing.open.entry(document).or_default();
+        open.retain(|id| self.calls.get(id).is_some_and(|call| call.outcome.is_pending()));
+        open.clone()
+    }
+
+    fn tool_or_name(&self, document: DocumentId, name: &str) -> Rc<Tool> {
+        self.tool_named(document, name)
+            .unwrap_or_else(|| Rc::new(Tool { name: name.to_owned(), ..Tool::default() }))
+    }
+
+    fn begin(
+        &mut self,
+        time: Millis,
+        document: DocumentId,
+        name: &str,
+        caller: Caller,
+        input: Option<Payload>,
+    ) -> CallId {
+        let mut call = Call::new(document, self.tool_or_name(document, name), caller, time, input);
+        if self.tool_named(document, name).is_none()
+            && self.document(document).is_some_and(|document| document.listed)
+        {
+            call.caveats.push(Caveat::UnknownTool);
+        }
+        let id = self.add_call(call);
+        self.capture.pairing.open.entry(document).or_default().push(id);
+        id
+    }
+
+    /// Begins a call that nobody in its own document asked for.
+    pub(super) fn begin_unasked(
+        &mut self,
+        time: Millis,
+        document: DocumentId,
+        name: &str,
+        input: Option<Payload>,
+    ) -> CallId {
+        let elsewhere = &mut self.capture.pairing.elsewhere;
+        while elsewhere.front().is_some_and(|request| request.time < time - 60_000.0) {
+            elsewhere.pop_front();
+        }
+        let explains = |request: &Elsewhere| {
+            request.name == name
+                && request.ticket.0 != document
+                && (input.is_none() || request.input == input)
+        };
+        let request = elsewhere
+            .iter()
+            .take(LOOK_AHEAD)
+            .position(explains)
+            .and_then(|position| elsewhere.remove(position));
+        let id = self.begin(time, document, name, Caller::External, input);
+        if let Some(request) = request {
+            self.attribute(id, request);
+        }
+        id
+    }
+
+    fn attribute(&mut self, id: CallId, request: Elsewhere) {
+        self.capture.pairing.asked.insert(request.ticket, id);
+        self.update_call(id, |call| {
+            (call.caller, call.input) = (Caller::Page, request.input);
+            call.caveats.retain(|caveat| *caveat != Caveat::InputRebuilt);
+        });
+    }
+
+    /// The oldest request for this tool that has not started, with this input if one is given.
+    pub(super) fn claim(
+        &mut self,
+        time: Millis,
+        document: DocumentId,
+        name: &str,
+        input: Option<&Option<Payload>>,
+    ) -> Option<CallId> {
+        let queue = self.capture.pairing.unstarted.get_mut(&(document, name.to_owned()))?;
+        // A request that was aborted on its way can still start, but only just after.
+        let can_start = |id: &CallId| {
+            self.calls.get(id).is_some_and(|call| match call.outcome {
+                Outcome::Cancelled => {
+                    input.is_some() && time < call.started + call.duration.unwrap_or(0.0) + 5_000.0
+                }
+                outcome => outcome.is_pending(),
+            })
+        };
+        while queue.front().is_some_and(|(id, _)| !can_start(id)) {
+            queue.pop_front();
+        }
+        let fits = |(id, asked): &Unstarted| input.is_none_or(|input| input == asked) && can_start(id);
+        let position = queue.iter().take(LOOK_AHEAD).position(fits)?;
+        queue.remove(position).map(|(id, _)| id)
+    }
+
+    pub(super) fn step(&mut self, time: Millis, id: CallId, kind: StepKind) {
+        self.update_call(id, |call| {
+            call.steps.push(super::Step { after: (time - call.started).max(0.0), kind })
+        });
+    }
+
+    /// Ends a pending call. One of our own ends only with its answer, so that it is whole when it ends.
+    pub(super) fn finish(&mut self, time: Millis, id: CallId, outcome: Outcome) {
+        if !self.capture.pairing.own.contains_key(&id) {
+            self.update_call(id, |call| {
+                if call.outcome.is_pending() {
+                    call.outcome = outcome;
+                    call.duration.get_or_insert((time - call.started).max(0.0));
+                }
+            });
+        }
+    }
+
+    /// What the caller got has the last word on the outcome.
+    fn answer(&mut self, time: Millis, id: CallId, mut received: Received, aborted: bool) {
+        let mut document = None;
+        self.update_call(id, |call| {
+            call.outcome = if aborted { Outcome::Cancelled } else { outcome_at_caller(call, &received) };
+            call.duration.get_or_insert((time - call.started).max(0.0));
+            call.caveats.retain(|caveat| {
+                !matches!(
+                    caveat,
+                    Caveat::RefusalInferred | Caveat::AnswerNotDelivered | Caveat::EventsDropped
+                )
+            });
+            if let (Received::Text(text), Some(Returned::Json(json))) = (&mut received, &call.returned)
+                && text == json
+            {
+                *text = json.clone(); // One copy in memory.
+            }
+            call.received = Some(received);
+            document = Some(call.document);
+        });
+        if let (true, Some(document)) = (aborted, document) {
+            self.capture.pairing.last_aborted.insert(document, id);
+        }
+    }
+}
+
+fn outcome_at_tool(call: &Call) -> Option<Outcome> {
+    match (&call.error, &call.returned) {
+        (Some(_), _) => Some(Outcome::Threw),
+        (None, Some(Returned::Unserialisable(_))) => Some(Outcome::Refused),
+        (None, Some(Returned::Json(json))) => Some(outcome_of_result(json)),
+        (None, Some(_)) => Some(Outcome::Completed),
+        (None, None) => None,
+    }
+}
+
+fn outcome_of_result(result: &Payload) -> Outcome {
+    #[derive(serde::Deserialize)]
+    struct Flagged {
+        #[serde(rename = "isError")]
+        is_error: bool,
+    }
+    // The search spares nearly every result a parse.
+    let text = &result.text;
+    let failed = text.starts_with('{')
+        && text.contains("\"isError\"")
+        && serde_json::from_str(text).is_ok_and(|result: Flagged| result.is_error);
+    if failed { Outcome::ReportedFailure } else { Outcome::Completed }
+}
+
+fn outcome_at_caller(call: &Call, received: &Received) -> Outcome {
+    let at_tool = outcome_at_tool(call);
+    match received {
+        Received::Text(text) => match at_tool {
+            // Some implementations turn a throw or a circular result into text.
+            Some(Outcome::Refused) => Outcome::Completed,
+            at_tool => at_tool.unwrap_or_else(|| outcome_of_result(text)),
+        },
+        Received::Null => at_tool.unwrap_or(Outcome::Completed),
+        Received::Error(error) => match at_tool {
+            Some(Outcome::Threw) => Outcome::Threw,
+            _ if error.message.starts_with("Tool execution cancelled") => Outcome::Cancelled,
+            Some(_) => Outcome::Refused,
+            None if ran_and_failed(error) => Outcome::Threw,
+            None if call.has_step(&StepKind::Execute) => Outcome::Interrupted,
+            None => Outcome::Refused,
+        },
+    }
+}
+
+/// Whether a caller's error says that the tool's own code failed.
+fn ran_and_failed(error: &Thrown) -> bool {
+    error.name == "OperationError"
+        || error.message.starts_with("Tool was executed but")
+        || error.message.contains("promise was rejected")
+}
