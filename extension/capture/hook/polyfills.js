@@ -1,0 +1,113 @@
+// Finds the page's own implementations of WebMCP, which no other part of the extension can see.
+//
+// A setter on `document` would catch one at once, but would make feature detection say yes. So we look
+// whenever a script may have run. Tools that were registered before we looked are still listed and run.
+
+const POLL_MS = 500;
+
+/** @type {{prototype: object} & Function | undefined} */
+const NativeContext = /** @type {any} */ (window).ModelContext;
+/** @type {Map<string, Registry>} */
+const polyfills = new Map();
+/** @type {WeakSet<object>} */
+const adopted = new WeakSet();
+let polling = false;
+let noticeQueued = false;
+
+function lookOutForPolyfills() {
+  const look = () => quietly(noticePolyfills);
+  // A script element's `load` comes before the next script runs.
+  listen(document, 'load', (event) => event.target.localName === 'script' && look());
+  listen(document, 'readystatechange', look);
+  if (NativeContext || document.readyState !== 'loading') return;
+  // Only here is a polyfill likely enough to pay for a look between inline scripts.
+  const observer = new MutationObserver(look);
+  observer.observe(document, { childList: true, subtree: true });
+  listen(document, 'DOMContentLoaded', () => observer.disconnect());
+}
+
+/** A registration that reaches the browser may have come through a polyfill that we have not met. */
+function noticePolyfillsSoon() {
+  if (noticeQueued) return;
+  noticeQueued = true;
+  quietly(noticePolyfills);
+  later(() => (noticeQueued = false));
+}
+
+function pollForPolyfills() {
+  quietly(noticePolyfills);
+  if (polling) return;
+  polling = true;
+  later(() => {
+    polling = false;
+    if (mode === 'watched') pollForPolyfills();
+  }, POLL_MS);
+}
+
+function noticePolyfills() {
+  const current = /** @type {any} */ (document).modelContext;
+  const isPolyfill = (/** @type {any} */ context) => Object(context) === context && !(NativeContext && context instanceof NativeContext);
+  if (isPolyfill(current)) return adopt(current, 'polyfill');
+  // Chrome 150's own alias is on the prototype, and reading it would print a deprecation warning.
+  const old = Object.hasOwn(navigator, 'modelContext') && /** @type {any} */ (navigator).modelContext;
+  if (isPolyfill(old)) adopt(old, 'legacy');
+}
+
+/**
+ * @param {any} context
+ * @param {string} name
+ */
+function adopt(context, name) {
+  if (adopted.has(context)) return;
+  adopted.add(context);
+  const testing = Object.hasOwn(navigator, 'modelContextTesting') ? /** @type {any} */ (navigator).modelContextTesting : undefined;
+  hookContext(context, name);
+  if (testing) wrap(testing, 'executeTool', watchRequest);
+  const registry = new Registry(dialectOf(context, testing, name), {
+    isWatched: () => mode === 'watched',
+    listing: () => emit({ listing: { registry: name } }),
+    listed: (listing) => emit({ listed: { registry: name, listing } }),
+    counted: (count) => signal(TO_RELAY_COUNT, String(count)),
+    emit,
+  });
+  if (polyfills.size === 0) forwardLifecycleEvents(window);
+  polyfills.set(name, registry);
+  quietly(() => context.addEventListener('toolchange', () => registry.changed()));
+  quietly(() => forwardLifecycleEvents(context));
+  registry.changed();
+}
+
+/**
+ * @param {any} context
+ * @param {any} testing the old `navigator.modelContextTesting`
+ * @param {string} registry
+ * @returns {Dialect}
+ */
+function dialectOf(context, testing, registry) {
+  if (context.getTools && context.executeTool) {
+    return { list: () => context.getTools(), execute: (...args) => asOneRequest(() => context.executeTool(...args)) };
+  }
+  if (testing?.listTools && testing.executeTool) {
+    return {
+      list: () => testing.listTools(),
+      execute: (tool, input, options) => asOneRequest(() => testing.executeTool(tool.name, String(input), options)),
+    };
+  }
+  // It can only be told of tools, so we stand in for the agent that it would hand them to.
+  return {
+    list: () => standing(registry).map((attempt) => ({ ...definitionOf(attempt), attempt })),
+    execute: ({ attempt }, input, options) => attempt.execute(parse(String(input)), options),
+  };
+}
+
+/**
+ * A polyfill's events keep `toolName` where the relay's world cannot read it.
+ * @param {EventTarget} target
+ */
+function forwardLifecycleEvents(target) {
+  for (const [type, kind] of [['toolactivated', 'activated'], ['toolcancel', 'cancelled']]) {
+    listen(target, type, (event) => {
+      if (!event.isTrusted && mode !== 'asleep') quietly(() => emit({ [kind]: { name: shortText(event.toolName) } }));
+    });
+  }
+}

@@ -1,0 +1,210 @@
+// Remembers each call of registerTool, since an inspector may open long after it. Nothing is serialised
+// until one does.
+
+/**
+ * @typedef {object} Attempt
+ * @property {number} id
+ * @property {number} at
+ * @property {string} registry
+ * @property {unknown} tool the page's object
+ * @property {Record<string | symbol, any>} read the members of the tool that the callee read
+ * @property {Record<string | symbol, any>} options
+ * @property {Error} site
+ * @property {boolean} [wasAborted]
+ * @property {boolean} [reported]
+ * @property {{error: unknown}} [refusal]
+ * @property {Function} [execute]
+ */
+
+const MAX_REFUSALS = 1000;
+const SiteError = Error;
+
+/** @type {Set<Attempt>} standing registrations and refusals, oldest first */
+const attempts = new Set();
+/** @type {Attempt[]} */
+const refusals = [];
+/** @type {Attempt[] | undefined} the attempts that are inside a call to the API right now */
+let registering;
+
+/**
+ * @param {string} registry
+ * @param {unknown} tool
+ * @returns {[Attempt, unknown]} the attempt, and the tool to pass on
+ */
+function beginAttempt(registry, tool) {
+  /** @type {Attempt} */
+  const attempt = { id: ++lastId, at: now(), registry, tool, read: {}, options: {}, site: new SiteError() };
+  const watched = standIn(tool, (key, value) => {
+    attempt.read[key] = value;
+    if (key !== 'execute' || typeof value !== 'function') return value;
+    attempt.execute = new NativeProxy(value, {
+      apply: (execute, self, args) => watchExecution(attempt, execute, self === watched ? tool : self, args),
+    });
+    return attempt.execute;
+  });
+  return [attempt, watched];
+}
+
+/**
+ * @param {Attempt[]} batch
+ * @param {() => unknown} register
+ */
+function watchAttempts(batch, register) {
+  const call = () => {
+    registering = batch;
+    try {
+      return register();
+    } finally {
+      registering = undefined;
+    }
+  };
+  return callAndWatch(
+    call,
+    () => batch.forEach(accept),
+    (error) => batch.forEach((attempt) => refuse(attempt, error)),
+  );
+}
+
+/**
+ * A polyfill may pass its tools on to the browser. That is one registration, and the page's own is the one to keep.
+ * @param {string} registry
+ */
+function isPassedOn(registry) {
+  if (registry === 'native') for (const attempt of registering ?? []) attempt.registry = registry;
+  return registering !== undefined;
+}
+
+/**
+ * @param {string} registry
+ * @param {Function} original
+ * @param {unknown} self
+ * @param {any[]} args
+ */
+function watchRegistration(registry, original, self, args) {
+  if (!isCurrent() || isPassedOn(registry)) return apply(original, self, args);
+  if (registry === 'native' && mode !== 'asleep') noticePolyfillsSoon();
+  const [attempt, tool] = beginAttempt(registry, args[0]);
+  const options = standIn(args[1], (key, value) => {
+    if (key === 'signal') attempt.wasAborted ??= quietly(() => value.aborted);
+    return (attempt.options[key] = value);
+  });
+  const watchedArgs = [tool, options, ...args.slice(2)].slice(0, args.length);
+  return watchAttempts([attempt], () => apply(original, self, watchedArgs));
+}
+
+/**
+ * The old `provideContext({tools})`, which replaces every tool.
+ * @param {string} registry
+ * @param {Function} original
+ * @param {unknown} self
+ * @param {any[]} args
+ */
+function watchProvision(registry, original, self, args) {
+  if (isPassedOn(registry)) return apply(original, self, args);
+  /** @type {Attempt[]} */
+  const batch = [];
+  const begin = (/** @type {unknown} */ tool) => {
+    const [attempt, watched] = beginAttempt(registry, tool);
+    batch.push(attempt);
+    return watched;
+  };
+  let tools;
+  const options = standIn(args[0], (key, value) => (key === 'tools' && Array.isArray(value) ? (tools ??= value.map(begin)) : value));
+  return watchAttempts(batch, () => {
+    const result = apply(original, self, [options, ...args.slice(1)].slice(0, args.length));
+    withdrawAll(registry);
+    return result;
+  });
+}
+
+/** @param {Attempt} attempt */
+function accept(attempt) {
+  const { signal: lifetime } = attempt.options;
+  if (lifetime?.aborted) return attempt.wasAborted ? refuse(attempt, lifetime.reason) : withdraw(attempt);
+  attempts.add(attempt);
+  if (lifetime) listen(lifetime, 'abort', () => withdraw(attempt));
+  if (mode === 'watched') report(attempt);
+  polyfills.get(attempt.registry)?.changed();
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {unknown} error
+ */
+function refuse(attempt, error) {
+  // Registering and aborting at once, as React's strict mode does, rejects too. That is no mistake.
+  const { signal: lifetime } = attempt.options;
+  if (!attempt.wasAborted && lifetime?.aborted && error === lifetime.reason) return withdraw(attempt);
+  attempt.refusal = { error };
+  attempts.add(attempt);
+  if (refusals.push(attempt) > MAX_REFUSALS) attempts.delete(/** @type {Attempt} */ (refusals.shift()));
+  if (mode === 'watched') report(attempt);
+}
+
+/** @param {Attempt} attempt */
+function withdraw(attempt) {
+  attempts.delete(attempt);
+  if (attempt.reported && mode !== 'asleep') emit({ unregistered: { id: attempt.id, name: nameOf(attempt) } });
+  polyfills.get(attempt.registry)?.changed();
+}
+
+/**
+ * @param {string} registry
+ * @param {string} [name] all of the registry's tools when absent
+ */
+function withdrawAll(registry, name) {
+  for (const attempt of standing(registry)) if (name === undefined || name === nameOf(attempt)) withdraw(attempt);
+  polyfills.get(registry)?.changed();
+}
+
+/** @param {string} registry */
+function standing(registry) {
+  return [...attempts].filter((attempt) => attempt.registry === registry && !attempt.refusal);
+}
+
+/** @param {Attempt} attempt */
+function nameOf(attempt) {
+  return shortText(attempt.read.name ?? plainMembers(attempt.tool).name);
+}
+
+/**
+ * The definition as written: what the callee read, and the plain members that it did not.
+ * @param {Attempt} attempt
+ * @returns {Record<string, any>}
+ */
+function definitionOf(attempt) {
+  return { ...plainMembers(attempt.tool), ...attempt.read };
+}
+
+/** @param {Attempt} attempt */
+function report(attempt) {
+  attempt.reported = true;
+  quietly(() => {
+    const described = describeAttempt(attempt);
+    const { refusal } = attempt;
+    emit(refusal ? { refused: { attempt: described, error: describeError(refusal.error) } } : { registered: described });
+  });
+}
+
+/** @param {Attempt} attempt */
+function describeAttempt(attempt) {
+  const { id, at, registry, options, wasAborted } = attempt;
+  const { name, title, description, execute, inputSchema, outputSchema, annotations } = definitionOf(attempt);
+  const hints = plainMembers(annotations);
+  const flaws = { noName: name === undefined, noExecute: typeof execute !== 'function', signalAborted: wasAborted };
+  return {
+    id,
+    at,
+    registry,
+    tool: { name: shortText(name), title: shortText(title), description: shortText(description), inputSchema: jsonPayload(inputSchema) },
+    written: {
+      members: Object.keys(plainMembers(attempt.tool)),
+      annotationKeys: Object.keys(hints),
+      annotations: describeAnnotations(quietly(() => describeAnnotations(annotations)) ?? hints),
+      outputSchema: jsonPayload(outputSchema),
+      exposedTo: Array.isArray(options.exposedTo) ? options.exposedTo.slice(0, 100).map(shortText) : [],
+      stack: shortText(attempt.site.stack),
+    },
+    flaws: Object.entries(flaws).flatMap(([flaw, present]) => (present ? [flaw] : [])),
+  };
+}

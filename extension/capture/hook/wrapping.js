@@ -1,0 +1,102 @@
+// Ways to see what passes through the page's functions, objects and promises without changing it.
+
+/** @typedef {(original: Function, self: any, args: any[]) => any} Watcher */
+
+const NativeProxy = Proxy;
+const { then: nativeThen } = Promise.prototype;
+/** @type {WeakSet<Function>} */
+const wrappers = new WeakSet();
+
+/**
+ * Replaces a method where it is defined. A proxy keeps its name, its length and its look of native code.
+ * @param {object} object
+ * @param {string} name
+ * @param {Watcher} watcher
+ */
+function wrap(object, name, watcher) {
+  for (let owner = object; owner; owner = Object.getPrototypeOf(owner)) {
+    const descriptor = Object.getOwnPropertyDescriptor(owner, name);
+    if (!descriptor) continue;
+    if (typeof descriptor.value !== 'function' || wrappers.has(descriptor.value)) return;
+    const value = new NativeProxy(descriptor.value, { apply: watcher });
+    wrappers.add(value);
+    Reflect.defineProperty(owner, name, { ...descriptor, value });
+    return;
+  }
+}
+
+/**
+ * Stands in for an argument, so that we learn its members from the callee's own reads: each getter of the
+ * page's still runs once, in the same order. `onRead` gives the value that the callee gets.
+ * @param {any} object
+ * @param {(key: string | symbol, value: any) => any} onRead
+ */
+function standIn(object, onRead) {
+  if (Object(object) !== object) return object;
+  // The target is empty because a proxy may not change what a frozen target holds.
+  return new NativeProxy(
+    {},
+    {
+      get: (_, key) => onRead(key, object[key]),
+      set: (_, key, value) => Reflect.set(object, key, value),
+      has: (_, key) => key in object,
+      ownKeys: () => Reflect.ownKeys(object),
+      getPrototypeOf: () => Reflect.getPrototypeOf(object),
+      getOwnPropertyDescriptor(_, key) {
+        const descriptor = Reflect.getOwnPropertyDescriptor(object, key);
+        return descriptor && { ...descriptor, configurable: true };
+      },
+    },
+  );
+}
+
+/**
+ * An object's own plain values. Getters are left alone, and have no value here.
+ * @param {unknown} object
+ * @returns {Record<string, unknown>}
+ */
+function plainMembers(object) {
+  if (Object(object) !== object) return {};
+  const descriptors = Object.entries(quietly(() => Object.getOwnPropertyDescriptors(object)) ?? {});
+  return Object.fromEntries(descriptors.slice(0, 100).map(([key, { value }]) => [key, value]));
+}
+
+/**
+ * Calls an API method and tells how it ended. The page gets a promise of its own, so that a rejection which
+ * it does not handle is still reported as unhandled.
+ * @param {() => any} call
+ * @param {(value: unknown) => void} onValue
+ * @param {(error: unknown) => void} onError
+ */
+function callAndWatch(call, onValue, onError) {
+  const pass = (/** @type {unknown} */ value) => (quietly(() => onValue(value)), value);
+  const fail = (/** @type {unknown} */ error) => {
+    quietly(() => onError(error));
+    throw error;
+  };
+  let result;
+  try {
+    result = call();
+  } catch (error) {
+    fail(error);
+  }
+  return result instanceof NativePromise ? apply(nativeThen, result, [pass, fail]) : pass(result);
+}
+
+/**
+ * Tells how a tool's result settles, and gives what to hand on in its place.
+ * @param {any} result
+ * @param {(value: unknown) => void} onValue
+ * @param {(error: unknown) => void} onError
+ */
+function watchResult(result, onValue, onError) {
+  const isPromise = quietly(() => result instanceof NativePromise || typeof result?.then === 'function');
+  if (!isPromise) {
+    onValue(result);
+    return result;
+  }
+  // A query builder does its work each time that `then` is called, so the caller and we share one promise.
+  const promise = NativePromise.resolve(result);
+  apply(nativeThen, promise, [onValue, onError]);
+  return promise;
+}

@@ -1,0 +1,193 @@
+// The relay runs in every frame, in the extension's own world. It lists and runs the frame's native tools,
+// hears their lifecycle events, reads forms, and carries those and the hook's reports to each link.
+
+/** How long a new document holds its events for a link that may be on its way. One takes some 60 ms. */
+const LISTENING_MS = 3000;
+
+/** @type {any} */
+let nativeContext;
+/** @type {Registry} */
+let nativeTools;
+/** Whether a script tool has started since the last `toolactivated`, which is then about that tool. */
+let executed = false;
+
+function start() {
+  // The link injects this script into pages that seem to lack it.
+  const world = /** @type {any} */ (globalThis);
+  if (world.relayDocument === document) return;
+  world.relayDocument = document;
+  // For "Reveal in Elements", which the panel evaluates in this world.
+  world.elementById = elementById;
+
+  nativeContext = /** @type {any} */ (document).modelContext;
+  nativeTools = new Registry(
+    { list: () => nativeContext?.getTools() ?? [], execute: (...args) => nativeContext.executeTool(...args) },
+    { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), emit: emitAtOnce },
+  );
+  if (nativeContext) {
+    listen(nativeContext, 'toolchange', onToolChange);
+    listenForLifecycle(nativeContext);
+  }
+  listenOnWindow();
+  onSignal(TO_RELAY, (json) => {
+    executed ||= json.startsWith('{"started"');
+    forwardFromHook(json);
+  });
+  onSignal(TO_RELAY_COUNT, (text) => setToolCount('polyfill', Number(text)));
+  chrome.runtime.onConnect.addListener(onConnect);
+  chrome.runtime.onMessage.addListener((question, _, respond) => {
+    if (question === 'toolCount' && isCurrent()) respond(toolCount());
+    if (question === 'linkedData' && isCurrent()) respond(linkedData());
+  });
+  if (/** @type {any} */ (document).prerendering) listen(document, 'prerenderingchange', listenForAWhile);
+  else listenForAWhile();
+}
+
+/** Safe to repeat, which is needed because document.open() drops these listeners. */
+function listenOnWindow() {
+  listen(window, 'pagehide', onPageHide);
+  listen(window, 'pageshow', onPageShow);
+  listen(window, 'DOMContentLoaded', reportReady);
+  // Chrome 150 fires them here.
+  listenForLifecycle(window);
+  listenForFormEvents(window);
+}
+
+/** @param {EventTarget} target */
+function listenForLifecycle(target) {
+  listen(target, 'toolactivated', onActivated);
+  listen(target, 'toolcancel', onCancelled);
+}
+
+/** @type {WeakSet<Event>} in case a version fires one event at both targets */
+const heard = new WeakSet();
+
+/** @param {Event} event */
+function isNews(event) {
+  return event.isTrusted && isListening() && !heard.has(event) && Boolean(heard.add(event));
+}
+
+/** @param {Event & {toolName: string}} event */
+function onActivated(event) {
+  if (!isNews(event)) return;
+  const name = event.toolName;
+  // Searching the DOM costs too much to do for each call of a script tool.
+  const form = executed && !hasFormNamed(name) ? undefined : quietly(() => activateForm(name));
+  executed = false;
+  emit({ activated: { name, form } });
+}
+
+/** @param {Event & {toolName: string}} event */
+function onCancelled(event) {
+  if (isNews(event)) emit({ cancelled: { name: event.toolName } });
+}
+
+function onToolChange() {
+  nativeTools.changed();
+  checkActiveFormsSoon('redefined');
+}
+
+function beforeListing() {
+  listenOnWindow();
+  reportForms();
+  emit({ listing: {} });
+}
+
+/**
+ * @param {object} listing
+ * @param {any} [error]
+ */
+function afterListing(listing, error) {
+  /** @type {Record<string, string>} */
+  const refusals = { NotAllowedError: 'policy', SecurityError: 'documentDomain' };
+  const missing = isSecureContext ? 'flagOff' : 'insecure';
+  emit({ access: nativeContext ? (refusals[error?.name] ?? 'native') : missing });
+  emit({ listed: listing });
+}
+
+/** @param {chrome.runtime.Port} port */
+function onConnect(port) {
+  if (!isCurrent()) return;
+  port.onMessage.addListener((message) => quietly(() => obey(message, port)));
+  port.onDisconnect.addListener(() => {
+    // Reading it keeps "moved into back/forward cache" off the page's console.
+    void chrome.runtime.lastError;
+    removeWatcher(port);
+    if (!isWatched()) fallAsleep();
+  });
+}
+
+/**
+ * @param {{watch?: {limit?: number}, ack?: number, run?: Run, cancel?: {request: number}, submit?: {name: string}, reset?: {name: string}}} message
+ * @param {chrome.runtime.Port} port
+ */
+function obey({ watch, ack, run, cancel, submit, reset }, port) {
+  if (watch) beginWatch(port, watch.limit ?? DEFAULT_PAYLOAD_LIMIT);
+  if (ack) acknowledge(port);
+  if (run?.registry === 'native') nativeTools.run(run);
+  else if (run) signal(TO_HOOK, stringify({ run }));
+  if (cancel) {
+    nativeTools.cancel(cancel.request);
+    signal(TO_HOOK, stringify({ cancel }));
+  }
+  if (submit) submitForm(submit.name);
+  if (reset) resetForm(reset.name);
+}
+
+/**
+ * Tells a new link all that it has missed and that still holds. Other links hear it again, to no effect.
+ * @param {chrome.runtime.Port} port
+ * @param {number} limit
+ */
+function beginWatch(port, limit) {
+  payloadLimit = Math.max(payloadLimit, limit);
+  addWatcher(port);
+  emit({ hello: { origin: window.origin, name: shortText(window.name) } });
+  signal(TO_HOOK, stringify({ mode: 'watched', limit: payloadLimit }));
+  observeForms();
+  nativeTools.reportAll();
+  if (document.readyState !== 'loading') reportReady();
+  if (document.readyState === 'complete') emit({ loaded: {} });
+}
+
+function linkedData() {
+  const blocks = [...document.querySelectorAll('script[type="application/ld+json" i]')].slice(0, 20);
+  return blocks.map((block) => payload(block.textContent ?? ''));
+}
+
+function reportReady() {
+  if (!isWatched()) return;
+  emit({ ready: { linkedData: linkedData() } });
+  nativeTools.changed();
+}
+
+function listenForAWhile() {
+  const held = holdEvents();
+  // The second wait lets a port's arrival go first when one long task has outlasted the first.
+  later(() => later(() => stopHolding(held) && fallAsleep(), 200), LISTENING_MS);
+}
+
+function fallAsleep() {
+  payloadLimit = DEFAULT_PAYLOAD_LIMIT;
+  signal(TO_HOOK, stringify({ mode: 'asleep' }));
+  stopObservingForms();
+}
+
+/** @param {PageTransitionEvent} event */
+function onPageHide(event) {
+  if (!event.isTrusted) return;
+  reportDispatch();
+  sendRemainder();
+  announceToolCount(false);
+}
+
+/** @param {PageTransitionEvent} event */
+function onPageShow(event) {
+  if (!event.isTrusted) return;
+  if (!event.persisted) return isWatched() ? emit({ loaded: {} }) : undefined;
+  // Back from the back/forward cache, where the ports were closed without a word to this end.
+  forgetWatchers();
+  listenForAWhile();
+  signal(TO_HOOK, stringify({ mode: 'listening' }));
+  announceToolCount(true);
+}

@@ -1,0 +1,103 @@
+// The raw events of one tab, kept so that recording begins before the panel is shown and outlives a panic in it.
+
+const MAX_CHARACTERS = 1 << 25;
+/** A long backlog is handed over in slices, so that the host stays responsive. */
+const SLICE_MS = 25;
+
+export class EventLog {
+  /** @type {{text: string, onTaken?: () => void}[]} */
+  #chunks = [];
+  #characters = 0;
+  /** The position of the first chunk that the subscriber has not had. */
+  #next = 0;
+  /** @type {((text: string) => void) | undefined} */
+  #subscriber;
+  #pumping = false;
+  #droppedLines = 0;
+  #whole = true;
+  #describePresent;
+
+  /** @param {(dropped: number) => string} describePresent the lines that a log needs once its start is gone */
+  constructor(describePresent) {
+    this.#describePresent = describePresent;
+  }
+
+  /**
+   * @param {string} text whole lines
+   * @param {() => void} [onTaken] called once the subscriber has had them, or at once if there is none
+   */
+  add(text, onTaken) {
+    this.#chunks.push({ text, onTaken: this.#subscriber && onTaken });
+    this.#characters += text.length;
+    if (!this.#subscriber) onTaken?.();
+    if (!this.#pumping) this.#pump();
+    if (this.#characters > MAX_CHARACTERS) this.#dropOldest();
+  }
+
+  /**
+   * Gives all that is kept, then each new chunk. A second subscriber replaces the first.
+   * @param {(text: string) => void} subscriber
+   */
+  subscribe(subscriber) {
+    this.#subscriber = subscriber;
+    this.#next = 0;
+    if (!this.#whole) subscriber(this.#describePresent(this.#droppedLines));
+    if (!this.#pumping) this.#pump();
+  }
+
+  /** Forgets what the subscriber has had. */
+  clear() {
+    this.#forget(this.#next);
+    this.#droppedLines = 0;
+  }
+
+  #dropOldest() {
+    const limit = this.#subscriber ? this.#next : this.#chunks.length;
+    let count = 0;
+    for (let kept = this.#characters; count < limit && kept > MAX_CHARACTERS * 0.75; count++) {
+      const { text } = this.#chunks[count];
+      kept -= text.length;
+      for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#droppedLines++;
+    }
+    this.#forget(count);
+  }
+
+  /** @param {number} count */
+  #forget(count) {
+    for (const { text } of this.#chunks.splice(0, count)) this.#characters -= text.length;
+    this.#next = Math.max(0, this.#next - count);
+    this.#whole = false;
+  }
+
+  #pump() {
+    const deadline = performance.now() + SLICE_MS;
+    this.#pumping = true;
+    while (this.#subscriber && this.#next < this.#chunks.length) {
+      if (performance.now() > deadline) {
+        // A timer would be throttled while the DevTools page is hidden.
+        const { port1, port2 } = new MessageChannel();
+        port1.addEventListener('message', () => this.#pump());
+        port1.start();
+        port2.postMessage(0);
+        return;
+      }
+      const chunk = this.#chunks[this.#next++];
+      try {
+        this.#subscriber(chunk.text);
+      } catch (error) {
+        // It has panicked or gone. Recording goes on for its successor.
+        console.error(error);
+        this.#subscriber = undefined;
+        for (const waiting of this.#chunks.slice(this.#next)) acknowledge(waiting);
+      }
+      acknowledge(chunk);
+    }
+    this.#pumping = false;
+  }
+}
+
+/** @param {{onTaken?: () => void}} chunk */
+function acknowledge(chunk) {
+  chunk.onTaken?.();
+  chunk.onTaken = undefined;
+}
