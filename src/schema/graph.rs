@@ -1,0 +1,362 @@
+//! A schema of any draft from 4 to 2020-12, read once into one dialect. What is malformed is left out and
+//! listed, so that nothing built on the graph has to doubt it.
+
+use std::collections::{HashMap, VecDeque};
+use std::fmt;
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Map, Value};
+
+use super::keywords::{self, Type};
+use super::{pointer, resolve};
+use crate::text::shorten;
+
+const MAX_NODES: usize = 20_000;
+/// Schemas inside schemas. The validator recurses this deep on WebAssembly's small stack.
+const MAX_DEPTH: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(pub(super) usize);
+
+impl NodeId {
+    pub const ROOT: Self = Self(0);
+}
+
+/// One schema, in the vocabulary of draft 2020-12.
+#[derive(Debug, Default)]
+pub struct Node {
+    /// The schema `false`.
+    pub never: bool,
+    /// Empty when any type will do.
+    pub types: Vec<Type>,
+    pub required: IndexSet<String>,
+    pub dependent_required: IndexMap<String, IndexSet<String>>,
+    pub reference: Option<NodeId>,
+    /// Its key under `$defs` or `definitions`.
+    pub name: Option<String>,
+    /// The other assertions and the annotations.
+    pub(super) keywords: Map<String, Value>,
+    pub(super) singles: Vec<(&'static str, NodeId)>,
+    pub(super) lists: Vec<(&'static str, Vec<NodeId>)>,
+    pub(super) maps: Vec<(&'static str, IndexMap<String, NodeId>)>,
+    /// Whether a `$ref` points here.
+    pub(super) shared: bool,
+    /// Whether something was left out of it, so that it admits more than its author meant.
+    pub(super) loose: bool,
+    pub(super) location: String,
+}
+
+impl Node {
+    pub fn get(&self, keyword: &str) -> Option<&Value> {
+        self.keywords.get(keyword)
+    }
+
+    pub fn single(&self, keyword: &str) -> Option<NodeId> {
+        self.singles.iter().find(|(name, _)| *name == keyword).map(|(_, id)| *id)
+    }
+
+    pub fn list(&self, keyword: &str) -> &[NodeId] {
+        self.lists.iter().find(|(name, _)| *name == keyword).map_or(&[], |(_, ids)| ids)
+    }
+
+    pub fn map(&self, keyword: &str) -> Option<&IndexMap<String, NodeId>> {
+        self.maps.iter().find(|(name, _)| *name == keyword).map(|(_, ids)| ids)
+    }
+
+    /// Every schema that this one holds or refers to.
+    pub(super) fn links(&self) -> impl Iterator<Item = NodeId> {
+        let singles = self.singles.iter().map(|(_, id)| id);
+        let lists = self.lists.iter().flat_map(|(_, ids)| ids);
+        let maps = self.maps.iter().flat_map(|(_, ids)| ids.values());
+        singles.chain(lists).chain(maps).chain(&self.reference).copied()
+    }
+}
+
+/// A part of a schema that is not checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gap {
+    /// A pointer into the schema.
+    pub location: String,
+    pub reason: String,
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "#{} {}", shorten(&self.location, 120), self.reason)
+    }
+}
+
+#[derive(Debug)]
+pub struct Graph {
+    pub(super) nodes: Vec<Node>,
+    pub(super) gaps: Vec<Gap>,
+}
+
+impl Graph {
+    pub fn new(schema: &Value) -> Self {
+        let dialect = schema.get("$schema").and_then(Value::as_str).unwrap_or_default();
+        let mut reader = Reader {
+            root: schema,
+            ref_stands_alone: dialect.contains("/draft-0"),
+            graph: Self { nodes: Vec::new(), gaps: Vec::new() },
+            ids: HashMap::new(),
+            queue: VecDeque::new(),
+            anchors: None,
+        };
+        reader.enqueue(schema, String::new(), 0);
+        while let Some((id, schema, depth)) = reader.queue.pop_front() {
+            reader.read(id, schema, depth);
+        }
+        reader.graph
+    }
+
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+}
+
+impl std::ops::Index<NodeId> for Graph {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
+    }
+}
+
+/// Reads breadth first from a queue, so no schema can exhaust the stack.
+struct Reader<'a> {
+    root: &'a Value,
+    /// Up to draft 7, the assertions beside a `$ref` do not count.
+    ref_stands_alone: bool,
+    graph: Graph,
+    ids: HashMap<*const Value, NodeId>,
+    queue: VecDeque<(NodeId, &'a Value, usize)>,
+    anchors: Option<HashMap<String, &'a Value>>,
+}
+
+impl<'a> Reader<'a> {
+    fn enqueue(&mut self, schema: &'a Value, location: String, depth: usize) -> NodeId {
+        *self.ids.entry(schema).or_insert_with(|| {
+            let id = NodeId(self.graph.nodes.len());
+            self.graph.nodes.push(Node { location, ..Node::default() });
+            self.queue.push_back((id, schema, depth));
+            id
+        })
+    }
+
+    fn node(&mut self, id: NodeId) -> &mut Node {
+        &mut self.graph.nodes[id.0]
+    }
+
+    fn skip(&mut self, id: NodeId, keyword: Option<&str>, reason: String) {
+        let node = self.node(id);
+        node.loose = true;
+        let location =
+            keyword.map_or_else(|| node.location.clone(), |key| pointer::child(&node.location, key));
+        self.graph.gaps.push(Gap { location, reason });
+    }
+
+    fn expected(&mut self, id: NodeId, keyword: &str, wanted: &str) {
+        self.skip(id, Some(keyword), format!("should be {wanted}"));
+    }
+
+    fn read(&mut self, id: NodeId, schema: &'a Value, depth: usize) {
+        let members = match schema {
+            Value::Bool(allowed) => return self.node(id).never = !allowed,
+            Value::Object(_) if depth >= MAX_DEPTH => {
+                return self.skip(id, None, format!("is nested more than {MAX_DEPTH} schemas deep"));
+            }
+            Value::Object(_) if id.0 >= MAX_NODES => {
+                return self.skip(id, None, format!("is past the first {MAX_NODES} schemas"));
+            }
+            Value::Object(members) => members,
+            _ => return self.skip(id, None, "is not a schema".into()),
+        };
+        let only_ref = self.ref_stands_alone && members.contains_key("$ref");
+        for (keyword, value) in members {
+            if keywords::ANNOTATIONS.contains(&keyword.as_str()) {
+                self.node(id).keywords.insert(keyword.clone(), value.clone());
+            } else if !only_ref || keyword == "$ref" {
+                self.read_keyword(id, members, keyword, value, depth + 1);
+            }
+        }
+        // OpenAPI 3.0's way to allow null, which generated tools inherit.
+        let types = &mut self.node(id).types;
+        if members.get("nullable") == Some(&Value::Bool(true))
+            && !types.is_empty()
+            && !types.contains(&Type::Null)
+        {
+            types.push(Type::Null);
+        }
+    }
+
+    fn read_keyword(
+        &mut self,
+        id: NodeId,
+        siblings: &'a Map<String, Value>,
+        keyword: &str,
+        value: &'a Value,
+        depth: usize,
+    ) {
+        let known = |names: &[&'static str]| names.iter().copied().find(|name| *name == keyword);
+        let is_tuple = siblings.get("items").is_some_and(Value::is_array);
+        match (keyword, value) {
+            ("$ref" | "$dynamicRef" | "$recursiveRef", _) => self.read_reference(id, keyword, value),
+            ("type", _) => self.read_types(id, value),
+            ("required", _) => match names(value) {
+                Some(names) => self.node(id).required = names,
+                None => self.expected(id, keyword, "a list of names"),
+            },
+            ("dependencies" | "dependentRequired", _) => self.read_dependencies(id, keyword, value, depth),
+            ("items", Value::Array(items)) if items.is_empty() => {}
+            ("items", Value::Array(_)) => self.read_list(id, keyword, "prefixItems", value, depth),
+            ("additionalItems", _) if is_tuple => self.read_single(id, keyword, "items", value, depth),
+            // Draft 4 makes a bound exclusive with a flag.
+            ("exclusiveMinimum" | "exclusiveMaximum", Value::Bool(exclusive)) => {
+                let bound = siblings.get(if keyword == "exclusiveMinimum" { "minimum" } else { "maximum" });
+                if let Some(bound) = bound.filter(|bound| *exclusive && bound.is_number()) {
+                    self.node(id).keywords.insert(keyword.into(), bound.clone());
+                }
+            }
+            _ => {
+                if let Some((usable, wanted)) = keywords::assertion(keyword, value) {
+                    if usable {
+                        self.node(id).keywords.insert(keyword.into(), value.clone());
+                    } else {
+                        self.expected(id, keyword, wanted);
+                    }
+                } else if let Some(name) = known(&keywords::SINGLE) {
+                    self.read_single(id, keyword, name, value, depth);
+                } else if let Some(name) = known(&keywords::LISTS) {
+                    self.read_list(id, keyword, name, value, depth);
+                } else if let Some(name) = known(&keywords::MAPS) {
+                    match value.as_object() {
+                        Some(members) => self.read_map(id, keyword, name, members.iter(), depth),
+                        None => self.expected(id, keyword, "an object of schemas"),
+                    }
+                }
+            }
+        }
+    }
+
+    fn read_types(&mut self, id: NodeId, value: &Value) {
+        let listed = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let types: Option<Vec<Type>> = listed.iter().map(|name| Type::named(name.as_str()?)).collect();
+        let Some(types) = types.filter(|types| !types.is_empty()) else {
+            return self.expected(id, "type", "a JSON type in lower case, such as \"string\"");
+        };
+        let kept = &mut self.node(id).types;
+        for kind in types {
+            if !kept.contains(&kind) {
+                kept.push(kind);
+            }
+        }
+    }
+
+    fn read_single(
+        &mut self,
+        id: NodeId,
+        written: &str,
+        keyword: &'static str,
+        value: &'a Value,
+        depth: usize,
+    ) {
+        let child = self.enqueue(value, pointer::child(&self.graph[id].location, written), depth);
+        self.node(id).singles.push((keyword, child));
+    }
+
+    fn read_list(
+        &mut self,
+        id: NodeId,
+        written: &str,
+        keyword: &'static str,
+        value: &'a Value,
+        depth: usize,
+    ) {
+        let Some(schemas) = value.as_array().filter(|schemas| !schemas.is_empty()) else {
+            return self.expected(id, written, "a list of one or more schemas");
+        };
+        let location = pointer::child(&self.graph[id].location, written);
+        let children = (schemas.iter().enumerate())
+            .map(|(index, schema)| self.enqueue(schema, format!("{location}/{index}"), depth))
+            .collect();
+        self.node(id).lists.push((keyword, children));
+    }
+
+    fn read_map(
+        &mut self,
+        id: NodeId,
+        written: &str,
+        keyword: &'static str,
+        members: impl Iterator<Item = (&'a String, &'a Value)>,
+        depth: usize,
+    ) {
+        let location = pointer::child(&self.graph[id].location, written);
+        let children = members
+            .map(|(key, schema)| (key.clone(), self.enqueue(schema, pointer::child(&location, key), depth)))
+            .collect();
+        let maps = &mut self.node(id).maps;
+        match maps.iter_mut().find(|(name, _)| *name == keyword) {
+            Some((_, earlier)) => earlier.extend(children),
+            None => maps.push((keyword, children)),
+        }
+    }
+
+    /// Draft 7's `dependencies` mixes lists of names with schemas.
+    fn read_dependencies(&mut self, id: NodeId, keyword: &str, value: &'a Value, depth: usize) {
+        let Some(members) = value.as_object() else { return self.expected(id, keyword, "an object") };
+        let lists = members.iter().filter_map(|(key, value)| Some((key.clone(), names(value)?)));
+        self.node(id).dependent_required.extend(lists);
+        let schemas = members.iter().filter(|(_, value)| names(value).is_none());
+        self.read_map(id, keyword, "dependentSchemas", schemas, depth);
+    }
+
+    fn read_reference(&mut self, id: NodeId, keyword: &str, value: &Value) {
+        let Some(reference) = value.as_str() else { return self.expected(id, keyword, "a string") };
+        let own_id = self.root.get("$id").and_then(Value::as_str).unwrap_or_default().trim_end_matches('#');
+        let local = match reference.strip_prefix(own_id) {
+            Some("") => "#",
+            Some(rest) if rest.starts_with('#') => rest,
+            _ => reference,
+        };
+        let root = self.root;
+        let target = resolve(root, local)
+            .or_else(|| self.anchors.get_or_insert_with(|| anchors(root)).get(local).copied());
+        let Some(target) = target else {
+            let reason =
+                if local.starts_with('#') { "which does not exist" } else { "which is never fetched" };
+            return self.skip(id, Some(keyword), format!("points to {}, {reason}", shorten(reference, 120)));
+        };
+        let location = local.trim_start_matches('#');
+        let target = self.enqueue(target, location.into(), 0);
+        let node = self.node(target);
+        node.shared = true;
+        if let Some(("/$defs" | "/definitions", name)) = pointer::split(location) {
+            node.name = Some(name.into());
+        }
+        self.node(id).reference = Some(target);
+    }
+}
+
+fn names(value: &Value) -> Option<IndexSet<String>> {
+    value.as_array()?.iter().map(|name| name.as_str().map(String::from)).collect()
+}
+
+/// The schemas that have a name of their own, by the `$ref` that would reach them.
+fn anchors(root: &Value) -> HashMap<String, &Value> {
+    let mut found = HashMap::new();
+    let mut pending = vec![root];
+    while let Some(value) = pending.pop() {
+        for (keyword, prefix) in [("$anchor", "#"), ("$dynamicAnchor", "#"), ("$id", "")] {
+            if let Some(name) = value.get(keyword).and_then(Value::as_str) {
+                found.entry([prefix, name].concat()).or_insert(value);
+            }
+        }
+        match value {
+            Value::Object(members) => pending.extend(members.values()),
+            Value::Array(items) => pending.extend(items),
+            _ => {}
+        }
+    }
+    found
+}
