@@ -14,7 +14,8 @@ const PORT: u16 = 7446;
 /// Serves until the process ends. The pages use `localhost` and `127.0.0.1` as their two origins.
 pub fn serve() -> Result<Url> {
     let addresses = [PORT, 0].map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
-    let server = Server::http(&addresses[..]).map_err(|error| anyhow!("cannot serve the playground: {error}"))?;
+    let server =
+        Server::http(&addresses[..]).map_err(|error| anyhow!("cannot serve the playground: {error}"))?;
     let port = server.server_addr().to_ip().context("the playground has no port")?.port();
     std::thread::spawn(move || server.incoming_requests().for_each(answer));
     Ok(Url::parse(&format!("http://localhost:{port}/"))?)

@@ -99,7 +99,10 @@ impl Cdp {
                 (Some(other), _) if other != id => {}
                 (_, Some(error)) => bail!("{method} failed: {}", error["message"].as_str().unwrap_or("?")),
                 (_, None) => {
-                    return message.parse().map(Some).with_context(|| format!("cannot read {method}'s reply"));
+                    return message
+                        .parse()
+                        .map(Some)
+                        .with_context(|| format!("cannot read {method}'s reply"));
                 }
             }
         }

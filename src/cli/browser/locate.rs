@@ -21,9 +21,9 @@ pub fn browser(chosen: Option<&Path>) -> Result<PathBuf> {
         Some(chosen) => which::which(executable_of(chosen)).ok().with_context(|| {
             format!("there is no browser at {}. Check --browser and CHROME_PATH", chosen.display())
         }),
-        None => usual_places().find_map(|place| which::which(place).ok()).context(
-            "found no Chrome or Chromium. Install one, or name it with --browser or CHROME_PATH",
-        ),
+        None => usual_places()
+            .find_map(|place| which::which(place).ok())
+            .context("found no Chrome or Chromium. Install one, or name it with --browser or CHROME_PATH"),
     }
 }
 

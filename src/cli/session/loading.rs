@@ -23,6 +23,8 @@ pub struct Loading {
     requests: HashMap<String, Instant>,
     last_response: Option<Instant>,
     timers: Vec<Instant>,
+    /// The first uncaught error or failed resource, which may be why a tool is missing.
+    pub first_error: Option<String>,
 }
 
 impl Loading {
@@ -56,7 +58,9 @@ impl Loading {
                     self.failure = status.map(|status| format!("the server answered with status {status}"));
                 }
             }
-            "Network.loadingFinished" | "Network.loadingFailed" => self.end_request(&request_id(&params()), now),
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                self.end_request(&request_id(&params()), now)
+            }
             "Page.frameNavigated" => {
                 let params = params();
                 if params["frame"]["id"] == self.top_frame {
@@ -68,6 +72,20 @@ impl Loading {
                 }
             }
             "Page.domContentEventFired" => self.parsed = Some(now),
+            "Runtime.exceptionThrown" if self.first_error.is_none() => {
+                let params = params();
+                let thrown = &params["exceptionDetails"];
+                let text = thrown["exception"]["description"].as_str().or(thrown["text"].as_str());
+                self.first_error = text.map(str::to_owned);
+            }
+            "Log.entryAdded" if self.first_error.is_none() => {
+                let params = params();
+                let [level, text, url] =
+                    ["level", "text", "url"].map(|key| params["entry"][key].as_str().unwrap_or_default());
+                if level == "error" && !url.ends_with("/favicon.ico") {
+                    self.first_error = Some(format!("{text} {url}"));
+                }
+            }
             "Inspector.targetCrashed" => self.failure = Some("the page crashed".into()),
             "Runtime.bindingCalled" => {
                 let delay = params()["payload"].as_str().and_then(|delay| delay.parse().ok());
@@ -110,7 +128,10 @@ mod tests {
             page.observe(method, || params, at(ms));
             page.busy_until()
         };
-        assert_eq!(observe("Network.requestWillBeSent", json!({ "requestId": "1", "type": "Image" }), 0), None);
+        assert_eq!(
+            observe("Network.requestWillBeSent", json!({ "requestId": "1", "type": "Image" }), 0),
+            None
+        );
         assert_eq!(observe("Page.domContentEventFired", json!({}), 10), Some(at(10)));
         let script = json!({ "requestId": "2", "type": "Script" });
         assert_eq!(observe("Network.requestWillBeSent", script.clone(), 20), Some(at(20) + REQUEST_TIME));

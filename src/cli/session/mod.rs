@@ -11,6 +11,7 @@ use url::Url;
 use webmcp_inspector::Millis;
 use webmcp_inspector::command::{Machine, Outbox, Wait};
 use webmcp_inspector::recording::{Access, Document, Recording};
+use webmcp_inspector::text::shorten;
 
 use self::loading::{Loading, TIMER_BINDING};
 use crate::browser::{Browser, LaunchArgs, Message, Target, Window};
@@ -124,6 +125,7 @@ impl Session {
             ("Page.enable", json!({})),
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({})),
+            ("Log.enable", json!({})),
             ("Runtime.addBinding", json!({ "name": TIMER_BINDING })),
         ] {
             self.browser.cdp.send(&self.page, method, params)?;
@@ -141,7 +143,8 @@ impl Session {
     /// In a throwaway profile, each fresh tab meets the site as a new visitor.
     fn forget_visits(&mut self) -> Result<()> {
         self.browser.call("Storage.clearCookies", json!({}))?;
-        let origins: BTreeSet<_> = self.recording.documents().iter().map(|document| &document.origin).collect();
+        let origins: BTreeSet<_> =
+            self.recording.documents().iter().map(|document| &document.origin).collect();
         for origin in origins.into_iter().filter(|origin| origin.contains("://")) {
             let params = json!({ "origin": origin, "storageTypes": "all" });
             self.browser.cdp.call(&self.host, "Storage.clearDataForOrigin", params)?;
@@ -164,7 +167,9 @@ impl Session {
             match reply["errorText"].as_str() {
                 // Settling finds the status itself.
                 None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") => self.settle_by(deadline),
-                Some("net::ERR_CONNECTION_REFUSED") => bail!("the connection was refused. Is its server running?"),
+                Some("net::ERR_CONNECTION_REFUSED") => {
+                    bail!("the connection was refused. Is its server running?")
+                }
                 Some(error) => bail!("{error}"),
             }
         };
@@ -182,7 +187,8 @@ impl Session {
             let has_answered = self.recording.top().is_some_and(|top| has_answered(top) && !is_blank(top));
             let until = match self.loading.parsed.zip(self.loading.busy_until()) {
                 Some((parsed, busy)) if has_answered => {
-                    let quiet = if self.recording.tools().next().is_some() { QUIET } else { QUIET_WITHOUT_TOOLS };
+                    let quiet =
+                        if self.recording.tools().next().is_some() { QUIET } else { QUIET_WITHOUT_TOOLS };
                     let at_rest = busy.max(changed) + quiet;
                     let is_complete = self.recording.live_documents().all(is_complete);
                     let latest = parsed + RESTLESS;
@@ -208,7 +214,8 @@ impl Session {
     }
 
     fn tool_counts(&self) -> Vec<(usize, usize, bool)> {
-        let counts = |document: &Document| (document.tools.len(), document.refusals.len(), is_complete(document));
+        let counts =
+            |document: &Document| (document.tools.len(), document.refusals.len(), is_complete(document));
         self.recording.live_documents().map(counts).collect()
     }
 
@@ -260,7 +267,9 @@ impl Session {
             self.loading.observe(&event.method, || event.params(), Instant::now());
         } else if event.target == self.host {
             ensure!(event.method != "Inspector.targetCrashed", "the extension's page crashed");
-            if let ("Runtime.bindingCalled", Some(text)) = (&*event.method, event.params()["payload"].as_str()) {
+            if let ("Runtime.bindingCalled", Some(text)) =
+                (&*event.method, event.params()["payload"].as_str())
+            {
                 self.recording.ingest(text);
             }
         }
@@ -275,7 +284,14 @@ impl Session {
     /// Why the page has no tools, and what to do about it.
     pub fn why_no_tools(&self) -> String {
         let diagnosis = self.recording.why_no_tools();
-        format!("{}\n{}", diagnosis.title, diagnosis.advice)
+        let mut why = format!("{}. {}", diagnosis.title, diagnosis.advice);
+        if let Some(error) = &self.loading.first_error {
+            why += &format!(
+                "\nThe page's console has an error:\n{}",
+                terminal::indented(&shorten(error, 500), 2)
+            );
+        }
+        why
     }
 }
 

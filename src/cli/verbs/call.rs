@@ -12,7 +12,7 @@ use url::Url;
 use webmcp_inspector::Millis;
 use webmcp_inspector::command::{Command, RequestId};
 use webmcp_inspector::payload::Payload;
-use webmcp_inspector::recording::{Call, Caller, Document, Outcome, Received, Returned};
+use webmcp_inspector::recording::{Call, Caller, Document, Outcome, Received, Returned, StepKind};
 use webmcp_inspector::schema::Validator;
 use webmcp_inspector::text::{self, shorten};
 use webmcp_inspector::tool::Tool;
@@ -21,8 +21,8 @@ use crate::session::{self, BrowserArgs, Session, now};
 use crate::terminal::{self, Format, safe, safe_lines};
 use crate::{address, files};
 
-/// How long a call's last events may trail its end: the caller's answer, or a form's destination.
-const AFTERMATH: Millis = 3000.0;
+/// How long to wait for a cancellation to take effect, or for the page that a form led to.
+const AFTERMATH: Millis = 5000.0;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -132,7 +132,8 @@ fn note_problems(tool: &Tool, input: &str) {
     let validator = schema.and_then(|schema| Validator::new(&schema).ok());
     let (Some(validator), Ok(input)) = (validator, serde_json::from_str(input)) else { return };
     for problem in validator.problems(&input).iter().take(10) {
-        let place = if problem.pointer.is_empty() { String::new() } else { format!(" at {}", problem.pointer) };
+        let place =
+            if problem.pointer.is_empty() { String::new() } else { format!(" at {}", problem.pointer) };
         terminal::note(&safe(&format!("The input breaks the schema{place}: {}", problem.message)));
     }
 }
@@ -154,23 +155,8 @@ fn see_through(session: &mut Session, document: &Document, request: RequestId, a
         wait_for(session, request, now() + AFTERMATH, |call| !call.outcome.is_pending())?;
         return Ok(false);
     }
-    let destination_is_read = |call: &Call, session: &Session| {
-        call.destination.as_ref().is_some_and(|destination| {
-            let mut documents = session.recording.live_documents();
-            !destination.linked_data.is_empty() || documents.any(|it| it.url == destination.url && it.loaded)
-        })
-    };
-    let until = now() + AFTERMATH;
-    while let Some(call) = session.recording.requested(request).filter(|_| now() < until) {
-        let is_told = match (&call.received, &call.destination) {
-            (Some(Received::Null), _) | (_, Some(_)) => destination_is_read(call, session),
-            (received, None) => received.is_some() || call.outcome == Outcome::Interrupted,
-        };
-        if is_told {
-            break;
-        }
-        session.pump(Some(until))?;
-    }
+    let has_arrived = |call: &Call| call.destination.is_some() || !call.has_step(&StepKind::Navigated);
+    wait_for(session, request, now() + AFTERMATH, has_arrived)?;
     Ok(true)
 }
 

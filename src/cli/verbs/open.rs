@@ -71,6 +71,7 @@ fn has_display() -> bool {
 }
 
 fn own_profile() -> Result<PathBuf> {
-    let data = dirs::data_local_dir().context("found no home folder for a profile. Name one with --profile")?;
+    let data =
+        dirs::data_local_dir().context("found no home folder for a profile. Name one with --profile")?;
     Ok(data.join("webmcp-inspector").join("profile"))
 }

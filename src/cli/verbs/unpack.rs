@@ -75,7 +75,8 @@ fn is_vacant(folder: &Path) -> std::io::Result<bool> {
 }
 
 fn manifest() -> Result<Map<String, Value>> {
-    let (_, bytes) = EXTENSION.iter().find(|(name, _)| *name == MANIFEST).context("no manifest was built in")?;
+    let (_, bytes) =
+        EXTENSION.iter().find(|(name, _)| *name == MANIFEST).context("no manifest was built in")?;
     Ok(serde_json::from_slice(bytes)?)
 }
 
