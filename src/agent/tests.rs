@@ -1,0 +1,373 @@
+//! Whole conversations, against a scripted page and a scripted model.
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::command::{Command, Machine, Outbox, Wait};
+use crate::evals;
+use crate::recording::testing::Tab;
+
+fn model(endpoint: &str) -> Model {
+    Model::Remote(Remote::new(Endpoint::parse(endpoint).unwrap(), "m", "sk-secret").unwrap())
+}
+
+fn options() -> Options {
+    Options {
+        model: model("http://localhost:1/v1"),
+        step_limit: 5,
+        with_debugging: false,
+        today: "1 May".into(),
+    }
+}
+
+fn tool(name: &str, hint: &str) -> Value {
+    json!({"name": name, "description": format!("Does {name}."), "annotations": {hint: true}})
+}
+
+fn shop() -> Tab {
+    let mut tab = Tab::new("https://shop.example/");
+    for (name, hint) in
+        [("find", "readOnlyHint"), ("add", "none"), ("pay", "consequentialHint"), ("dump", "debugging")]
+    {
+        tab.register(tool(name, hint));
+    }
+    tab
+}
+
+/// A whole reply that makes these calls, or says "Done." if there are none.
+fn reply(calls: &[(&str, &str)]) -> Value {
+    let call = |(name, arguments): &(&str, &str)| json!({"id": "c", "function": {"name": name, "arguments": arguments}});
+    let message = json!({"content": calls.is_empty().then_some("Done."), "tool_calls": Vec::from_iter(calls.iter().map(call))});
+    json!({"choices": [{"message": message}], "usage": {"prompt_tokens": 10, "completion_tokens": 2}})
+}
+
+fn respond(conversation: &mut Conversation, now: f64, status: u16, body: &Value) {
+    let request = conversation.request().unwrap().clone();
+    let body = body.to_string();
+    for heard in [Heard::Head(Head { status, ..Head::default() }), Heard::Body(body.as_bytes()), Heard::End] {
+        conversation.hear(&request, heard, now);
+    }
+}
+
+struct Scene {
+    tab: Tab,
+    outbox: Outbox,
+    /// Each call that reached the page: document, name and input.
+    ran: Vec<String>,
+}
+
+impl Scene {
+    fn new(tab: Tab) -> Self {
+        Self { outbox: Outbox::new(tab.now), tab, ran: Vec::new() }
+    }
+
+    /// Obeys the machine, skipping short waits. `go` leads to a page with one tool, and `slow` never ends.
+    fn drive(&mut self, machine: &mut impl Machine) {
+        loop {
+            let wait = machine.advance(&self.tab.recording, self.tab.now, &mut self.outbox);
+            let commands = self.outbox.take();
+            match wait {
+                _ if !commands.is_empty() => commands.iter().for_each(|command| self.obey(command)),
+                Wait::Until(time) if time < self.tab.now + 60_000.0 => self.tab.now = time,
+                _ => return,
+            }
+        }
+    }
+
+    fn obey(&mut self, command: &Command) {
+        let Command::Run(run) = command else { return self.tab.obey(command, |_, _| Err("")) };
+        self.ran.push(format!("{} {} {}", run.document, run.name, run.input));
+        if run.name == "slow" {
+            self.tab.accept(run);
+            return;
+        }
+        self.tab.obey(
+            command,
+            |name, input| if name == "fail" { Err("hidden") } else { Ok(json!({"got": input})) },
+        );
+        if run.name == "go" {
+            self.tab.navigate("https://shop.example/cart?session=1");
+            self.tab.register(tool("find", "readOnlyHint"));
+        }
+    }
+
+    fn start(&mut self, options: Options) -> Conversation {
+        let mut conversation = Conversation::new(options);
+        conversation.ask("Buy tea".into());
+        self.drive(&mut conversation);
+        conversation
+    }
+
+    fn step(&mut self, conversation: &mut Conversation, calls: &[(&str, &str)]) {
+        respond(conversation, self.tab.now, 200, &reply(calls));
+        self.drive(conversation);
+    }
+
+    fn answer(&mut self, conversation: &mut Conversation, answer: Answer) {
+        assert!(conversation.consent().is_some());
+        conversation.answer(answer, &self.tab.recording, self.tab.now, &mut self.outbox);
+        self.drive(conversation);
+    }
+}
+
+fn sent(conversation: &Conversation) -> Value {
+    serde_json::from_str(&conversation.request().unwrap().body).unwrap()
+}
+
+fn offered(conversation: &Conversation) -> Vec<Value> {
+    sent(conversation)["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|tool| tool["function"]["name"].clone())
+        .collect()
+}
+
+#[test]
+fn follows_a_navigation_and_corrects_what_cannot_run() {
+    let mut scene = Scene::new(shop());
+    scene.tab.register(tool("go", "readOnlyHint"));
+    scene.tab.register(tool("fail", "readOnlyHint"));
+    let mut conversation = scene.start(options());
+    assert_eq!(offered(&conversation), ["add", "fail", "find", "go", "pay"]);
+    scene
+        .step(&mut conversation, &[("find", "{\"q\": "), ("find", "[1]"), ("no such", "{}"), ("dump", "{}")]);
+    // The second `find` was chosen for the old page, so the new page's must not run.
+    scene.step(&mut conversation, &[("find", r#"{"q": "tea"}"#), ("fail", ""), ("go", "{}"), ("find", "{}")]);
+    assert_eq!(scene.ran, [r#"document-1 find {"q":"tea"}"#, "document-1 fail {}", "document-1 go {}"]);
+    insta::assert_snapshot!(format!("{:#}", sent(&conversation)));
+    scene.step(&mut conversation, &[]);
+    assert_eq!(conversation.ending(), Some(Ending::Answered));
+    assert_eq!(conversation.usage(), Usage { input: 30, output: 6 });
+}
+
+#[test]
+fn a_repeated_name_is_mapped_back_to_its_frame() {
+    let mut scene = Scene::new(shop());
+    scene.tab.add_frame("https://pay.example/widget");
+    scene.tab.register(tool("find", "readOnlyHint"));
+    scene.tab.register(tool("card.check", "readOnlyHint"));
+    scene.tab.register(json!({"name": "odd", "description": "", "inputSchema": {"type": "objekt"}}));
+    let frame = scene.tab.current.clone();
+    let mut conversation = scene.start(Options { with_debugging: true, ..options() });
+    assert_eq!(offered(&conversation), ["add", "dump", "find", "pay", "card_check", "find_2"]);
+    assert!(conversation.request().unwrap().notes[0].starts_with("odd is left out"));
+    scene.step(&mut conversation, &[("find_2", ""), ("card_check", ""), ("find", "")]);
+    assert_eq!(
+        scene.ran,
+        [format!("{frame} find {{}}"), format!("{frame} card.check {{}}"), "document-1 find {}".into()]
+    );
+}
+
+#[test]
+fn standing_consent_covers_one_tool_of_one_origin_and_nothing_consequential() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(options());
+    scene.step(&mut conversation, &[("add", ""), ("add", ""), ("pay", ""), ("pay", "")]);
+    assert!(scene.ran.is_empty());
+    scene.answer(&mut conversation, Answer::ForConversation);
+    assert_eq!(scene.ran.len(), 2);
+    scene.answer(&mut conversation, Answer::ForConversation);
+    scene.answer(&mut conversation, Answer::Decline);
+    assert_eq!(scene.ran.len(), 3);
+    assert!(conversation.request().unwrap().body.contains("The user declined"));
+
+    scene.tab.register(tool("add", "consequentialHint"));
+    scene.step(&mut conversation, &[("add", "")]);
+    scene.tab.navigate("https://other.example/");
+    scene.tab.register(tool("add", "none"));
+    scene.answer(&mut conversation, Answer::Once);
+    scene.step(&mut conversation, &[("add", "")]);
+    assert!(conversation.consent().is_some());
+    assert_eq!(scene.ran.len(), 3);
+}
+
+#[test]
+fn a_tool_that_turns_consequential_under_the_question_asks_again() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(options());
+    scene.step(&mut conversation, &[("add", "")]);
+    scene.tab.register(tool("add", "consequentialHint"));
+    scene.answer(&mut conversation, Answer::Once);
+    assert!(conversation.consent().unwrap().tool.is_consequential() && scene.ran.is_empty());
+}
+
+#[test]
+fn stops_at_the_limit_on_steps_and_carries_on_when_told() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(Options { step_limit: 2, ..options() });
+    scene.step(&mut conversation, &[("find", "")]);
+    scene.step(&mut conversation, &[("invented", "")]);
+    assert_eq!(conversation.ending(), Some(Ending::StepLimit));
+    conversation.resume();
+    scene.drive(&mut conversation);
+    assert_eq!((sent(&conversation)["messages"].as_array().unwrap().len(), scene.ran.len()), (6, 1));
+}
+
+#[test]
+fn stop_cancels_the_call_and_leaves_a_history_that_can_be_sent() {
+    let mut scene = Scene::new(shop());
+    scene.tab.register(tool("slow", "readOnlyHint"));
+    let mut conversation = scene.start(options());
+    scene.step(&mut conversation, &[("slow", ""), ("find", "")]);
+    conversation.stop(&scene.tab.recording, &mut scene.outbox);
+    assert!(matches!(scene.outbox.take()[..], [Command::Cancel { .. }]));
+    conversation.ask("Never mind".into());
+    scene.drive(&mut conversation);
+    let messages = sent(&conversation)["messages"].clone();
+    assert!(messages[3]["content"].to_string().contains("may have had its effect"));
+    assert!(messages[4]["content"].to_string().contains("not_run"));
+
+    let stale = conversation.request().unwrap().clone();
+    conversation.stop(&scene.tab.recording, &mut scene.outbox);
+    conversation.resume();
+    scene.drive(&mut conversation);
+    conversation.hear(&stale, Heard::End, scene.tab.now);
+    assert_eq!(sent(&conversation)["messages"], messages);
+}
+
+#[test]
+fn a_rate_limit_is_retried_three_times_and_a_bad_key_never() {
+    for (status, attempts, waited) in [(429, 4, 14_000.0), (401, 1, 0.0)] {
+        let mut scene = Scene::new(shop());
+        let mut conversation = scene.start(options());
+        let (first, began) = (sent(&conversation), scene.tab.now);
+        for _ in 0..attempts {
+            respond(&mut conversation, scene.tab.now, status, &json!({}));
+            scene.drive(&mut conversation);
+        }
+        assert!(conversation.failure().is_some());
+        assert_eq!(scene.tab.now - began, waited);
+        conversation.resume();
+        scene.drive(&mut conversation);
+        assert_eq!(sent(&conversation), first);
+    }
+}
+
+#[test]
+fn a_silent_model_is_given_up_on() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(options());
+    scene.tab.now += SILENCE_LIMIT;
+    scene.drive(&mut conversation);
+    assert!(conversation.failure().unwrap().contains("sent nothing for 5.0 min"));
+}
+
+#[test]
+fn a_thought_signature_goes_back_to_its_author_alone() {
+    let mut scene = Scene::new(shop());
+    let gemini = Options { model: model(model::GEMINI.endpoint), ..options() };
+    let mut conversation = scene.start(gemini);
+    let mut signed = reply(&[("find", "")]);
+    signed["choices"][0]["message"]["tool_calls"][0]["extra_content"] =
+        json!({"google": {"thought_signature": "S"}});
+    respond(&mut conversation, scene.tab.now, 200, &signed);
+    scene.drive(&mut conversation);
+    let extra = |conversation: &Conversation| {
+        sent(conversation)["messages"][2]["tool_calls"][0]["extra_content"].clone()
+    };
+    assert_eq!(extra(&conversation)["google"]["thought_signature"], "S");
+    respond(&mut conversation, scene.tab.now, 401, &json!({}));
+    conversation.set_options(options());
+    conversation.resume();
+    scene.drive(&mut conversation);
+    assert_eq!(extra(&conversation), Value::Null);
+}
+
+#[test]
+fn the_built_in_model_calls_and_answers_in_constrained_json() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(Options { model: Model::BuiltIn, ..options() });
+    let request = conversation.request().unwrap().clone();
+    conversation.hear(&request, Heard::Text(r#"{"tool": "find", "arguments": {"q": 1}}"#), 0.0);
+    conversation.hear(&request, Heard::End, 0.0);
+    scene.drive(&mut conversation);
+    insta::assert_snapshot!(format!("{:#}", sent(&conversation)));
+    let request = conversation.request().unwrap().clone();
+    conversation.hear(&request, Heard::Text(r#"{"answer": "Found "#), 0.0);
+    assert_eq!(conversation.steps().next_back().unwrap().reply.text, "Found ");
+}
+
+#[test]
+fn a_suggestion_describes_the_tools_and_offers_none() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = Conversation::suggesting(options(), &scene.tab.recording);
+    scene.drive(&mut conversation);
+    let body = sent(&conversation).to_string();
+    assert!(body.contains("Does find.") && !body.contains("Does dump.") && !body.contains("\"tools\""));
+    scene.step(&mut conversation, &[("find", "")]);
+    assert!(scene.ran.is_empty() && conversation.ending().is_some());
+}
+
+/// Runs a case once for each script, a call a step, and gives its card and the calls that reached the page.
+fn evaluate(case: Value, writes: bool, scripts: &[&[(&str, &str)]]) -> (Scorecard, Vec<String>, Value) {
+    let case = evals::parse(&json!([case]).to_string()).unwrap().remove(0);
+    let (mut card, mut scene, mut last) = (Scorecard::new(&case), Scene::new(shop()), Value::Null);
+    scene.tab.register(tool("slow", "readOnlyHint"));
+    for script in scripts {
+        let mut trial =
+            Trial::new(&case, options(), Permissions { writes, consequential: false, call_limit: 900.0 });
+        scene.drive(&mut trial);
+        for calls in script.chunks(1).chain([&[][..]]) {
+            last = sent(&trial.conversation);
+            respond(&mut trial.conversation, scene.tab.now, 200, &reply(calls));
+            scene.drive(&mut trial);
+        }
+        assert!(card.add(&case, &trial, &scene.tab.recording));
+    }
+    (card, scene.ran, last["messages"].take())
+}
+
+fn case(expected: Value) -> Value {
+    json!({"messages": [{"role": "user", "type": "message", "content": "Buy tea"}], "expectedCall": expected})
+}
+
+#[test]
+fn a_scorecard_says_what_was_chosen_instead() {
+    let find =
+        json!({"functionName": "find", "arguments": {"q": {"$contains": "tea"}}, "result": {"got": {}}});
+    let (tea, add) = (("find", r#"{"q":"green tea"}"#), ("add", "{}"));
+    let scripts: &[&[_]] = &[
+        &[tea, add],
+        &[("find", r#"{"q":"t"}"#), add],
+        &[],
+        &[],
+        &[add, tea],
+        &[tea, ("add", "{")],
+        &[("slow", "")],
+    ];
+    let (card, ..) = evaluate(case(json!([find, {"functionName": "add"}])), false, scripts);
+    insta::assert_snapshot!(serde_json::to_string_pretty(&card).unwrap());
+}
+
+#[test]
+fn a_write_is_scored_but_runs_only_when_allowed() {
+    let expected = json!([{"functionName": "add", "mockOutput": {"cart": 7}}, {"functionName": "pay"}]);
+    let script: &[_] = &[("add", ""), ("pay", "")];
+    let (card, ran, messages) = evaluate(case(expected.clone()), false, &[script]);
+    assert_eq!((card.passed, ran.len(), card.not_run), (1, 0, vec!["add".into(), "pay".into()]));
+    assert_eq!(messages[3]["content"], r#"{"status":"completed","untrusted_page_data":{"cart":7}}"#);
+    let (card, ran, _) = evaluate(case(expected), true, &[script]);
+    assert_eq!((card.passed, ran, card.not_run), (1, vec!["document-1 add {}".into()], vec!["pay".into()]));
+}
+
+#[test]
+fn a_cases_earlier_calls_are_history_and_are_neither_run_nor_scored() {
+    let mut case = case(Value::Null);
+    case["messages"].as_array_mut().unwrap().extend([
+        json!({"role": "model", "type": "functioncall", "name": "find", "arguments": {"q": 1}}),
+        json!({"role": "user", "type": "functionresponse", "name": "find", "response": {"hits": 0}}),
+    ]);
+    let (card, ran, messages) = evaluate(case, true, &[&[]]);
+    assert_eq!((card.passed, ran.len()), (1, 0));
+    assert_eq!(messages[2]["tool_calls"][0]["id"], messages[3]["tool_call_id"]);
+    assert!(messages[3]["content"].to_string().contains("hits"));
+}
+
+#[test]
+fn a_scorecard_holds_no_secret() {
+    let expected = json!([{"functionName": "find", "arguments": {"password": "other"}}]);
+    let (card, ..) = evaluate(case(expected), false, &[&[("find", r#"{"password": "hunter2hunter2"}"#)]]);
+    assert_eq!(card.instead[0].faults.len(), 1);
+    assert!(!format!("{card:?}").contains("hunter2"));
+}

@@ -1,0 +1,125 @@
+//! One run of an eval case: a conversation with nobody there to ask.
+
+use serde_json::Value;
+
+use super::conversation::{Answer, Conversation, Options};
+use super::transcript::{Choice, Fate};
+use crate::Millis;
+use crate::command::{Machine, Outbox, Wait};
+use crate::evals::{ActualCall, Case, Message, Role};
+use crate::recording::{Received, Recording};
+
+/// What may really run, and for how long.
+#[derive(Clone, Copy, Debug)]
+pub struct Permissions {
+    pub writes: bool,
+    pub consequential: bool,
+    pub call_limit: Millis,
+}
+
+/// Waits for its owner when it is over, and whenever the conversation has a request for the model.
+pub struct Trial<'a> {
+    pub conversation: Conversation,
+    case: &'a Case,
+    permissions: Permissions,
+    /// The expected calls whose `mockOutput` has been given, by position.
+    mocked: Vec<usize>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(case: &'a Case, options: Options, permissions: Permissions) -> Self {
+        let mut conversation = Conversation::new(options);
+        let mut responses: Vec<(&String, &Value)> = (case.messages.iter())
+            .filter_map(|message| match message {
+                Message::FunctionResponse { name, response, .. } => Some((name, response)),
+                _ => None,
+            })
+            .collect();
+        for message in &case.messages {
+            match message {
+                Message::Message { role, content } => {
+                    conversation.recall_text(*role == Role::User, content.clone())
+                }
+                Message::FunctionCall { name, arguments, .. } => {
+                    let position = responses.iter().position(|(answered, _)| *answered == name);
+                    let response = position.map_or(&Value::Null, |position| responses.remove(position).1);
+                    conversation.recall_call(name, arguments, response);
+                }
+                Message::FunctionResponse { .. } => {}
+            }
+        }
+        conversation.resume();
+        Self { conversation, case, permissions, mocked: Vec::new() }
+    }
+
+    /// What the model chose in this run, whether or not it could be run.
+    pub fn choices(&self) -> impl Iterator<Item = &Choice> {
+        self.conversation.steps().filter(|step| step.request.is_some()).flat_map(|step| &step.choices)
+    }
+
+    pub fn calls(&self, recording: &Recording) -> Vec<ActualCall> {
+        self.choices().map(|choice| actual_call(choice, recording)).collect()
+    }
+
+    /// The `mockOutput` of the first expected call that fits, preferring one that has not been used.
+    fn stand_in(&mut self, name: &str, arguments: &Value) -> Value {
+        let actual = ActualCall { name: name.to_owned(), arguments: arguments.clone(), result: None };
+        let candidates = self.case.calls().into_iter().enumerate().filter_map(|(position, expected)| {
+            let output = expected.mock_output.as_ref().filter(|_| expected.function_name == name)?;
+            Some(((!expected.accepts(&actual), self.mocked.contains(&position), position), output))
+        });
+        let Some(((.., position), output)) = candidates.min_by_key(|(rank, _)| *rank) else {
+            return "Done.".into();
+        };
+        self.mocked.push(position);
+        output.clone()
+    }
+}
+
+impl Machine for Trial<'_> {
+    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
+        loop {
+            let wait = self.conversation.advance(recording, now, outbox);
+            let deadline = self.conversation.running_since().map(|sent| sent + self.permissions.call_limit);
+            if let Some(consent) = self.conversation.consent().cloned() {
+                let Permissions { writes, consequential, .. } = self.permissions;
+                let answer = if writes && (consequential || !consent.tool.is_consequential()) {
+                    Answer::Once
+                } else {
+                    Answer::Pretend(self.stand_in(&consent.tool.name, &consent.input))
+                };
+                self.conversation.answer(answer, recording, now, outbox);
+            } else if self.conversation.waits_for_submit() {
+                let reason = "The form is filled in. The user will look it over and submit it.";
+                self.conversation.abandon_call(reason, recording, outbox);
+            } else if deadline.is_some_and(|deadline| now >= deadline) {
+                self.conversation.abandon_call(
+                    "The tool took too long, and was cancelled.",
+                    recording,
+                    outbox,
+                );
+            } else if self.conversation.request().is_some() {
+                return Wait::Owner;
+            } else {
+                return match (wait, deadline) {
+                    (Wait::Event, Some(deadline)) => Wait::Until(deadline),
+                    _ => wait,
+                };
+            }
+        }
+    }
+}
+
+fn actual_call(choice: &Choice, recording: &Recording) -> ActualCall {
+    let received = choice.call().and_then(|call| recording.call(call)?.received_or_inferred());
+    let result = match (&choice.fate, received) {
+        (Fate::Pretended, _) => None,
+        (Fate::Ran(..), Some((Received::Text(text), _))) => {
+            Some(text.parse().unwrap_or_else(|_| (*text.text).into()))
+        }
+        (Fate::Ran(..), Some((Received::Error(error), _))) => Some(error.to_string().into()),
+        _ => Some(Value::Null),
+    };
+    let arguments = choice.input.clone().unwrap_or_else(|| choice.written.arguments.as_str().into());
+    ActualCall { name: choice.name().to_owned(), arguments, result }
+}
