@@ -1,0 +1,210 @@
+//! The input of one tool while it is being written.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde_json::{Map, Value};
+
+use super::blank::filler;
+use super::catalog::Catalog;
+use super::json_text::{self, SyntaxError, Unread};
+use super::sample;
+use super::shape::Slot;
+use crate::payload::Payload;
+use crate::tool::{Form, Tool};
+
+/// A longer schema takes too long to read and compile between two frames.
+const MAX_SCHEMA_BYTES: usize = 2_000_000;
+
+/// Why there is nothing to send: what is on screen does not amount to JSON.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Blocked {
+    #[error("{0}")]
+    Syntax(SyntaxError),
+    #[error("{pointer}: {message}")]
+    Field { pointer: String, message: String },
+}
+
+/// What the user did at one place that the value alone does not show.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Local {
+    /// The variant in use. It is fixed at the first edit, so that typing cannot flip it.
+    pub pick: Option<usize>,
+    /// What other variants held when the user left them.
+    pub shelved: BTreeMap<usize, Value>,
+    pub draft: Option<Draft>,
+    /// A key as typed, while another entry has that name.
+    pub taken_key: Option<String>,
+}
+
+/// A value's text as typed.
+#[derive(Clone, Debug)]
+pub(super) enum Draft {
+    Number(String),
+    Json { text: String, error: Option<String> },
+}
+
+impl Local {
+    /// What keeps this place from having a value.
+    pub fn obstacle(&self) -> Option<String> {
+        match (&self.taken_key, &self.draft) {
+            (Some(_), _) => Some("Another field has this key".into()),
+            (_, Some(Draft::Json { error, .. })) => error.clone(),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Editor {
+    pub(super) catalog: Rc<Catalog>,
+    schema: Option<Payload>,
+    /// Why the form has no schema to go by, if the tool has one.
+    pub(super) unreadable: Option<String>,
+    pub(super) form: Option<Rc<Form>>,
+    pub(super) value: Value,
+    /// The whole input as typed, until the form changes it.
+    pub(super) text: Option<Rc<str>>,
+    /// Set while `text` cannot be read. `value` is then the last one that could.
+    pub(super) unread: Option<Unread>,
+    pub(super) locals: BTreeMap<String, Local>,
+    pub(super) touched: bool,
+}
+
+impl Editor {
+    pub fn new(tool: &Tool) -> Self {
+        let (schema, unreadable) = match tool.input_schema.as_ref().map(read_schema) {
+            Some(Ok(schema)) => (schema, None),
+            Some(Err(reason)) => (Value::Bool(true), Some(reason)),
+            None => (serde_json::json!({ "properties": {} }), None),
+        };
+        let mut editor = Self {
+            catalog: Rc::new(Catalog::new(&schema)),
+            schema: tool.input_schema.clone(),
+            unreadable,
+            form: tool.form.clone(),
+            value: Value::Null,
+            text: None,
+            unread: None,
+            locals: BTreeMap::new(),
+            touched: false,
+        };
+        editor.clear();
+        editor
+    }
+
+    /// Takes up a new definition of the tool, and keeps what was typed.
+    pub fn follow(&mut self, tool: &Tool) {
+        self.form = tool.form.clone();
+        if self.schema == tool.input_schema {
+            return;
+        }
+        let old = std::mem::replace(self, Self::new(tool));
+        if old.touched {
+            (self.value, self.text, self.unread, self.touched) = (old.value, old.text, old.unread, true);
+            // Variants are numbered by the old schema.
+            let unpicked =
+                |(pointer, local)| (pointer, Local { pick: None, shelved: BTreeMap::new(), ..local });
+            self.locals = old.locals.into_iter().map(unpicked).collect();
+        }
+    }
+
+    /// Whether anything was entered since the form was new or cleared.
+    pub fn is_touched(&self) -> bool {
+        self.touched
+    }
+
+    /// The last input that could be read.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// Exactly what a call should send.
+    pub fn input(&self) -> Result<Payload, Blocked> {
+        if let Some(blocked) = self.blocked() {
+            return Err(blocked);
+        }
+        Ok(match (&self.unread, &self.text) {
+            (Some(_), Some(text)) => Payload::whole(text.clone()),
+            _ => Payload::of(&self.value),
+        })
+    }
+
+    pub fn blocked(&self) -> Option<Blocked> {
+        if let Some(Unread::Syntax(error)) = &self.unread {
+            return Some(Blocked::Syntax(error.clone()));
+        }
+        let mut obstacles =
+            self.locals.iter().filter_map(|(pointer, local)| Some((pointer, local.obstacle()?)));
+        obstacles.next().map(|(pointer, message)| Blocked::Field { pointer: pointer.clone(), message })
+    }
+
+    /// False while the JSON text is broken, or holds something that only text can.
+    pub fn has_form(&self) -> bool {
+        self.unread.is_none()
+    }
+
+    pub fn json(&self) -> Rc<str> {
+        self.text.clone().unwrap_or_else(|| json_text::pretty(&self.value).into())
+    }
+
+    /// A warning about a number in the JSON that the page will not receive as written.
+    pub fn json_warning(&self) -> Option<String> {
+        json_text::rounding(&self.json())
+    }
+
+    /// Takes the text of the JSON view, and keeps it as typed.
+    pub fn type_json(&mut self, text: &str) {
+        self.load(text);
+        self.text = Some(text.into());
+    }
+
+    /// Replaces the input with one from elsewhere, such as an earlier call.
+    pub fn load(&mut self, text: &str) {
+        match json_text::read(text) {
+            Ok(value) => self.replace(value),
+            Err(unread) => {
+                self.locals.clear();
+                (self.text, self.unread, self.touched) = (Some(text.into()), Some(unread), true);
+            }
+        }
+    }
+
+    pub fn replace(&mut self, value: Value) {
+        self.locals.clear();
+        (self.value, self.text, self.unread, self.touched) = (value, None, None, true);
+    }
+
+    pub fn clear(&mut self) {
+        let blank = filler(&self.catalog, &self.catalog.root.variants[0]);
+        // Browsers take only an object or an array, whatever the schema asks for.
+        self.replace(if blank.is_object() || blank.is_array() { blank } else { Map::new().into() });
+        self.touched = false;
+    }
+
+    /// Returns false, and changes nothing, if no valid sample was found.
+    pub fn fill_sample(&mut self) -> bool {
+        let picked = self.locals.get("").and_then(|local| local.pick).unwrap_or(0);
+        let found = self.unreadable.is_none().then(|| sample::search(&self.catalog, picked)).flatten();
+        found.map(|value| self.replace(value)).is_some()
+    }
+
+    /// The variant that shows the value at `pointer`. `None` when only a JSON box can.
+    pub(super) fn variant(&self, pointer: &str, slot: &Slot, value: Option<&Value>) -> Option<usize> {
+        let local = self.locals.get(pointer);
+        let pick = local.and_then(|local| local.pick).filter(|&pick| pick < slot.variants.len());
+        let Some(value) = value.filter(|value| !(value.is_null() && slot.nullable)) else {
+            return pick.or(Some(0));
+        };
+        let has_draft = local.is_some_and(|local| local.draft.is_some());
+        pick.filter(|&pick| has_draft || slot.variants[pick].kind.shows(value))
+            .or_else(|| self.catalog.best_fit(slot, value))
+    }
+}
+
+fn read_schema(schema: &Payload) -> Result<Value, String> {
+    if schema.text.len() > MAX_SCHEMA_BYTES {
+        return Err(format!("it is larger than {} MB", MAX_SCHEMA_BYTES / 1_000_000));
+    }
+    schema.parse().map_err(|error| error.to_string())
+}

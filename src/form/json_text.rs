@@ -1,0 +1,65 @@
+//! JSON as the user types it.
+
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::number;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("Line {line}, column {column}: {message}")]
+pub struct SyntaxError {
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    pub message: String,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Unread {
+    Syntax(SyntaxError),
+    /// JSON that a page can read and a [`Value`] cannot hold: a lone surrogate, 1e999, or very deep nesting.
+    Opaque,
+}
+
+pub(super) fn read(text: &str) -> Result<Value, Unread> {
+    serde_json::from_str(text).map_err(|detailed| match serde_json::from_str::<IgnoredAny>(text) {
+        Ok(_) => Unread::Opaque,
+        // Skipping over JSON words its errors less well than reading it.
+        Err(skipped)
+            if skipped.line() == detailed.line() && skipped.column().abs_diff(detailed.column()) < 2 =>
+        {
+            Unread::Syntax(locate(text, &detailed))
+        }
+        Err(skipped) => Unread::Syntax(locate(text, &skipped)),
+    })
+}
+
+fn locate(text: &str, error: &serde_json::Error) -> SyntaxError {
+    let full = error.to_string();
+    let message = match full.rsplit_once(" at line ").map_or(&*full, |(message, _)| message) {
+        _ if error.is_eof() => "the JSON ends too early",
+        "key must be a string" => "a key must be in double quotes",
+        "expected value" | "expected ident" => "expected a value; text goes in double quotes",
+        message => message,
+    };
+    // The parser counts bytes.
+    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let column = line.char_indices().take_while(|(offset, _)| *offset < error.column()).count();
+    SyntaxError { line: error.line().max(1), column: column.max(1), message: message.into() }
+}
+
+pub(super) fn pretty(value: &Value) -> String {
+    format!("{value:#}")
+}
+
+/// A warning about the first number in `text` that JavaScript cannot hold.
+pub(super) fn rounding(text: &str) -> Option<String> {
+    let (mut in_string, mut escaped) = (false, false);
+    let mut tokens = text.split(|letter: char| {
+        in_string ^= letter == '"' && !escaped;
+        escaped = letter == '\\' && !escaped;
+        in_string || !(letter.is_ascii_digit() || "+-.eE".contains(letter))
+    });
+    // Fifteen digits always survive.
+    tokens.find_map(|token| (token.len() > 15).then(|| number::rounding(token))?)
+}

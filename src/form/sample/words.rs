@@ -1,0 +1,140 @@
+//! Sample strings. Hosts, addresses and phone numbers are ones that are reserved for examples.
+
+use serde_json::Value;
+
+use super::{Context, pattern};
+use crate::form::about::TextKind;
+use crate::form::catalog::Catalog;
+use crate::form::shape::Shape;
+
+const MAX_LENGTH: usize = 10_000;
+/// Has one of each kind of character that password rules ask for.
+const PASSWORD: &str = "Sample-Pass1!";
+
+/// Usual values, by a word in the parameter's name. The first match wins.
+const BY_NAME: [(&[&str], &str); 23] = [
+    (&["email", "mail"], "ada@example.com"),
+    (&["url", "urls", "uri", "link", "website", "href"], "https://example.com/"),
+    (&["phone", "tel", "mobile"], "+12025550123"),
+    (&["password", "passphrase"], PASSWORD),
+    (&["id", "ids"], "12345"),
+    (&["date", "day", "checkin"], "2030-06-15"),
+    (&["timezone"], "Europe/London"),
+    (&["time"], "09:30"),
+    (&["color", "colour"], "#3366cc"),
+    (&["currency"], "USD"),
+    (&["country"], "GB"),
+    (&["language", "locale", "lang"], "en"),
+    (&["zip", "zipcode", "postal", "postcode"], "10001"),
+    (&["destination"], "Paris"),
+    (&["city", "location", "origin"], "London"),
+    (&["address", "street"], "1 Example Street"),
+    (&["path", "file", "filename"], "example.txt"),
+    (&["username", "user", "login"], "ada"),
+    (&["firstname", "first", "given"], "Ada"),
+    (&["lastname", "surname", "last", "family"], "Example"),
+    (&["fullname", "full"], "Ada Example"),
+    (&["title", "subject", "summary"], "Example title"),
+    (&["description", "message", "comment", "note", "notes", "body", "content", "text"], "Example text"),
+];
+
+/// The words of `snake_case`, `kebab-case` or `camelCase`, in lower case.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in name.chars().take(100) {
+        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    spaced.split(|letter: char| !letter.is_alphanumeric()).map(str::to_lowercase).collect()
+}
+
+pub(super) fn by_name<T: Copy>(table: &[(&[&str], T)], name: &str) -> Option<T> {
+    let words = words(name);
+    table
+        .iter()
+        .find(|(known, _)| words.iter().any(|word| known.contains(&word.as_str())))
+        .map(|(_, value)| *value)
+}
+
+/// A made-up value for one of these could only make the call fail.
+pub(super) fn is_issued_by_the_page(name: &str) -> bool {
+    by_name(&[(&["cursor", "token"], ())], name).is_some()
+}
+
+pub(super) fn candidates(catalog: &Catalog, shape: &Shape, context: Context) -> Vec<String> {
+    let text = |keyword| catalog.keyword(shape, keyword).and_then(Value::as_str);
+    let length = |keyword| catalog.bound(shape, keyword).map(|length| (length as usize).min(MAX_LENGTH));
+    let (least, most) = (length("minLength").unwrap_or(0), length("maxLength").unwrap_or(MAX_LENGTH));
+    let fitted = |text: &str| {
+        text.chars().chain(std::iter::repeat('x')).take(text.chars().count().max(least).min(most)).collect()
+    };
+
+    let formatted = by_format(text("format").unwrap_or_default(), shape.about.text_kind, context);
+    let described = described_example(&shape.about.description).filter(|_| context.nth == 0);
+    let named = by_name(&BY_NAME, context.name).unwrap_or("example");
+    let named = if context.nth == 0 { named.into() } else { format!("{named}{}", context.nth + 1) };
+    let guesses = formatted.into_iter().chain(described.map(String::from)).chain([fitted(&named)]);
+
+    let written = text("pattern").or(text("format").filter(|format| format.starts_with('^')));
+    let generated = written.into_iter().flat_map(|written| {
+        [least.max(3), least].into_iter().filter_map(|length| pattern::matching(written, length, context.nth))
+    });
+    // An HTML `pattern` must match the whole value, though Chrome copies it without anchors.
+    let mut all: Vec<String> =
+        if written.is_some_and(|written| !written.starts_with('^')) && text("format").is_none() {
+            generated.chain(guesses).collect()
+        } else {
+            guesses.chain(generated).collect()
+        };
+    all.extend([fitted(PASSWORD), fitted("Example1"), fitted("a")]);
+    all.dedup();
+    all
+}
+
+fn by_format(format: &str, kind: TextKind, Context { name, nth }: Context) -> Option<String> {
+    let is_end =
+        by_name(&[(&["end", "to", "until", "return", "inbound", "checkout", "out", "lte"], ())], name)
+            .is_some();
+    let day = (14 + nth + if is_end { 7 } else { 0 }) % 28 + 1;
+    let serial = nth + 1;
+    Some(match (kind, format) {
+        (TextKind::Date, _) => format!("2030-06-{day:02}"),
+        (TextKind::Instant, _) => format!("2030-06-{day:02}T09:30:00Z"),
+        (TextKind::LocalDateTime { .. }, _) => format!("2030-06-{day:02}T09:30"),
+        (TextKind::Time { .. }, _) => "09:30".into(),
+        (TextKind::Month, _) => "2030-06".into(),
+        (TextKind::Week, _) => "2030-W24".into(),
+        (TextKind::Color, _) => "#3366cc".into(),
+        (TextKind::Secret, _) => PASSWORD.into(),
+        (_, "time") => "09:30:00Z".into(),
+        (_, "duration") => "PT30M".into(),
+        (_, "email" | "idn-email") if nth == 0 => "ada@example.com".into(),
+        (_, "email" | "idn-email") => format!("ada{serial}@example.com"),
+        (_, "uri" | "url" | "iri" | "uri-reference" | "iri-reference" | "uri-template") => {
+            format!("https://example.com/{}", if nth == 0 { String::new() } else { serial.to_string() })
+        }
+        (_, "uuid" | "uuid4" | "guid") => {
+            format!("123e4567-e89b-42d3-a456-{:012}", 426_614_174_000 + nth as u64)
+        }
+        (_, "hostname" | "idn-hostname") => "example.com".into(),
+        (_, "ipv4" | "ipvanyaddress") => format!("192.0.2.{}", serial % 255),
+        (_, "ipv6") => format!("2001:db8::{serial}"),
+        (_, "json-pointer") => "/example".into(),
+        (_, "relative-json-pointer") => "0/example".into(),
+        (_, "byte" | "base64") => "ZXhhbXBsZQ==".into(),
+        (_, "json" | "json-string") => "{}".into(),
+        _ => return None,
+    })
+}
+
+/// The quoted text after "e.g." and its like.
+fn described_example(description: &str) -> Option<&str> {
+    let (_, rest) = ["e.g.", "E.g.", "for example", "For example", "Example:", "such as"]
+        .into_iter()
+        .find_map(|lead| description.split_once(lead))?;
+    let rest = rest.trim_start_matches([',', ':', ' ']);
+    let quote = rest.chars().next().filter(|quote| "\"'`".contains(*quote))?;
+    Some(rest[1..].split_once(quote)?.0).filter(|example| (1..=200).contains(&example.len()))
+}

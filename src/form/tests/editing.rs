@@ -1,0 +1,102 @@
+use super::*;
+
+#[test]
+fn an_agents_wrong_input_is_shown_flagged_and_sent_as_it_was() {
+    let mut form =
+        editor(json!({ "properties": { "a": { "type": "number" } }, "additionalProperties": false }));
+    form.load(r#"{"zzz":2,"a":"1"}"#);
+    assert_eq!(form.row("/a").control, Control::Json { text: "\"1\"".into() });
+    assert_eq!(form.row("/a").problems, ["Must be a number"]);
+    assert_eq!(form.row("/zzz").problems, ["Not allowed by the schema"]);
+    assert_eq!(form.sent(), r#"{"zzz":2,"a":"1"}"#);
+}
+
+#[test]
+fn broken_json_is_kept_located_and_not_sent() {
+    let mut form = optional(json!({}));
+    let text = "{\n  \"ü\": ü\n}";
+    form.type_json(text);
+    assert_eq!(
+        form.input().unwrap_err().to_string(),
+        "Line 2, column 8: expected a value; text goes in double quotes"
+    );
+    assert_eq!((&*form.json(), form.has_form()), (text, false));
+
+    form.clear();
+    form.edit("/p", Edit::TypeJson("[1,".into()));
+    assert_eq!(form.input().unwrap_err().to_string(), "/p: Line 1, column 3: the JSON ends too early");
+    form.edit("/p", Edit::TypeJson("[1, 2]".into()));
+    assert_eq!(form.sent(), r#"{"p":[1,2]}"#);
+}
+
+#[test]
+fn new_keys_take_the_schemas_order() {
+    let text = json!({ "type": "string" });
+    let mut form = editor(json!({ "properties": { "a": text, "b": text, "c": text } }));
+    ["/c", "/a", "/b"].into_iter().for_each(|at| form.set(at, ""));
+    assert_eq!(form.sent(), r#"{"a":"","b":"","c":""}"#);
+}
+
+#[test]
+fn tuples_of_both_drafts_have_a_control_for_each_place() {
+    let places = json!([{ "type": "string" }, { "type": "integer" }]);
+    for schema in
+        [json!({ "prefixItems": places, "items": false }), json!({ "items": places, "maxItems": 2 })]
+    {
+        let mut form = optional(schema);
+        form.edit("/p", Edit::Create);
+        assert_eq!(form.sent(), r#"{"p":["",0]}"#);
+        assert!(matches!(form.checked().rows.last().unwrap().control, Control::Number { .. }));
+    }
+}
+
+#[test]
+fn conditions_and_dependencies_follow_the_value() {
+    let mut form = editor(json!({
+        "properties": { "country": { "enum": ["US", "GB"] }, "card": { "type": "string" }, "cvc": { "type": "string" } },
+        "if": { "properties": { "country": { "const": "US" } }, "required": ["country"] },
+        "then": { "properties": { "zip": { "type": "string" } }, "required": ["zip"] },
+        "else": { "properties": { "postcode": { "type": "string" } } },
+        "dependentRequired": { "card": ["cvc"] }
+    }));
+    assert_eq!(form.pointers(), ["/country", "/card", "/cvc", "/postcode"]);
+    assert!(!form.row("/cvc").required);
+    form.set("/country", "US");
+    form.set("/card", "1");
+    assert_eq!(form.pointers(), ["/country", "/card", "/cvc", "/zip"]);
+    for at in ["/zip", "/cvc"] {
+        assert!(form.row(at).required);
+        assert_eq!(form.row(at).problems, ["Required, but missing"]);
+    }
+}
+
+#[test]
+fn all_of_merges_properties_and_takes_the_tightest_bounds() {
+    let part = |least| json!({ "properties": { "n": { "type": "number", "minimum": least } } });
+    let form = editor(
+        json!({ "allOf": [part(1), part(5), { "properties": { "n": { "type": "integer" }, "any": true, "none": false } }] }),
+    );
+    assert_eq!(form.pointers(), ["/n", "/any", "/none"]);
+    assert_eq!(form.row("/n").about.rules, "integer · 5 or more");
+    assert!(matches!(form.row("/any").control, Control::Json { .. }));
+}
+
+#[test]
+fn a_new_definition_keeps_what_was_typed() {
+    let required = |key: &str| json!({ "properties": { key: { "type": "string" } }, "required": [key] });
+    let mut form = editor(required("a"));
+    form.follow(&tool(&required("b")));
+    assert_eq!(form.sent(), r#"{"b":""}"#);
+    form.set("/b", "typed");
+    form.follow(&tool(&required("c")));
+    assert_eq!((form.sent().as_str(), form.pointers()), (r#"{"b":"typed"}"#, vec!["/c".into(), "/b".into()]));
+}
+
+#[test]
+fn line_breaks_get_a_control_that_keeps_them() {
+    let mut form = optional(json!({ "type": "string" }));
+    form.set("/p", "a\nb");
+    assert!(matches!(form.row("/p").control, Control::Text { kind: TextKind::Long, .. }));
+    form.set("/p", "a\r\nb");
+    assert_eq!(form.row("/p").control, Control::Json { text: r#""a\r\nb""#.into() });
+}

@@ -1,0 +1,62 @@
+use super::*;
+
+fn sample_of(schema: Value) -> Option<Value> {
+    sample(&json!({ "properties": { "p": schema }, "required": ["p"] })).map(|input| input["p"].clone())
+}
+
+#[test]
+fn samples_are_plausible() {
+    let schema = json!({
+        "properties": {
+            "contactEmail": { "type": "string" },
+            "airport": { "type": "string", "description": "A code, e.g. 'LHR'." },
+            "cabin": { "enum": ["", "economy"] },
+            "seats": { "type": "integer", "default": 3, "examples": [4] },
+            "start": { "type": "string", "format": "date" },
+            "end": { "type": "string", "format": "date" },
+            "cursor": { "type": "string" },
+            "note": { "anyOf": [{ "type": "string" }, { "type": "null" }], "default": null }
+        }
+    });
+    let expected = json!({
+        "contactEmail": "ada@example.com", "airport": "LHR", "cabin": "economy", "seats": 4,
+        "start": "2030-06-15", "end": "2030-06-22", "note": "Example text"
+    });
+    assert_eq!(sample(&schema), Some(expected));
+}
+
+#[test]
+fn samples_meet_hard_constraints() {
+    let text = json!({ "type": "string" });
+    for schema in [
+        json!({ "pattern": "^[A-Z]{2}-\\d{3,}$", "minLength": 9 }),
+        json!({ "pattern": "^(?=.*\\d)(?=.*[A-Z]).{8,}$" }),
+        json!({ "pattern": "^(?!0)[\\w-.]{3}\\/x$" }),
+        json!({ "type": "string", "maxLength": 2, "default": "too long" }),
+        json!({ "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 0.01 }),
+        json!({ "type": "number", "minimum": 0.25, "maximum": 0.35, "multipleOf": 0.1 }),
+        json!({ "type": "integer", "maximum": -10, "multipleOf": 7 }),
+        json!({ "items": { "type": "integer" }, "minItems": 5, "uniqueItems": true }),
+        json!({ "items": { "pattern": "^[a-c]$" }, "minItems": 3, "uniqueItems": true }),
+        json!({ "type": "array", "contains": { "const": 7 } }),
+        json!({ "enum": [1, 2], "not": { "const": 1 } }),
+        json!({ "properties": { "a": text, "b": text }, "oneOf": [{ "required": ["a"] }, { "required": ["b"] }] }),
+        json!({ "properties": { "n": { "type": "number" } }, "required": ["n"], "default": { "n": "wrong" } }),
+        json!({ "patternProperties": { "^x-\\d$": text }, "additionalProperties": false, "minProperties": 2 }),
+        json!({ "type": "object", "propertyNames": { "enum": ["a", "b"] }, "minProperties": 2 }),
+        json!({ "properties": { "a": text }, "required": ["a"], "dependentRequired": { "a": ["b"] } }),
+        json!({ "anyOf": [{ "$ref": "#" }, { "type": "null" }] }),
+        json!({ "items": { "$ref": "#" } }),
+    ] {
+        assert!(sample_of(schema.clone()).is_some(), "{schema}");
+    }
+}
+
+#[test]
+fn an_impossible_schema_has_no_sample() {
+    for schema in
+        [json!(false), json!({ "type": "integer", "minimum": 2, "maximum": 1 }), json!({ "$ref": "#" })]
+    {
+        assert_eq!(sample_of(schema), None);
+    }
+}
