@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::number;
+use crate::secrets::json::tokens;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("Line {line}, column {column}: {message}")]
@@ -54,12 +55,6 @@ pub(super) fn pretty(value: &Value) -> String {
 
 /// A warning about the first number in `text` that JavaScript cannot hold.
 pub(super) fn rounding(text: &str) -> Option<String> {
-    let (mut in_string, mut escaped) = (false, false);
-    let mut tokens = text.split(|letter: char| {
-        in_string ^= letter == '"' && !escaped;
-        escaped = letter == '\\' && !escaped;
-        in_string || !(letter.is_ascii_digit() || "+-.eE".contains(letter))
-    });
     // Fifteen digits always survive.
-    tokens.find_map(|token| (token.len() > 15).then(|| number::rounding(token))?)
+    tokens(text).filter(|token| token.len() > 15).find_map(|token| number::rounding(text.get(token)?))
 }

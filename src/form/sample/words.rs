@@ -6,6 +6,7 @@ use super::{Context, pattern};
 use crate::form::about::TextKind;
 use crate::form::catalog::Catalog;
 use crate::form::shape::Shape;
+use crate::secrets::words;
 
 const MAX_LENGTH: usize = 10_000;
 /// Has one of each kind of character that password rules ask for.
@@ -37,18 +38,6 @@ const BY_NAME: [(&[&str], &str); 23] = [
     (&["title", "subject", "summary"], "Example title"),
     (&["description", "message", "comment", "note", "notes", "body", "content", "text"], "Example text"),
 ];
-
-/// The words of `snake_case`, `kebab-case` or `camelCase`, in lower case.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in name.chars().take(100) {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(letter);
-    }
-    spaced.split(|letter: char| !letter.is_alphanumeric()).map(str::to_lowercase).collect()
-}
 
 pub(super) fn by_name<T: Copy>(table: &[(&[&str], T)], name: &str) -> Option<T> {
     let words = words(name);
