@@ -58,6 +58,11 @@ impl Scorecard {
         }
     }
 
+    /// Whether at least this percentage of its runs passed.
+    pub fn meets(&self, percent: u32) -> bool {
+        self.passed * 100 >= self.runs * percent
+    }
+
     /// Scores a trial that is over. False when the model failed, which says nothing about the tools.
     pub fn add(&mut self, case: &Case, trial: &Trial, recording: &Recording) -> bool {
         let conversation = &trial.conversation;
