@@ -64,7 +64,7 @@ impl Blank<'_> {
     fn object(&mut self, shape: &Shape) -> Value {
         let members = shape.properties.keys().filter_map(|key| {
             // A tag is what makes a branch that branch, so it is there even if Pydantic calls it optional.
-            let is_tag = !shape.branches.is_empty() && shape.tags.iter().any(|(tag, _)| tag == key);
+            let is_tag = !shape.branches.is_empty() && shape.tags.get(key).is_some_and(|tag| tag.len() == 1);
             if !is_tag && !shape.required.contains(key) {
                 return None;
             }

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::blank::{blank, filler};
 use super::editor::{Draft, Editor, Local};
 use super::json_text::{self, Unread};
-use super::shape::{Kind, Shape, Slot};
+use super::shape::{Shape, Slot};
 use super::{number, sample};
 use crate::schema::pointer;
 
@@ -222,8 +222,10 @@ impl Editor {
     fn append(&mut self, at: &str, place: &Place) -> Option<String> {
         let (catalog, shape) = (self.catalog.clone(), place.shape());
         if self.value.pointer(at).is_none_or(Value::is_null) {
-            let empty = if shape.kind == Kind::Array { Value::Array(Vec::new()) } else { Map::new().into() };
-            self.put(at, place, Some(empty));
+            self.put(at, place, Some(filler(&catalog, shape)));
+            if catalog.tuple_length(shape) > 0 {
+                return Some(pointer::child(at, "0"));
+            }
         }
         let key = match self.value.pointer_mut(at)? {
             Value::Array(items) => {

@@ -6,8 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::about::About;
-use crate::schema::{Graph, NodeId};
+use crate::schema::{Graph, Node, NodeId};
 use crate::text::shorten;
+
+const MAX_TAG_VALUES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
@@ -83,8 +85,8 @@ pub(super) struct Shape {
     /// Declared keys with their schemas, then required keys that have none.
     pub properties: IndexMap<String, Vec<NodeId>>,
     pub required: IndexSet<String>,
-    /// Keys that must hold one constant.
-    pub tags: Vec<(String, Value)>,
+    /// Keys that must hold one of a few constants, which may tell this alternative from others.
+    pub tags: IndexMap<String, Vec<Value>>,
 }
 
 impl Shape {
@@ -101,9 +103,7 @@ impl Shape {
             properties.entry(key.clone()).or_default();
         }
         let tags = (properties.iter())
-            .filter_map(|(key, ids)| {
-                Some((key.clone(), ids.iter().find_map(|&id| constant(graph, id))?.clone()))
-            })
+            .filter_map(|(key, ids)| Some((key.clone(), ids.iter().find_map(|&id| tag(graph, id))?.to_vec())))
             .collect();
         let about = Rc::new(About::new(graph, &kind, &nodes));
         Self { kind, nodes, branches, about, properties, required, tags }
@@ -119,8 +119,9 @@ impl Shape {
             (Kind::Any, _) => i64::MIN + 1,
             (Kind::Number { whole: true }, _) => score(value.as_f64().is_some_and(|n| n.fract() == 0.0), 1),
             (_, Value::Object(members)) => {
-                let tags =
-                    self.tags.iter().filter_map(|(key, tag)| Some(score(members.get(key)? == tag, DECISIVE)));
+                let tags = self.tags.iter().filter_map(|(key, tag)| {
+                    Some(score(tag.contains(members.get(key)?), if tag.len() == 1 { DECISIVE } else { 100 }))
+                });
                 let keys = members.keys().map(|key| score(self.properties.contains_key(key), 2));
                 let missing = self.required.iter().filter(|key| !members.contains_key(*key)).map(|_| -1);
                 tags.chain(keys).chain(missing).sum()
@@ -142,12 +143,14 @@ pub(super) fn bound(graph: &Graph, nodes: &[NodeId], keyword: &str) -> Option<f6
     values.reduce(if is_upper { f64::min } else { f64::max })
 }
 
-fn constant(graph: &Graph, id: NodeId) -> Option<&Value> {
-    let own = |id: NodeId| {
-        let only = graph[id].get("enum").and_then(Value::as_array).filter(|options| options.len() == 1);
-        graph[id].get("const").or(only.and_then(|options| options.first()))
-    };
-    own(id).or_else(|| own(graph[id].reference?))
+/// The values of `const` or `enum`.
+pub(super) fn constants(node: &Node) -> Option<&[Value]> {
+    node.get("const").map(std::slice::from_ref).or_else(|| Some(node.get("enum")?.as_array()?))
+}
+
+fn tag(graph: &Graph, id: NodeId) -> Option<&[Value]> {
+    let values = constants(&graph[id]).or_else(|| constants(&graph[graph[id].reference?]));
+    values.filter(|values| (1..=MAX_TAG_VALUES).contains(&values.len()))
 }
 
 /// Everything that may stand at one place.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::shape::{Choice, Kind, Shape, Slot, keyword, plain};
+use super::shape::{Choice, Kind, Shape, Slot, constants, keyword, plain};
 use crate::schema::{Graph, Node, NodeId, Type};
 use crate::text::shorten;
 
@@ -52,11 +52,8 @@ fn shapes_the_value(node: &Node) -> bool {
         || constants(node).is_some()
         || node.map("properties").is_some()
         || node.single("items").is_some()
+        || node.get("format").is_some()
         || ["allOf", "anyOf", "oneOf", "prefixItems"].iter().any(|keyword| !node.list(keyword).is_empty())
-}
-
-fn constants(node: &Node) -> Option<&[Value]> {
-    node.get("const").map(std::slice::from_ref).or_else(|| Some(node.get("enum")?.as_array()?))
 }
 
 /// The slot where all of `ids` apply. Splitting spends `budget`; a slot that exhausts it takes any JSON.
@@ -218,8 +215,14 @@ fn label(graph: &Graph, variant: &Shape, all: &[Shape]) -> String {
     let own = start.filter(|_| is_whole_branch).map_or(&[][..], |start| &variant.nodes[start..]);
     let title = keyword(graph, own, "title").and_then(Value::as_str).map(String::from);
     let tag = || {
-        let tag = variant.tags.iter().find(|tag| !all.iter().all(|other| other.tags.contains(tag)))?;
-        Some(plain(&tag.1))
+        let others =
+            || all.iter().filter(|other| !std::ptr::eq(*other, variant) && other.kind == Kind::Object);
+        let (_, values) = variant.tags.iter().find(|(key, values)| {
+            let differs =
+                |other: &Shape| other.tags.get(*key).map_or(values.len() == 1, |theirs| theirs != *values);
+            others().all(differs) && (values.len() == 1 || others().next().is_some())
+        })?;
+        Some(values.iter().map(plain).collect::<Vec<_>>().join(" | "))
     };
     let definition =
         || own.iter().find_map(|&id| graph[id].name.clone()).filter(|name| !name.starts_with("__"));

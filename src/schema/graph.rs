@@ -203,6 +203,8 @@ impl<'a> Reader<'a> {
         match (keyword, value) {
             ("$ref" | "$dynamicRef" | "$recursiveRef", _) => self.read_reference(id, keyword, value),
             ("type", _) => self.read_types(id, value),
+            // How Zod writes `undefined` and `never`.
+            ("not", Value::Object(members)) if members.is_empty() => self.node(id).never = true,
             ("required", _) => match names(value) {
                 Some(names) => self.node(id).required = names,
                 None => self.expected(id, keyword, "a list of names"),

@@ -77,9 +77,23 @@ pub(super) fn candidates(catalog: &Catalog, shape: &Shape, context: Context) -> 
         } else {
             guesses.chain(generated).collect()
         };
+    all.extend(joined_matches(catalog, shape, least));
     all.extend([fitted(PASSWORD), fitted("Example1"), fitted("a")]);
     all.dedup();
     all
+}
+
+/// For a string with several patterns, as "starts with", "includes" and "ends with" give: a match of each.
+fn joined_matches(catalog: &Catalog, shape: &Shape, length: usize) -> Option<String> {
+    let patterns = shape.nodes.iter().filter_map(|&id| catalog.graph[id].get("pattern")?.as_str());
+    let mut patterns: Vec<&str> = patterns.take(10).collect();
+    patterns.sort_by_key(|written| (!written.starts_with('^'), written.ends_with('$')));
+    let (last, others) = patterns.split_last()?;
+    let start: String =
+        others.iter().map(|written| pattern::matching(written, 0, 0)).collect::<Option<_>>()?;
+    let end = pattern::matching(last, 0, 0)?;
+    let padding = "x".repeat(length.saturating_sub(start.chars().count() + end.chars().count()));
+    Some([start, padding, end].concat())
 }
 
 fn by_format(format: &str, kind: TextKind, Context { name, nth }: Context) -> Option<String> {
@@ -98,6 +112,7 @@ fn by_format(format: &str, kind: TextKind, Context { name, nth }: Context) -> Op
         (TextKind::Color, _) => "#3366cc".into(),
         (TextKind::Secret, _) => PASSWORD.into(),
         (_, "time") => "09:30:00Z".into(),
+        (_, "emoji") => "🙂".into(),
         (_, "duration") => "PT30M".into(),
         (_, "email" | "idn-email") if nth == 0 => "ada@example.com".into(),
         (_, "email" | "idn-email") => format!("ada{serial}@example.com"),

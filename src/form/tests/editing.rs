@@ -100,3 +100,13 @@ fn line_breaks_get_a_control_that_keeps_them() {
     form.set("/p", "a\r\nb");
     assert_eq!(form.row("/p").control, Control::Json { text: r#""a\r\nb""#.into() });
 }
+
+#[test]
+fn branches_are_named_and_found_by_tags_of_several_values() {
+    let branch = |tags| json!({ "properties": { "type": { "enum": tags }, "size": { "enum": ["s", "m"] } } });
+    let never = json!({ "not": {} });
+    let mut form =
+        optional(json!({ "anyOf": [never, branch(json!(["a", "b"])), branch(json!(["c", "d"]))] }));
+    form.load(r#"{"p":{"type":"d"}}"#);
+    assert_eq!(form.row("/p").variants(), (vec!["a | b", "c | d"], Some(1)));
+}

@@ -32,6 +32,8 @@ fn samples_meet_hard_constraints() {
         json!({ "pattern": "^[A-Z]{2}-\\d{3,}$", "minLength": 9 }),
         json!({ "pattern": "^(?=.*\\d)(?=.*[A-Z]).{8,}$" }),
         json!({ "pattern": "^(?!0)[\\w-.]{3}\\/x$" }),
+        json!({ "allOf": [{ "pattern": "z$" }, { "pattern": "mid" }, { "pattern": "^a-" }], "minLength": 12 }),
+        json!({ "type": "string", "anyOf": [{ "format": "ipv4" }, { "format": "ipv6" }] }),
         json!({ "type": "string", "maxLength": 2, "default": "too long" }),
         json!({ "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 0.01 }),
         json!({ "type": "number", "minimum": 0.25, "maximum": 0.35, "multipleOf": 0.1 }),
