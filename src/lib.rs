@@ -5,6 +5,7 @@ pub mod command;
 pub mod evals;
 pub mod export;
 pub mod form;
+pub mod json_tree;
 pub mod lint;
 pub mod payload;
 pub mod probe;

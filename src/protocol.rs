@@ -44,6 +44,8 @@ pub enum LinkEvent {
         url: String,
         how: Navigation,
     },
+    /// Whether the top frame is on its way to another document.
+    Navigating(bool),
     Moved {
         key: String,
         url: String,

@@ -57,7 +57,7 @@ export class EventLog {
     for (let kept = this.#characters; count < limit && kept > MAX_CHARACTERS * 0.75; count++) {
       const { text } = this.#chunks[count];
       kept -= text.length;
-      for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#droppedLines++;
+      this.#droppedLines += countEvents(text);
     }
     this.#forget(count);
   }
@@ -85,8 +85,12 @@ export class EventLog {
       try {
         this.#subscriber(chunk.text);
       } catch (error) {
-        // It has panicked or gone. Recording goes on for its successor.
+        // It has panicked. Recording goes on for its successor, which is spared the chunk that did it.
         console.error(error);
+        this.#characters -= chunk.text.length;
+        this.#droppedLines += countEvents(chunk.text);
+        this.#whole = false;
+        chunk.text = '';
         this.#subscriber = undefined;
         for (const waiting of this.#chunks.slice(this.#next)) acknowledge(waiting);
       }
@@ -100,4 +104,9 @@ export class EventLog {
 function acknowledge(chunk) {
   chunk.onTaken?.();
   chunk.onTaken = undefined;
+}
+
+/** @param {string} text */
+function countEvents(text) {
+  return text.match(/^[lrh]/gm)?.length ?? 0;
 }

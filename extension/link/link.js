@@ -36,7 +36,8 @@ export class Link {
     const inTab = (listener) => (details) => details.tabId === tabId && listener(details);
     const { webNavigation } = chrome;
     webNavigation.onCommitted.addListener(inTab((frame) => this.#onCommitted(frame)));
-    webNavigation.onErrorOccurred.addListener(inTab(({ frameId }) => frameId === 0 && this.#survey('load')));
+    webNavigation.onBeforeNavigate.addListener(inTab(({ frameId }) => frameId === 0 && this.#emit({ navigating: true })));
+    webNavigation.onErrorOccurred.addListener(inTab(({ frameId }) => frameId === 0 && this.#onArrived()));
     webNavigation.onHistoryStateUpdated.addListener(inTab((frame) => this.#onMoved(frame)));
     webNavigation.onReferenceFragmentUpdated.addListener(inTab((frame) => this.#onMoved(frame)));
     webNavigation.onCreatedNavigationTarget.addListener((opened) => opened.sourceTabId === tabId && this.#follow(opened.tabId));
@@ -77,14 +78,19 @@ export class Link {
   #onCommitted(frame) {
     if (frame.documentLifecycle !== 'active') return;
     this.#commits++;
-    // Frames that come back from the cache, or were prerendered, are not announced.
-    const mayHaveFrames = frame.frameId === 0;
     this.#enter(frame, 'load');
-    if (mayHaveFrames) this.#survey('load');
+    if (frame.frameId === 0) this.#onArrived();
+  }
+
+  /** No commit tells of an error page, or of the frames of a page that was cached or prerendered. */
+  #onArrived() {
+    this.#emit({ navigating: false });
+    this.#survey('load');
   }
 
   /** @param {Frame} frame */
-  #onMoved({ documentId, url }) {
+  #onMoved({ documentId, frameId, url }) {
+    if (frameId === 0) this.#emit({ navigating: false });
     const open = this.#open.get(documentId);
     if (open) open.frame = { ...open.frame, url };
     this.#emit({ moved: { key: documentId, url } });

@@ -63,6 +63,11 @@ impl Recording {
         Diagnosis { title, advice }
     }
 
+    pub fn has_webmcp(&self) -> bool {
+        self.live_documents()
+            .any(|document| document.access == Access::Native || !document.polyfills.is_empty())
+    }
+
     /// Which implementations of WebMCP the tab has, for the status bar.
     pub fn api_summary(&self) -> String {
         let native = self.live_documents().any(|document| document.access == Access::Native);

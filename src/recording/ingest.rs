@@ -20,6 +20,7 @@ pub(super) struct Capture {
     pub pairing: Pairing,
     pub forms: FormCalls,
     malformed: u64,
+    navigating: bool,
     invalidated: bool,
 }
 
@@ -47,6 +48,11 @@ impl Recording {
         self.capture.malformed
     }
 
+    /// Whether the tab has begun to load another page, which has not replaced this one yet.
+    pub fn is_navigating(&self) -> bool {
+        self.capture.navigating
+    }
+
     /// Whether the extension was reloaded under this recording, which then hears nothing more.
     pub fn is_cut_off(&self) -> bool {
         self.capture.invalidated
@@ -60,6 +66,7 @@ impl Recording {
                 let parent = parent.map(|key| find(&key).or(self.live.first().copied()).unwrap_or_default());
                 self.enter(Document { key, parent, url, opened: time, ..Document::default() }, frame, how);
             }
+            LinkEvent::Navigating(navigating) => self.capture.navigating = navigating,
             LinkEvent::Moved { key, url } => {
                 let Some(id) = find(&key).filter(|id| self.documents[id.0 as usize].url != url) else {
                     return;

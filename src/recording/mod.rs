@@ -82,6 +82,28 @@ impl Recording {
         self.live_documents().flat_map(|document| document.tools.values().map(move |tool| (document, tool)))
     }
 
+    /// The live tool that `key` names or, once its document has gone, the same tool in the one that took its place.
+    pub fn present_tool(&self, key: &ToolKey) -> Option<(&Document, &Rc<Tool>)> {
+        let old = self.document(key.document)?;
+        if old.live {
+            return Some((old, old.tools.get(&key.name)?));
+        }
+        let took_its_place = |new: &&Document| {
+            let same_frame = new.is_top() == old.is_top()
+                && (old.is_top() || (&new.url, &new.name) == (&old.url, &old.name));
+            // A twin that stood beside the old frame is another frame, not its heir.
+            let beside = !old.is_top()
+                && new.parent == old.parent
+                && self.capture.frames.get(&new.id) != self.capture.frames.get(&old.id);
+            same_frame && new.origin == old.origin && !beside
+        };
+        let mut heirs = self
+            .live_documents()
+            .filter(took_its_place)
+            .filter_map(|new| Some((new, new.tools.get(&key.name)?)));
+        heirs.next().filter(|_| heirs.next().is_none())
+    }
+
     pub fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
         self.calls.values()
     }

@@ -17,7 +17,10 @@ pub struct Client<'a> {
 
 impl<'a> Client<'a> {
     pub fn new(remote: &'a Remote, timeout: Duration) -> Self {
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc")]
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc"
+        )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let mut config = ureq::Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())

@@ -1,0 +1,81 @@
+//! Tells components that state outside them has changed.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use yew::prelude::*;
+
+#[derive(Clone, Default)]
+pub struct Signal(Rc<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    listeners: RefCell<Vec<(u32, Callback<()>)>>,
+    next_id: Cell<u32>,
+    frame_requested: Cell<bool>,
+}
+
+/// Listens until it is dropped.
+pub struct Subscription(Signal, u32);
+
+/// A context: whether the view around a component is the one on show. Hidden views do not redraw.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shown(pub bool);
+
+impl Signal {
+    pub fn subscribe(&self, listener: Callback<()>) -> Subscription {
+        let id = self.0.next_id.replace(self.0.next_id.get() + 1);
+        self.0.listeners.borrow_mut().push((id, listener));
+        Subscription(self.clone(), id)
+    }
+
+    /// For what the user did.
+    pub fn notify(&self) {
+        let listeners = self.0.listeners.borrow().clone();
+        for (_, listener) in listeners {
+            listener.emit(());
+        }
+    }
+
+    /// For what can happen many times a frame. A panel that is out of sight gets no frames, and so does no work.
+    pub fn notify_next_frame(&self) {
+        if self.0.frame_requested.replace(true) {
+            return;
+        }
+        let signal = self.clone();
+        let on_frame = Closure::once_into_js(move || {
+            signal.0.frame_requested.set(false);
+            signal.notify();
+        });
+        gloo::utils::window().request_animation_frame(on_frame.unchecked_ref()).ok();
+    }
+}
+
+impl PartialEq for Signal {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        self.0.0.listeners.borrow_mut().retain(|(id, _)| *id != self.1);
+    }
+}
+
+#[hook]
+pub fn use_shown() -> bool {
+    use_context::<Shown>().is_none_or(|shown| shown.0)
+}
+
+/// Redraws the component at each notification, while its view is shown, and when it is shown again.
+#[hook]
+pub fn use_signal(signal: &Signal) {
+    let redraw = use_force_update();
+    let shown = use_shown();
+    use_memo((signal.clone(), shown), |(signal, shown)| {
+        shown.then(|| signal.subscribe(Callback::from(move |()| redraw.force_update())))
+    });
+}

@@ -1,0 +1,106 @@
+//! How a call ended, as the Tools and Log views both show it.
+
+use std::rc::Rc;
+
+use webmcp_inspector::payload::Payload;
+use webmcp_inspector::recording::{Call, CallId, Outcome, Received, Returned, StepKind, Thrown};
+use webmcp_inspector::stack;
+use yew::prelude::*;
+
+use crate::signal::use_signal;
+use crate::store::store;
+use crate::widgets::{JsonTree, LongText, SourceLink, clipped};
+
+/// The text to count and to copy: what the tool returned or, where that was not seen, what its caller got.
+pub fn result_text(call: &Call) -> Option<&Payload> {
+    match (&call.returned, &call.received) {
+        (Some(Returned::Json(text)), _) | (None, Some(Received::Text(text))) => Some(text),
+        _ => None,
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub call: CallId,
+    #[prop_or_default]
+    pub raw: bool,
+    /// Heads each part, and shows what the caller received even where it is just the result.
+    #[prop_or_default]
+    pub full: bool,
+}
+
+#[component]
+pub fn CallResult(props: &Props) -> Html {
+    use_signal(&store().log);
+    let recording = store().recording();
+    let Some(call) = recording.call(props.call) else { return Html::default() };
+    let late = matches!(call.outcome, Outcome::Cancelled);
+    let answer_is_news = call.returned.is_none() || call.outcome == Outcome::Refused;
+    let received = (props.full || answer_is_news).then(|| call.received_or_inferred()).flatten();
+    html! {
+        <>
+            if call.outcome == Outcome::WaitingForSubmit {
+                <p class="warn">{"The form is filled in. The call ends when someone submits it in the page."}</p>
+            } else if call.outcome == Outcome::Interrupted && call.caveats.is_empty() {
+                <p class="warn">{"Its page went away before it ended."}</p>
+            }
+            for step in call.steps.iter().filter(|step| matches!(step.kind, StepKind::Reset | StepKind::Redefined) && !props.full) {
+                <p>{format!("It was {}.", step.kind)}</p>
+            }
+            if let Some(error) = &call.error {
+                <h3>{"The tool threw"}</h3>
+                {thrown(error)}
+            }
+            if let Some(returned) = &call.returned {
+                if late {
+                    <h3>{"Returned after it was cancelled"}</h3>
+                } else if props.full {
+                    <h3>{"The tool returned"}</h3>
+                }
+                <div data-testid="returned">{match returned {
+                    Returned::Json(json) => html! { <JsonTree json={json.clone()} raw={props.raw} /> },
+                    Returned::Nothing => html! { <p><code class="atom">{"undefined"}</code><span class="muted">{" (it returned nothing)"}</span></p> },
+                    Returned::NotJson(text) => html! { <p><code class="atom">{clipped(text, 2000)}</code><span class="muted">{" (not a JSON value)"}</span></p> },
+                    Returned::Unserialisable(why) => html! { <p class="bad">{"A value that cannot be written as JSON: "}{clipped(why, 2000)}</p> },
+                }}</div>
+            }
+            if let Some((received, inferred)) = received {
+                <h3>{"The caller received"}if inferred { <span class="muted">{" (inferred)"}</span> }</h3>
+                <div data-testid="received">{match received {
+                    Received::Text(text) if matches!(&call.returned, Some(Returned::Json(json)) if *json == text) => {
+                        html! { <p class="muted">{"That value, as JSON text."}</p> }
+                    }
+                    Received::Text(json) => html! { <JsonTree {json} raw={props.raw || call.returned.is_some()} /> },
+                    Received::Null => html! { <p><code class="atom">{"null"}</code><span class="muted">{" (the form navigated)"}</span></p> },
+                    Received::Error(error) => html! { <p><code>{clipped(&error.to_string(), 2000)}</code></p> },
+                }}</div>
+            }
+            if let Some(destination) = &call.destination {
+                <h3>{"It led to"}</h3>
+                <div data-testid="destination">
+                    <p><code>{clipped(&destination.url, 2000)}</code></p>
+                    for json in destination.linked_data.iter().cloned() {
+                        <JsonTree {json} raw={props.raw} />
+                    }
+                </div>
+            }
+            for caveat in &call.caveats {
+                <p class="note" data-testid="caveat">{caveat.explanation()}</p>
+            }
+        </>
+    }
+}
+
+fn thrown(error: &Thrown) -> Html {
+    html! {
+        <div class="thrown" data-testid="thrown">
+            <div class="bad"><LongText text={Rc::from(error.to_string())} fold=2000 /></div>
+            for frame in stack::frames(&error.stack).take(50) {
+                <div class="frame">
+                    {"at "}{clipped(&frame.function, 100)}{" "}
+                    {frame.location.map(|location| html! { <SourceLink {location} /> })}
+                </div>
+            }
+        </div>
+    }
+}

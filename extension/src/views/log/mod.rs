@@ -1,0 +1,196 @@
+//! The Log view: calls and events in time order, and the details of the chosen one.
+
+mod detail;
+mod row;
+
+use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
+
+use web_sys::HtmlSelectElement;
+use webmcp_inspector::recording::{EntryId, EntryKind, Kind, LogFilter, LogRows, Outcome, Row};
+use yew::prelude::*;
+
+use self::detail::EntryDetail;
+use self::row::{ROW_HEIGHT, Timeline};
+use crate::signal::use_signal;
+use crate::store::{View, store};
+use crate::widgets::{Filter, RowTops, Split, VirtualList};
+
+const KINDS: [(Kind, &str); 4] =
+    [(Kind::All, "All"), (Kind::Calls, "Calls"), (Kind::Events, "Events"), (Kind::Problems, "Problems")];
+
+#[component]
+pub fn LogView() -> Html {
+    use_signal(&store().chosen);
+    let second = store().choices().entry.map(|entry| html! { <EntryDetail key={entry.0} {entry} /> });
+    html! { <Split name="log" shares={[66, 45]} first={html! { <Entries /> }} {second} /> }
+}
+
+#[component]
+fn Entries() -> Html {
+    use_signal(&store().log);
+    use_signal(&store().chosen);
+    let filter = use_state(LogFilter::default);
+    let open_bursts = use_state(HashSet::<EntryId>::new);
+    // A burst's heading and its first member are one entry, so the entry alone does not say which is chosen.
+    let heading_chosen = use_state_eq(|| false);
+    let matcher = use_mut_ref(LogRows::default);
+    let recording = store().recording();
+    let revision = recording.revisions().log;
+    let rows = use_memo((revision, (*filter).clone(), (*open_bursts).clone()), |(_, filter, open)| {
+        matcher.borrow_mut().compute(&store().recording(), filter, open)
+    });
+
+    let chosen = store().choices().entry;
+    let active = chosen.and_then(|chosen| {
+        let is_chosen = |row: &Row| recording.entries()[row.entry()].id == chosen;
+        let last = rows.iter().rposition(is_chosen)?;
+        Some(if *heading_chosen && last > 0 && is_chosen(&rows[last - 1]) { last - 1 } else { last })
+    });
+    let active_id = active.map(|index| AttrValue::from(row::id(&recording, rows[index])));
+    let toggle = {
+        let open_bursts = open_bursts.clone();
+        move |entry| {
+            let mut open = (*open_bursts).clone();
+            if !open.remove(&entry) {
+                open.insert(entry);
+            }
+            open_bursts.set(open);
+        }
+    };
+    // Positions hold only for the revision that they came from; the next frame brings new rows.
+    let ids = {
+        let rows = rows.clone();
+        move |index: usize| {
+            Some((*rows.get(index)?, store().recording().entries().get(rows[index].entry())?.id))
+        }
+    };
+    let onmove = {
+        let (rows, ids, heading_chosen) = (rows.clone(), ids.clone(), heading_chosen.clone());
+        Callback::from(move |(index, _, event): (usize, bool, KeyboardEvent)| {
+            if let Some((row, entry)) = ids(index) {
+                heading_chosen.set(matches!(row, Row::Burst { .. }));
+                select(&rows, active, index, entry, event.shift_key(), false);
+            }
+        })
+    };
+    let onkeydown = {
+        let (ids, toggle) = (ids.clone(), toggle.clone());
+        move |event: KeyboardEvent| {
+            if let Some((Row::Burst { open, .. }, entry)) = active.and_then(&ids)
+                && ["Enter", if open { "ArrowLeft" } else { "ArrowRight" }].contains(&event.key().as_str())
+            {
+                toggle(entry);
+            }
+        }
+    };
+    let timeline = Timeline::of(&recording);
+    let tops = RowTops::Even { count: rows.len(), height: ROW_HEIGHT };
+    let empty = rows.is_empty().then(|| {
+        if recording.entries().is_empty() {
+            "Calls and events appear here, whoever makes them."
+        } else {
+            "Nothing matches the filter."
+        }
+    });
+    let row = move |index: usize| {
+        let Some((row, entry)) = ids(index) else { return Html::default() };
+        let (rows, toggle, heading_chosen) = (rows.clone(), toggle.clone(), heading_chosen.clone());
+        let onclick = Callback::from(move |event: MouseEvent| {
+            let is_burst = matches!(row, Row::Burst { .. });
+            heading_chosen.set(is_burst);
+            if is_burst {
+                toggle(entry);
+            }
+            select(&rows, active, index, entry, event.shift_key(), event.ctrl_key() || event.meta_key());
+        });
+        row::draw(&store().recording(), row, active == Some(index), timeline, onclick)
+    };
+    html! {
+        <>
+            {toolbar(&filter)}
+            <div class="log" {onkeydown}>
+                <div class="entry heading" aria-hidden="true">
+                    <span>{"Time"}</span><span>{"Tool"}</span><span class="caller">{"Caller"}</span><span>{"Status"}</span>
+                    <span class="duration">{"Duration"}</span><span class="data">{"Input → output"}</span><span class="timeline">{"Timeline"}</span>
+                </div>
+                {empty.map(|text| html! { <p class="note">{text}</p> })}
+                <VirtualList label="Log" {tops} {row} {active} {active_id} {onmove} follow=true />
+            </div>
+        </>
+    }
+}
+
+/// Chooses a row. `extend` adds the calls up to it to the selection, and `toggle` adds or removes its own.
+fn select(
+    rows: &Rc<Vec<Row>>,
+    active: Option<usize>,
+    index: usize,
+    entry: EntryId,
+    extend: bool,
+    toggle: bool,
+) {
+    let anchor = active.filter(|_| extend).unwrap_or(index);
+    let calls: BTreeSet<_> = {
+        let recording = store().recording();
+        let entries = rows[anchor.min(index)..=anchor.max(index)]
+            .iter()
+            .filter_map(|row| recording.entries().get(row.entry()));
+        entries
+            .filter_map(|entry| if let EntryKind::Call(call) = entry.kind { Some(call) } else { None })
+            .collect()
+    };
+    store().choose(|choices| {
+        choices.entry = Some(entry);
+        choices.calls = match (extend, toggle) {
+            (true, _) => &choices.calls | &calls,
+            (_, true) => &choices.calls ^ &calls,
+            _ => calls,
+        };
+    });
+}
+
+fn toolbar(filter: &UseStateHandle<LogFilter>) -> Html {
+    let change = {
+        let filter = filter.clone();
+        move |change: &dyn Fn(&mut LogFilter)| {
+            let mut changed = (*filter).clone();
+            change(&mut changed);
+            filter.set(changed);
+        }
+    };
+    let ontext = {
+        let change = change.clone();
+        move |text: String| change(&|filter| filter.text.clone_from(&text))
+    };
+    let kinds = KINDS.map(|(kind, label)| {
+        let change = change.clone();
+        let onclick = move |_| change(&|filter| filter.kind = kind);
+        html! { <button type="button" class="chip" data-testid={format!("kind-{}", label.to_lowercase())} aria-pressed={(filter.kind == kind).to_string()} {onclick}>{label}</button> }
+    });
+    let onoutcome = move |event: Event| {
+        let label = event.target_unchecked_into::<HtmlSelectElement>().value();
+        change(&|filter| filter.outcome = Outcome::ALL.into_iter().find(|outcome| outcome.label() == label));
+    };
+    let selected = store().choices().calls.len();
+    let replay = |_| {
+        store()
+            .choose(|choices| (choices.view, choices.to_replay) = (View::Replay, Some(choices.calls.clone())))
+    };
+    html! {
+        <div class="toolbar plain wrap">
+            <button type="button" class="link" data-testid="clear" disabled={!store().is_live()} onclick={|_| store().clear_log()}>{"Clear"}</button>
+            <Filter label="Filter by name, input or output" testid="log-filter" onchange={ontext} />
+            <span class="chips" role="group" aria-label="Kind">{for kinds}</span>
+            <select aria-label="Outcome" data-testid="outcome-filter" onchange={onoutcome}>
+                <option value="" selected={filter.outcome.is_none()}>{"Any outcome"}</option>
+                for outcome in Outcome::ALL {
+                    <option value={outcome.label()} selected={filter.outcome == Some(outcome)}>{outcome.label()}</option>
+                }
+            </select>
+            if selected > 1 || (selected == 1 && !store().is_live()) {
+                <button type="button" class="link" data-testid="replay-selection" onclick={replay}>{format!("Replay {selected} selected")}</button>
+            }
+        </div>
+    }
+}

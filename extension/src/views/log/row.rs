@@ -1,0 +1,134 @@
+//! One row of the log.
+
+use webmcp_inspector::Millis;
+use webmcp_inspector::recording::{Call, Entry, EntryKind, Navigation, Received, Recording, Returned, Row};
+use webmcp_inspector::text::{count, duration, short_url};
+use yew::prelude::*;
+
+use crate::browser::time_of_day;
+use crate::store::store;
+use crate::views::call::result_text;
+use crate::widgets::{clipped, outcome_class, outcome_label};
+
+pub const ROW_HEIGHT: u32 = 22;
+
+/// The span of time that the timeline column stands for: from the first call to the last entry.
+#[derive(Clone, Copy)]
+pub struct Timeline {
+    start: Millis,
+    length: Millis,
+}
+
+impl Timeline {
+    pub fn of(recording: &Recording) -> Self {
+        let start = recording.calls().next().map_or(0.0, |call| call.started);
+        let ends =
+            recording.calls().rev().take(100).map(|call| call.started + call.duration.unwrap_or_default());
+        let end = ends.chain(recording.entries().last().map(|entry| entry.time)).fold(start, Millis::max);
+        Self { start, length: (end - start).max(1.0) }
+    }
+
+    fn bar(self, call: &Call) -> Html {
+        let percent = |length: Millis| (100.0 * length / self.length).clamp(0.0, 100.0);
+        let left = percent(call.started - self.start);
+        let width =
+            if call.outcome.is_pending() { 100.0 } else { percent(call.duration.unwrap_or_default()) }
+                .min(100.0 - left);
+        html! { <i class={outcome_class(call.outcome)} style={format!("left:{left:.1}%;width:{width:.1}%")} /> }
+    }
+}
+
+pub fn id(recording: &Recording, row: Row) -> String {
+    let entry = recording.entries().get(row.entry()).map_or(0, |entry| entry.id.0);
+    format!("{}-{entry}", if matches!(row, Row::Burst { .. }) { "burst" } else { "entry" })
+}
+
+pub fn draw(
+    recording: &Recording,
+    row: Row,
+    active: bool,
+    timeline: Timeline,
+    onclick: Callback<MouseEvent>,
+) -> Html {
+    let Some(entry) = recording.entries().get(row.entry()) else { return Html::default() };
+    let call = if let EntryKind::Call(id) = entry.kind { recording.call(id) } else { None };
+    let (kind, cells) = match (row, call) {
+        (Row::Burst { added, removed, open, .. }, _) => {
+            ("burst", burst(added as usize, removed as usize, open))
+        }
+        (_, Some(call)) => ("call", call_cells(call, timeline)),
+        (_, None) => {
+            let (kind, description) = describe(entry);
+            (kind, html! { <span class="event">{description}</span> })
+        }
+    };
+    let selected = call.map_or(active, |call| store().choices().calls.contains(&call.id));
+    let class = classes!("entry", matches!(row, Row::Entry { in_burst: true, .. }).then_some("in-burst"));
+    let id = id(recording, row);
+    html! {
+        <div key={id.clone()} {id} {class} role="option" aria-selected={selected.to_string()} data-testid="entry" data-kind={kind} {onclick}>
+            <span class="time">{time_of_day(entry.time)}</span>
+            {cells}
+        </div>
+    }
+}
+
+fn burst(added: usize, removed: usize, open: bool) -> Html {
+    let text = match (added, removed) {
+        (_, 0) => format!("{} registered", count(added, "tool")),
+        (0, _) => format!("{} removed", count(removed, "tool")),
+        _ => format!("{} registered, {removed} removed", count(added, "tool")),
+    };
+    html! { <span class="event" data-open={open.to_string()}>{text}</span> }
+}
+
+/// An entry that is not a call: its `data-kind`, and its words.
+pub fn describe(entry: &Entry) -> (&'static str, Html) {
+    let named = |what: &str, name: &str| html! { <>{what}{" "}<code>{clipped(name, 128)}</code></> };
+    match &entry.kind {
+        EntryKind::Call(_) => ("call", Html::default()),
+        EntryKind::Activated(tool) => ("toolactivated", named("toolactivated", &tool.name)),
+        EntryKind::Cancelled(tool) => ("toolcancel", named("toolcancel", &tool.name)),
+        EntryKind::Added(tool) => ("added", named("Registered", &tool.name)),
+        EntryKind::Removed(tool) => ("removed", named("Removed", &tool.name)),
+        EntryKind::Refused(refusal) => ("refused", named("Registration refused", &refusal.tool.name)),
+        EntryKind::Navigated { url, how } => {
+            let verb = match how {
+                Navigation::Present => "Recording began on",
+                Navigation::Load => "Navigated to",
+                Navigation::Restore => "Restored from the back/forward cache:",
+                Navigation::SameDocument => "Moved within the page to",
+            };
+            ("navigation", format!("{verb} {}", clipped(short_url(url), 300)).into())
+        }
+        EntryKind::Dropped(number) => (
+            "dropped",
+            format!("{} dropped: more than the inspector can hold", count(*number as usize, "event")).into(),
+        ),
+    }
+}
+
+fn call_cells(call: &Call, timeline: Timeline) -> Html {
+    let input = call.input.as_ref().map_or("(not captured)".into(), |input| clipped(&input.text, 80));
+    let output = match (&call.error, &call.returned, &call.received) {
+        (Some(error), ..) | (None, None, Some(Received::Error(error))) => {
+            Some(clipped(&error.to_string(), 160))
+        }
+        (_, Some(Returned::Nothing), _) => Some("undefined".to_owned()),
+        (_, Some(Returned::NotJson(text) | Returned::Unserialisable(text)), _) => Some(clipped(text, 160)),
+        _ => result_text(call)
+            .map(|text| &*text.text)
+            .or(call.destination.as_ref().map(|to| short_url(&to.url)))
+            .map(|text| clipped(text, 160)),
+    };
+    html! {
+        <>
+            <code>{clipped(&call.tool.name, 128)}</code>
+            <span class="caller muted">{call.caller.label()}</span>
+            {outcome_label(call.outcome)}
+            <span class="duration">{call.duration.map(duration)}</span>
+            <code class="data muted">{input}{output.map(|output| format!(" → {output}"))}</code>
+            <span class="timeline">{timeline.bar(call)}</span>
+        </>
+    }
+}

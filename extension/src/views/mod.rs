@@ -1,0 +1,9 @@
+pub mod agent;
+pub mod call;
+pub mod findings;
+pub mod input;
+pub mod log;
+pub mod replay;
+pub mod status;
+pub mod tools;
+pub mod transfer;

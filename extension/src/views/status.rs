@@ -1,0 +1,38 @@
+//! The bar at the foot of the panel.
+
+use webmcp_inspector::recording::Outcome;
+use webmcp_inspector::text::count;
+use yew::prelude::*;
+
+use crate::signal::use_signal;
+use crate::store::store;
+
+#[component]
+pub fn StatusBar() -> Html {
+    use_signal(&store().log);
+    use_signal(&store().tools);
+    let recording = store().recording();
+    let tally = recording.tally();
+    let counts = [
+        (tally.failed(), "failed", "bad"),
+        (tally.of(Outcome::Cancelled), "cancelled", ""),
+        (tally.of(Outcome::Interrupted), "interrupted", ""),
+        (tally.of(Outcome::Running), "running", ""),
+        (tally.of(Outcome::WaitingForSubmit), "waiting", "warn"),
+        (recording.malformed() as usize, "unreadable messages ignored", "warn"),
+    ];
+    let api = if store().is_live() { recording.api_summary() } else { "trace".to_owned() };
+    let connected = store().is_live() && !recording.is_cut_off() && recording.has_webmcp();
+    html! {
+        <footer class="toolbar status-bar" data-testid="status" data-finished={tally.finished().to_string()}>
+            <span>{count(tally.total(), "call")}</span>
+            for (number, label, class) in counts.into_iter().filter(|(number, ..)| *number > 0) {
+                <span key={label} {class}>{format!("{number} {label}")}</span>
+            }
+            <span class="end">
+                <span class={classes!("dot", connected.then_some("good"))} />
+                {format!("{api} · {}", count(recording.live_documents().count(), "frame"))}
+            </span>
+        </footer>
+    }
+}

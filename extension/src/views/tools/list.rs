@@ -1,0 +1,195 @@
+//! The list of tools by frame, followed by those that were not registered.
+
+use std::rc::Rc;
+
+use webmcp_inspector::recording::{DocumentId, Outcome, Recording, ToolKey};
+use webmcp_inspector::text::count;
+use webmcp_inspector::tool::{Refusal, Tool};
+use yew::prelude::*;
+
+use crate::signal::use_signal;
+use crate::store::store;
+use crate::views::findings::ToolMarker;
+use crate::widgets::{Filter, RowTops, VirtualList, badges, clipped};
+
+const HEADING_HEIGHT: u32 = 24;
+const ROW_HEIGHT: u32 = 44;
+
+enum Row {
+    Heading(String),
+    Tool(DocumentId, Rc<Tool>),
+    /// With its position among its document's refusals.
+    Refusal(DocumentId, Rc<Refusal>, usize),
+}
+
+impl Row {
+    fn id(&self) -> Option<String> {
+        match self {
+            Self::Heading(_) => None,
+            Self::Tool(document, tool) => Some(format!("tool-{}-{}", document.0, tool.name)),
+            Self::Refusal(document, _, position) => Some(format!("refusal-{}-{position}", document.0)),
+        }
+    }
+
+    /// Whether the row can be chosen.
+    fn choose(&self) -> bool {
+        match self {
+            Self::Heading(_) => return false,
+            Self::Tool(document, tool) => {
+                store().show_tool(ToolKey { document: *document, name: tool.name.clone() }, None)
+            }
+            Self::Refusal(document, refusal, position) => {
+                let key = ToolKey { document: *document, name: refusal.tool.name.clone() };
+                store().choose(|choices| (choices.tool, choices.refusal) = (None, Some((key, *position))));
+            }
+        }
+        true
+    }
+}
+
+fn rows(recording: &Recording, filter: &str) -> Vec<Row> {
+    let filter = filter.trim().to_lowercase();
+    let matches = |tool: &Tool| {
+        filter.is_empty()
+            || [&tool.name, &tool.title, &tool.description]
+                .iter()
+                .any(|text| text.to_lowercase().contains(&filter))
+            || tool.badges().any(|badge| badge.label() == filter)
+    };
+    let mut rows = Vec::new();
+    let mut add_group = |heading: String, members: &mut dyn Iterator<Item = Row>| {
+        if let Some(first) = members.next() {
+            rows.extend([Row::Heading(heading), first]);
+            rows.extend(members);
+        }
+    };
+    for document in recording.live_documents() {
+        let heading = match document.tools_over_limit {
+            0 => document.label(),
+            left_out => {
+                format!("{} over the limit, not shown · {}", count(left_out, "tool"), document.label())
+            }
+        };
+        add_group(
+            heading,
+            &mut document
+                .tools
+                .values()
+                .filter(|tool| matches(tool))
+                .map(|tool| Row::Tool(document.id, tool.clone())),
+        );
+    }
+    let mut refusals = recording.live_documents().flat_map(|document| {
+        let shown = document.refusals.iter().enumerate().filter(|(_, refusal)| matches(&refusal.tool));
+        shown.map(|(position, refusal)| Row::Refusal(document.id, refusal.clone(), position))
+    });
+    add_group("Not registered".to_owned(), &mut refusals);
+    rows
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub selected: Option<ToolKey>,
+}
+
+#[component]
+pub fn ToolList(props: &Props) -> Html {
+    use_signal(&store().tools);
+    use_signal(&store().chosen);
+    let filter = use_state(String::new);
+    let revision = store().recording().revisions().tools;
+    let rows = use_memo((revision, (*filter).clone()), |(_, filter)| rows(&store().recording(), filter));
+    let tops = RowTops::from_heights(
+        rows.iter().map(|row| if let Row::Heading(_) = row { HEADING_HEIGHT } else { ROW_HEIGHT }),
+    );
+
+    let refusal = store().choices().refusal.clone();
+    let active = rows.iter().position(|row| match (row, &props.selected, &refusal) {
+        (Row::Tool(document, tool), Some(key), _) => key.document == *document && key.name == tool.name,
+        (Row::Refusal(document, _, own), _, Some((key, position))) => {
+            key.document == *document && own == position
+        }
+        _ => false,
+    });
+    let active_id = active.and_then(|row| rows[row].id()).map(AttrValue::from);
+    let onmove = {
+        let rows = rows.clone();
+        // A heading cannot be chosen, so go on past it.
+        Callback::from(move |(row, down, _): (usize, bool, KeyboardEvent)| {
+            let _ = rows[row].choose()
+                || rows.get(if down || row == 0 { row + 1 } else { row - 1 }).is_some_and(Row::choose);
+        })
+    };
+    let nothing_matches = rows.is_empty() && !filter.trim().is_empty();
+    let row = move |index: usize| {
+        let onclick = {
+            let rows = rows.clone();
+            move |_| _ = rows[index].choose()
+        };
+        let (id, selected) = (
+            rows[index].id().unwrap_or_else(|| format!("heading-{index}")),
+            (active == Some(index)).to_string(),
+        );
+        let (testid, tool, end, summary) = match &rows[index] {
+            Row::Heading(text) => {
+                return html! { <div key={id} class="group" role="presentation">{clipped(text, 200)}</div> };
+            }
+            Row::Tool(document, tool) => {
+                let end = html! { <><CallCount name={tool.name.clone()} /><ToolMarker document={*document} tool={tool.clone()} /></> };
+                (
+                    "tool",
+                    tool,
+                    end,
+                    if tool.title.is_empty() {
+                        clipped(&tool.description, 200)
+                    } else {
+                        format!("{}: {}", clipped(&tool.title, 60), clipped(&tool.description, 200))
+                    },
+                )
+            }
+            Row::Refusal(_, refusal, _) => {
+                ("not-registered", &refusal.tool, Html::default(), clipped(refusal.reason(), 200))
+            }
+        };
+        html! {
+            <div key={id.clone()} {id} class="tool-row" role="option" aria-selected={selected} data-testid={testid} data-name={tool.name.clone()} {onclick}>
+                <div class="title">
+                    <code>{if tool.name.is_empty() { "(no name)".into() } else { clipped(&tool.name, 128) }}</code>
+                    {badges(tool)}
+                    <span class="end">{end}</span>
+                </div>
+                <div class="summary">{summary}</div>
+            </div>
+        }
+    };
+    html! {
+        <>
+            <div class="toolbar plain">
+                <Filter label="Filter tools" testid="tool-filter" onchange={move |text| filter.set(text)} />
+            </div>
+            if nothing_matches {
+                <p class="note">{"No tool matches the filter."}</p>
+            }
+            <VirtualList label="Tools" {tops} {row} {active} {active_id} {onmove} />
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct CallCountProps {
+    name: AttrValue,
+}
+
+#[component]
+fn CallCount(props: &CallCountProps) -> Html {
+    use_signal(&store().log);
+    let tally = store().recording().tally_of(&props.name);
+    let (class, text) = match (tally.of(Outcome::WaitingForSubmit), tally.failed(), tally.total()) {
+        (_, _, 0) => return Html::default(),
+        (0, 0, total) => ("muted", count(total, "call")),
+        (0, failed, total) if failed == total => ("bad", format!("{failed} failed")),
+        (0, failed, total) => ("bad", format!("{failed} of {total} failed")),
+        _ => ("warn", "waiting".to_owned()),
+    };
+    html! { <span {class} data-testid="call-count">{text}</span> }
+}

@@ -1,0 +1,92 @@
+//! The outcome of the chosen tool's latest call, above its earlier ones.
+
+use webmcp_inspector::recording::{Call, ToolKey};
+use webmcp_inspector::text::duration;
+use yew::prelude::*;
+
+use crate::browser::time_of_day;
+use crate::signal::use_signal;
+use crate::store::store;
+use crate::views::call::{CallResult, result_text};
+use crate::widgets::{CopyButton, clipped, outcome_label};
+
+const EARLIER_CALLS: usize = 20;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub tool: ToolKey,
+}
+
+#[component]
+pub fn ResultPane(props: &Props) -> Html {
+    use_signal(&store().log);
+    let raw = use_state(|| false);
+    let recording = store().recording();
+    // Its calls from before a reload count, and those of a namesake in another frame do not.
+    let is_its_own = |call: &&Call| {
+        call.document == props.tool.document
+            || recording
+                .present_tool(&ToolKey { document: call.document, name: props.tool.name.clone() })
+                .is_some_and(|(document, _)| document.id == props.tool.document)
+    };
+    let calls: Vec<_> = recording
+        .calls_named(&props.tool.name)
+        .rev()
+        .take(1000)
+        .filter(is_its_own)
+        .take(EARLIER_CALLS)
+        .collect();
+    let Some(latest) = calls.first() else {
+        return html! { <div class="empty" data-testid="result"><p>{"No calls yet. The result appears here."}</p></div> };
+    };
+
+    let (id, text) = (latest.id, result_text(latest).cloned());
+    let toggle_raw = {
+        let raw = raw.clone();
+        move |_| raw.set(!*raw)
+    };
+    html! {
+        <>
+            <section class="result" data-testid="result" data-outcome={latest.outcome.label()} aria-label="Result">
+                <div class="toolbar">
+                    <span role="status">{outcome_label(latest.outcome)}</span>
+                    <span class="muted clip">
+                        {latest.duration.map(duration)}
+                        {text.as_ref().map(|text| format!(" · {} characters", text.length()))}
+                    </span>
+                    <span class="end">
+                        if let Some(text) = text {
+                            <button type="button" class="link" data-testid="raw" onclick={toggle_raw}>{if *raw { "Tree" } else { "Raw" }}</button>
+                            <CopyButton text={move |()| text.text.to_string()} />
+                        }
+                        <button type="button" class="link" data-testid="call-details" onclick={move |_| store().show_call(id)}>{"Details"}</button>
+                    </span>
+                </div>
+                <div class="details" tabindex="0"><CallResult key={id.0} call={id} raw={*raw} /></div>
+            </section>
+            <section class="history" aria-label="Calls of this tool">
+                <h3 class="toolbar">{"Calls of this tool"}</h3>
+                <ul>{for calls.iter().map(|call| history_row(&props.tool, call))}</ul>
+            </section>
+        </>
+    }
+}
+
+fn history_row(tool: &ToolKey, call: &Call) -> Html {
+    let (id, tool) = (call.id, tool.clone());
+    let whole_input = call.input.clone().filter(|input| !input.is_cut());
+    html! {
+        <li key={id.0} data-testid="earlier-call">
+            <button type="button" class="row" title="Show in the Log" onclick={move |_| store().show_call(id)}>
+                {outcome_label(call.outcome)}
+                <span class="muted">{time_of_day(call.started).get(..8)}</span>
+                <code class="clip">{call.input.as_ref().map(|input| clipped(&input.text, 120))}</code>
+            </button>
+            if let Some(input) = whole_input {
+                <button type="button" class="link" data-testid="edit-and-run" onclick={move |_| store().show_tool(tool.clone(), Some(input.clone()))}>
+                    {"Edit and run"}
+                </button>
+            }
+        </li>
+    }
+}

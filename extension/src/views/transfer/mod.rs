@@ -1,0 +1,6 @@
+use yew::prelude::*;
+
+#[component]
+pub fn Transfer() -> Html {
+    Html::default()
+}

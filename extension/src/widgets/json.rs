@@ -1,0 +1,137 @@
+//! JSON text as a tree that opens on demand.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use webmcp_inspector::json_tree::{self, Member};
+use webmcp_inspector::payload::Payload;
+use webmcp_inspector::text::count;
+use yew::prelude::*;
+
+use super::{LongText, clipped};
+
+/// Members are drawn this many at a time.
+const PAGE: usize = 100;
+/// A container below the root starts open if its text is no longer than this, and so all below it is small too.
+const SMALL: usize = 1500;
+const OPEN_DEPTH: usize = 6;
+
+/// Compares by address, so that a redraw does not read a megabyte.
+#[derive(Clone)]
+struct Source(Rc<str>);
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub json: Payload,
+    /// Shows the text as it is. So does a payload that is cut or is not JSON.
+    #[prop_or_default]
+    pub raw: bool,
+}
+
+#[component]
+pub fn JsonTree(props: &Props) -> Html {
+    let source = Source(props.json.text.clone());
+    let as_text = props.raw || props.json.is_cut();
+    let root = use_memo(
+        (source.clone(), as_text),
+        |(source, as_text)| if *as_text { None } else { json_tree::root(&source.0) },
+    );
+    html! {
+        <div class="json">
+            if let Some(length) = props.json.full_length {
+                <p class="note warn" data-testid="cut">{format!("Only the start of {length} characters was captured.")}</p>
+            }
+            if let Some(value) = (*root).clone() {
+                <Node {source} member={Member { key: None, value }} depth=0 last=true />
+            } else {
+                <div class="raw"><LongText text={source.0} fold=4000 /></div>
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct NodeProps {
+    source: Source,
+    member: Member,
+    depth: usize,
+    last: bool,
+}
+
+fn slice<'a>(source: &'a Source, range: &Range<usize>) -> &'a str {
+    source.0.get(range.clone()).unwrap_or_default()
+}
+
+#[component]
+fn Node(props: &NodeProps) -> Html {
+    let NodeProps { source, member, depth, last } = props;
+    let text = slice(source, &member.value);
+    let toggled = use_state(|| None);
+    let limit = use_state(|| PAGE);
+    let brackets = [("{", "}", "key"), ("[", "]", "item")]
+        .into_iter()
+        .find(|(open, ..)| text.starts_with(open) && text.len() > 2);
+    let members = use_memo((source.clone(), member.value.clone()), |(source, value)| match brackets {
+        Some(_) => json_tree::members(&source.0, value.clone()),
+        None => Vec::new(),
+    });
+
+    let key = member.key.as_ref().map(|key| {
+        let quoted = slice(source, key);
+        let plain = quoted.len() > 2 && quoted.chars().filter(|c| !c.is_alphanumeric() && !"_$-@".contains(*c)).count() == 2;
+        html! { <><span class="key">{clipped(if plain { quoted.trim_matches('"') } else { quoted }, 200)}</span>{": "}</> }
+    });
+    let comma = if *last { "" } else { "," };
+    let Some((opening, closing, noun)) = brackets else {
+        let class = if text.starts_with('"') {
+            "string"
+        } else if text.starts_with(['{', '[']) {
+            ""
+        } else {
+            "atom"
+        };
+        let value = if text.len() > 500 {
+            html! { <LongText text={Rc::from(text)} fold=500 /> }
+        } else {
+            text.into()
+        };
+        return html! { <div class="line">{key}<span {class}>{value}</span>{comma}</div> };
+    };
+
+    let open = toggled.unwrap_or(
+        *depth == 0
+            || (*depth < OPEN_DEPTH && text.len() <= SMALL && (*depth > 1 || source.0.len() <= 8 * SMALL)),
+    );
+    let hidden = members.len().saturating_sub(*limit);
+    let more = {
+        let limit = limit.clone();
+        move |_| limit.set(*limit + 5 * PAGE)
+    };
+    html! {
+        <div>
+            <button type="button" class="line toggle" aria-expanded={open.to_string()} onclick={move |_| toggled.set(Some(!open))}>
+                {key}{opening}
+                if !open {
+                    <span class="muted">{count(members.len(), noun)}</span>{closing}{comma}
+                }
+            </button>
+            if open {
+                <div class="members">
+                    for (index, member) in members.iter().take(*limit).enumerate() {
+                        <Node source={source.clone()} member={member.clone()} depth={depth + 1} last={index + 1 == members.len()} />
+                    }
+                    if hidden > 0 {
+                        <button type="button" class="line link" onclick={more}>{format!("Show more ({hidden} left)")}</button>
+                    }
+                </div>
+                <div class="line">{closing}{comma}</div>
+            }
+        </div>
+    }
+}

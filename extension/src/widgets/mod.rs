@@ -1,0 +1,19 @@
+//! Components that more than one view uses.
+
+mod json;
+mod labels;
+mod list;
+mod menu;
+mod run_bar;
+mod split;
+mod tabs;
+mod text;
+
+pub use self::json::JsonTree;
+pub use self::labels::{ElementLink, SourceLink, badges, outcome_class, outcome_label};
+pub use self::list::{RowTops, VirtualList};
+pub use self::menu::Menu;
+pub use self::run_bar::{Confirm, RunBar};
+pub use self::split::Split;
+pub use self::tabs::{Tab, Tabs};
+pub use self::text::{CopyButton, Filter, LongText, clipped};

@@ -1,0 +1,89 @@
+//! Two panes with a divider that can be dragged or moved by arrow keys, and that stays where it was left.
+
+use web_sys::Element;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// Names it in storage and in the styles, where `.split.NAME` may stack the panes.
+    pub name: &'static str,
+    /// The first pane's share in percent, side by side and stacked, until the user moves the divider.
+    pub shares: [u8; 2],
+    pub first: Html,
+    /// Without one, the first pane has all the room.
+    pub second: Option<Html>,
+}
+
+/// localStorage, because the first paint cannot wait for IndexedDB.
+fn storage() -> Option<web_sys::Storage> {
+    gloo::utils::window().local_storage().ok().flatten()
+}
+
+fn storage_key(name: &str, stacked: bool) -> String {
+    format!("split/{name}/{}", if stacked { "stacked" } else { "beside" })
+}
+
+#[component]
+pub fn Split(props: &Props) -> Html {
+    let name = props.name;
+    let shares = use_state(|| {
+        let stored = |stacked| storage()?.get_item(&storage_key(name, stacked)).ok()??.parse::<f64>().ok();
+        [false, true].map(|stacked| stored(stacked).unwrap_or(props.shares[usize::from(stacked)].into()))
+    });
+    let container = use_node_ref();
+    // `to` gives the new share from the old one, the container's box and whether the panes are stacked.
+    let resize = {
+        let (shares, container) = (shares.clone(), container.clone());
+        move |divider: &Element, to: &dyn Fn(f64, &web_sys::DomRect, bool) -> f64| {
+            let Some(container) = container.cast::<Element>() else { return };
+            let stacked = divider.client_width() > divider.client_height();
+            let mut new = *shares;
+            let share = &mut new[usize::from(stacked)];
+            *share = to(*share, &container.get_bounding_client_rect(), stacked).clamp(10.0, 90.0);
+            storage().map(|storage| storage.set_item(&storage_key(name, stacked), &format!("{share:.1}")));
+            shares.set(new);
+        }
+    };
+    let onpointerdown = |event: PointerEvent| {
+        event.prevent_default();
+        event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
+    };
+    let onpointermove = {
+        let resize = resize.clone();
+        move |event: PointerEvent| {
+            let divider = event.target_unchecked_into::<Element>();
+            if divider.has_pointer_capture(event.pointer_id()) {
+                resize(&divider, &|_, area, stacked| match stacked {
+                    true => 100.0 * (f64::from(event.client_y()) - area.top()) / area.height(),
+                    false => 100.0 * (f64::from(event.client_x()) - area.left()) / area.width(),
+                });
+            }
+        }
+    };
+    let onkeydown = move |event: KeyboardEvent| {
+        let step = match event.key().as_str() {
+            "ArrowLeft" | "ArrowUp" => -2.0,
+            "ArrowRight" | "ArrowDown" => 2.0,
+            _ => return,
+        };
+        resize(&event.target_unchecked_into(), &|share, _, _| share + step);
+    };
+    html! {
+        <div class={classes!("split", name)} style={format!("--beside:{}%;--stacked:{}%", shares[0], shares[1])} ref={container}>
+            <div class="pane">{props.first.clone()}</div>
+            if let Some(second) = props.second.clone() {
+                <div
+                    class="divider"
+                    role="separator"
+                    tabindex="0"
+                    aria-label="Resize the panes"
+                    aria-valuenow={format!("{:.0}", shares[0])}
+                    {onpointerdown}
+                    {onpointermove}
+                    {onkeydown}
+                />
+                <div class="pane">{second}</div>
+            }
+        </div>
+    }
+}
