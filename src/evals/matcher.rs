@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::trace::child;
+use crate::schema::pointer::child;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch<'a> {
@@ -77,7 +77,7 @@ fn satisfies(operator: &str, operand: &Value, actual: &Value) -> bool {
 
 /// jsonschema's patterns follow JavaScript's, take a leading `(?i)` and give up on runaway backtracking.
 fn pattern(source: &Value) -> Result<jsonschema::Validator, String> {
-    jsonschema::validator_for(&json!({"pattern": source}))
+    jsonschema::validator_for(&json!({"pattern": source.as_str().map(crate::schema::pattern::portable)}))
         .map_err(|_| format!("$pattern {source} is not a regular expression that can be checked"))
 }
 

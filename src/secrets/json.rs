@@ -89,7 +89,7 @@ pub fn splice(text: &str, edits: Vec<(Range<usize>, String)>) -> Cow<'_, str> {
 
 pub fn pointer(path: &[Segment]) -> String {
     path.iter().fold(String::new(), |parent, segment| match segment {
-        Segment::Key(key) => crate::trace::child(&parent, key),
+        Segment::Key(key) => crate::schema::pointer::child(&parent, key),
         Segment::Index(index) => format!("{parent}/{index}"),
     })
 }

@@ -51,8 +51,13 @@ impl Redactor {
         }
     }
 
+    /// Each secret's name and value.
+    pub fn secrets(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.vault.secrets()
+    }
+
     /// Whether `value` is long enough to be recognised inside other text.
-    pub fn is_long(value: &str) -> bool {
+    fn is_long(value: &str) -> bool {
         value.chars().nth(SHORT - 1).is_some()
     }
 
@@ -84,6 +89,20 @@ impl Redactor {
     /// A message, a stack or a URL, which may have JSON in it.
     pub fn text<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
         self.text_layer(text, fields, 0)
+    }
+
+    /// What a person wrote, in which a word is a whole value: "my PIN is 4711".
+    pub fn prose(&mut self, text: &str) -> String {
+        let text = self.text(text, &Fields::default());
+        let redact = |piece: &str| {
+            let word =
+                piece.trim_matches(|letter: char| letter.is_whitespace() || ".,;!?\"'()".contains(letter));
+            match self.vault.name_of(word) {
+                Some(name) => piece.replacen(word, &placeholder::write(name, Spelling::Plain), 1),
+                None => piece.to_owned(),
+            }
+        };
+        text.split_inclusive(char::is_whitespace).map(redact).collect()
     }
 
     /// Text whose end was cut off, which may have been in the middle of a secret.

@@ -32,6 +32,10 @@ impl Vault {
         self.names.get(value)
     }
 
+    pub fn secrets(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.names.iter().map(|(value, name)| (&**name, &**value))
+    }
+
     pub fn reserve(&mut self, name: &str) {
         self.taken.entry(name.into()).or_insert(1);
     }

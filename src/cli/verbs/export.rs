@@ -1,8 +1,44 @@
+//! `export`: a trace in another format.
+
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use anyhow::{Context, Result, ensure};
+use webmcp_inspector::export::Format;
+use webmcp_inspector::secrets::Redactor;
+use webmcp_inspector::trace::Trace;
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`export` is not written yet")
+use crate::{files, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A trace file, or - for standard input
+    trace: PathBuf,
+    /// The format to write
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: Format,
+    /// For evals: what a user would ask for to get these calls
+    #[arg(long)]
+    prompt: Option<String>,
+    /// Write to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    ensure!(args.prompt.is_none() || args.to == Format::Evals, "--prompt is only for --to evals");
+    let text = files::read_text(&args.trace)?;
+    let trace = Trace::parse_steps(&text).with_context(|| format!("cannot open {}", args.trace.display()))?;
+    let mut redactor = Redactor::default();
+    let trace = trace.without_secrets(&mut redactor);
+    let exported = args.to.write(&trace, &redactor.prose(args.prompt.as_deref().unwrap_or_default()))?;
+    match &args.output {
+        Some(path) => files::write(path, exported)?,
+        None => terminal::print_document(&exported)?,
+    }
+    if args.to == Format::Evals && args.prompt.is_none() {
+        terminal::note("The case has an empty prompt, because a trace holds none. Give one with --prompt.");
+    }
+    terminal::note(&trace.removal_summary());
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,52 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::recording::testing::Tab;
+use crate::trace::testing::{PASSWORD, journey};
+
+#[test]
+fn each_format_of_a_journey() {
+    let (trace, mut redactor) = Trace::and_secrets_of(&journey().recording, None);
+    let prompt = redactor.prose(&format!("Sign in with {PASSWORD} and fill a cart"));
+    for (name, format) in [("evals", Format::Evals), ("tools", Format::Tools), ("markdown", Format::Markdown)]
+    {
+        let text = format.write(&trace, &prompt).unwrap();
+        insta::assert_snapshot!(name, text.replace(env!("CARGO_PKG_VERSION"), "x"));
+    }
+    assert_eq!(crate::evals::parse(&evals(&trace, "Go").unwrap()).unwrap()[0].calls().len(), 4);
+}
+
+#[test]
+fn spans_follow_the_conventions() {
+    let file: Value = serde_json::from_str(&otlp(&Trace::of(&journey().recording, None))).unwrap();
+    let spans = file.pointer("/resourceSpans/0/scopeSpans/0/spans").and_then(Value::as_array).unwrap();
+    assert_eq!(spans.iter().map(|span| &span["status"]["code"]).collect::<Vec<_>>(), [2, 0, 0, 0]);
+    let mut first = spans[0].clone();
+    let id = first["traceId"].take();
+    assert!(id.as_str().is_some_and(|id| id.len() == 32 && u128::from_str_radix(id, 16).is_ok()));
+    insta::assert_snapshot!(laid_out(&first));
+}
+
+#[test]
+fn a_pages_words_stay_inside_code_in_markdown() {
+    let hostile = "``` \n```\n# x <img src=x> [a](b) \x1b[2J \u{9b}\u{202e}";
+    let mut tab = Tab::new("https://shop.example/`<b>");
+    tab.register(json!({"name": hostile, "description": hostile}));
+    tab.call(hostile, json!({"a": hostile}), Err(hostile));
+    let report = markdown(&Trace::of(&tab.recording, None));
+    assert!(!report.contains(['\x1b', '\u{9b}', '\u{202e}']));
+    insta::assert_snapshot!(report.replace(env!("CARGO_PKG_VERSION"), "x"));
+}
+
+#[test]
+fn a_cut_payload_is_never_exported_as_whole() {
+    let mut tab = Tab::new("https://shop.example/");
+    tab.hook(json!({"started": {"id": 1, "name": "a", "input": {"text": "12", "fullLength": 9}}}));
+    let trace = Trace::of(&tab.recording, None);
+    assert!(evals(&trace, "").unwrap_err().to_string().contains("only the start"));
+    assert!(markdown(&trace).contains("Input (the start of 9 characters)"));
+    assert!(
+        otlp(&trace).contains("webmcp.arguments.start")
+            && !otlp(&trace).contains("gen_ai.tool.call.arguments")
+    );
+}

@@ -1,0 +1,139 @@
+//! The structural difference between a recorded value and a live one.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::links::inner_json;
+use crate::schema::pointer::child;
+use crate::secrets::placeholder::{self, Spelling};
+use crate::trace::{Check, Rule, type_name};
+
+/// The most differences that are kept for one step.
+pub(super) const MAX_DIFFERENCES: usize = 200;
+
+pub(super) struct Change {
+    pub path: String,
+    /// `None` where that side has nothing.
+    pub recorded: Option<Value>,
+    pub live: Option<Value>,
+}
+
+pub(super) struct Diff<'a> {
+    pub checks: Vec<&'a Check>,
+    /// Given a key and a recorded text, what else the live one may be.
+    pub expected: &'a dyn for<'t> Fn(&str, &'t str) -> Cow<'t, str>,
+    /// Given a recorded key, the live one.
+    pub key: &'a dyn Fn(&str) -> String,
+    pub changes: Vec<Change>,
+    /// How many more there were.
+    pub left_out: usize,
+}
+
+impl Diff<'_> {
+    /// The rule for exactly this path.
+    pub fn rule(&self, path: &str) -> Option<Rule> {
+        self.checks.iter().find(|check| covers(&check.path, path)).map(|check| check.rule)
+    }
+
+    pub fn compare(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
+        let same = match (self.rule(path), recorded, live) {
+            (Some(Rule::Ignore), ..) | (_, None, None) => true,
+            (Some(Rule::Type), Some(recorded), Some(live)) => recorded_type(recorded) == type_name(live),
+            (None, Some(recorded), Some(live)) => self.compare_present(path, recorded, live),
+            _ => false,
+        };
+        if !same {
+            self.note(path, recorded, live);
+        }
+    }
+
+    pub fn note(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
+        if self.changes.len() < MAX_DIFFERENCES {
+            self.changes.push(Change {
+                path: path.to_owned(),
+                recorded: recorded.cloned(),
+                live: live.cloned(),
+            });
+        } else {
+            self.left_out += 1;
+        }
+    }
+
+    /// False if the two differ as wholes. Containers note their members' differences instead.
+    fn compare_present(&mut self, path: &str, recorded: &Value, live: &Value) -> bool {
+        let key = || path.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default();
+        match (recorded, live) {
+            (Value::Object(recorded), Value::Object(live)) => {
+                let mut renamed = std::collections::HashSet::new();
+                for (name, member) in recorded {
+                    let counterpart =
+                        live.get_key_value(name).or_else(|| live.get_key_value(&(self.key)(name)));
+                    renamed.extend(counterpart.map(|(key, _)| key).filter(|key| *key != name));
+                    self.compare(&child(path, name), Some(member), counterpart.map(|(_, member)| member));
+                }
+                for (name, member) in
+                    live.iter().filter(|(name, _)| !recorded.contains_key(*name) && !renamed.contains(*name))
+                {
+                    self.compare(&child(path, name), None, Some(member));
+                }
+                true
+            }
+            (Value::Array(recorded), Value::Array(live)) => {
+                // One item more or fewer is one difference, not one for each item after it.
+                let shifted = recorded.len() != live.len();
+                let tail = recorded
+                    .iter()
+                    .rev()
+                    .zip(live.iter().rev())
+                    .take_while(|(a, b)| shifted && a == b)
+                    .count();
+                let (recorded, live) = (&recorded[..recorded.len() - tail], &live[..live.len() - tail]);
+                for index in 0..recorded.len().max(live.len()) {
+                    self.compare(&format!("{path}/{index}"), recorded.get(index), live.get(index));
+                }
+                true
+            }
+            (Value::String(recorded), Value::String(live)) if recorded == live => true,
+            (Value::String(recorded), Value::String(live)) => {
+                match inner_json(recorded).zip(inner_json(live)) {
+                    Some((recorded, live)) => self.compare_present(path, &recorded, &live),
+                    None => {
+                        let expected = (self.expected)(key(), recorded);
+                        let filled = |text: &str| {
+                            placeholder::capture(text, live)
+                                .is_some_and(|parts| parts.iter().all(|part| !part.1.is_empty()))
+                        };
+                        expected == *live || filled(&expected) || filled(recorded)
+                    }
+                }
+            }
+            (Value::String(_), Value::Number(_)) => recorded_type(recorded) == "number",
+            (Value::Number(recorded), Value::Number(live)) => {
+                let equal = recorded == live
+                    || (recorded.is_f64() || live.is_f64()) && recorded.as_f64() == live.as_f64();
+                equal || (self.expected)(key(), &recorded.to_string()) == live.to_string()
+            }
+            _ => recorded == live,
+        }
+    }
+}
+
+fn recorded_type(value: &Value) -> &'static str {
+    let was_number =
+        value.as_str().and_then(placeholder::whole).is_some_and(|found| found.spelling == Spelling::Number);
+    if was_number { "number" } else { type_name(value) }
+}
+
+pub(super) fn covers(pattern: &str, path: &str) -> bool {
+    let mut segments = path.split('/');
+    pattern.split('/').all(|wanted| segments.next().is_some_and(|segment| wanted == "*" || wanted == segment))
+        && segments.next().is_none()
+}
+
+/// `path` with `*` for each array position.
+pub(super) fn in_every_item(path: &str) -> String {
+    let segments =
+        path.split('/').map(|segment| if segment.parse::<usize>().is_ok() { "*" } else { segment });
+    segments.collect::<Vec<_>>().join("/")
+}

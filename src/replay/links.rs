@@ -1,0 +1,268 @@
+//! Finds where a later input or URL reused a value from an earlier result.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::judge::observe;
+use super::plan::Step;
+use crate::schema::pointer::child;
+use crate::secrets::json::{self, Scalar, Segment};
+use crate::secrets::placeholder::{self, Spelling};
+use crate::trace::Trace;
+
+/// In place of a pointer into the input, when the value is in the page's URL.
+pub(super) const URL: &str = "url";
+/// The last words of keys that hold identifiers.
+const ID_WORDS: [&str; 12] =
+    ["code", "cursor", "guid", "handle", "id", "ids", "key", "number", "ref", "reference", "token", "uuid"];
+/// A shorter value says nothing by itself, so the names on both sides have to agree.
+const TELLING: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub from_step: usize,
+    /// A path such as `/result/id`.
+    pub from: String,
+    /// A JSON Pointer into the input, or `url`.
+    pub to: String,
+    /// As recorded.
+    pub value: String,
+    pub on: bool,
+    pub(super) source: usize,
+}
+
+/// A value in a result that some later step needs.
+#[derive(Clone, Debug)]
+pub(super) struct Source {
+    pub step: usize,
+    pub path: String,
+    pub value: String,
+    /// The text around it and its position among that text's words, when it is not a whole value.
+    pub within: Option<(String, usize)>,
+    /// The steps that have a link from it.
+    pub users: Vec<usize>,
+}
+
+/// A value in an input or URL that may have come from a result.
+struct Use {
+    to: String,
+    value: String,
+    /// The words of its key.
+    key: Vec<String>,
+}
+
+/// A string or number in a result.
+pub(super) struct Leaf<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+}
+
+/// Adds the links to `steps`. The sources are in the order of their steps.
+pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
+    let uses: Vec<_> = steps
+        .iter()
+        .zip(&trace.calls)
+        .enumerate()
+        .map(|(index, (step, call))| {
+            let url = (index == 0 || step.changes_page()).then_some(&*step.url);
+            uses(call.input.as_ref().map_or("", |input| input.text()), url)
+        })
+        .collect();
+    let wanted: HashSet<&str> = uses.iter().flatten().map(|used| &*used.value).collect();
+    let (mut sources, mut sent) = (Vec::<Source>::new(), HashSet::new());
+    // By value, and for a short one also by what it is the id of.
+    let mut offered: HashMap<(String, String), usize> = HashMap::new();
+    for (index, (step, call)) in steps.iter_mut().zip(&trace.calls).enumerate() {
+        if step.part_of.is_some() || wanted.is_empty() {
+            continue;
+        }
+        let mut linked_whole = None;
+        for used in &uses[index] {
+            let subject = if used.value.len() < TELLING { subject(&used.key) } else { "" };
+            let identity = (used.value.clone(), subject.to_owned());
+            match offered.get(&identity) {
+                Some(_) if linked_whole == Some(&used.to) => {}
+                Some(&source) => {
+                    let Source { step: from_step, path, value, users, within } = &mut sources[source];
+                    users.push(index);
+                    linked_whole = (within.is_none()
+                        && word_ranges(value).nth(1).is_some()
+                        && !placeholder::occurs_in(value))
+                    .then_some(&used.to);
+                    let (from, to, on) = (path.clone(), used.to.clone(), !call.unlinked.contains(&used.to));
+                    step.links.push(Link {
+                        from_step: *from_step,
+                        from,
+                        to,
+                        value: value.clone(),
+                        on,
+                        source,
+                    });
+                }
+                // What a tool gives back after it was sent is an echo.
+                None => drop(sent.insert(identity)),
+            }
+        }
+        step.links.dedup();
+        let mut offer = |leaf: &Leaf, value: &str, subject: &str, word: Option<usize>| {
+            let identity = (value.to_owned(), subject.to_owned());
+            if sent.contains(&identity) {
+                return;
+            }
+            let within = word.map(|word| (leaf.text.to_owned(), word));
+            let source = Source {
+                step: index,
+                path: leaf.path.to_owned(),
+                value: value.to_owned(),
+                within,
+                users: Vec::new(),
+            };
+            match offered.get(&identity).map(|known| &mut sources[*known]) {
+                Some(known) if known.step == index && known.within.is_some() && word.is_none() => {
+                    *known = source
+                }
+                Some(_) => {}
+                None => {
+                    offered.insert(identity, sources.len());
+                    sources.push(source);
+                }
+            }
+        };
+        visit_leaves(&observe(call, &step.tool, false).value, &mut |leaf| {
+            if placeholder::occurs_in(leaf.text) {
+                let names =
+                    placeholder::find(leaf.text).map(|found| placeholder::write(found.name, Spelling::Plain));
+                return names
+                    .filter(|name| wanted.contains(&**name))
+                    .for_each(|name| offer(&leaf, &name, "", None));
+            }
+            if wanted.contains(leaf.text) {
+                let mut keys = leaf
+                    .path
+                    .rsplit('/')
+                    .filter(|key| key.parse::<usize>().is_err())
+                    .map(crate::secrets::words);
+                let key = keys.next().unwrap_or_default();
+                if leaf.text.len() >= TELLING {
+                    if is_generated(leaf.text) || is_id(&key) || key == ["result"] {
+                        offer(&leaf, leaf.text, "", None);
+                    }
+                } else if key == ["id"] {
+                    let around = keys.flatten().chain(crate::secrets::words(&step.tool.name));
+                    around.for_each(|word| offer(&leaf, leaf.text, word.trim_end_matches('s'), None));
+                } else if !subject(&key).is_empty() {
+                    offer(&leaf, leaf.text, subject(&key), None);
+                }
+            }
+            for (position, word) in word_ranges(leaf.text).map(|range| &leaf.text[range]).enumerate() {
+                let telling = word.len() >= TELLING
+                    && (is_generated(word) || word.contains(|c: char| c.is_ascii_digit() || c == '_'));
+                if telling && word.len() < leaf.text.len() && wanted.contains(word) {
+                    offer(&leaf, word, "", Some(position));
+                }
+            }
+        });
+    }
+    sources
+}
+
+fn uses(input: &str, url: Option<&str>) -> Vec<Use> {
+    let mut uses = Vec::new();
+    let mut add = |to: &dyn Fn() -> String, text: &str, key: Vec<String>| {
+        let secrets = placeholder::find(text).map(|found| placeholder::write(found.name, Spelling::Plain));
+        let names_one = is_id(&key) && (text.len() >= TELLING || !subject(&key).is_empty());
+        let whole =
+            is_generated(text) || names_one && !text.is_empty() && !text.contains(char::is_whitespace);
+        let public =
+            json::splice(text, placeholder::find(text).map(|found| (found.range, " ".into())).collect());
+        let words = word_ranges(&public)
+            .map(|range| &public[range])
+            .filter(|word| word.len() < text.len() && is_generated(word));
+        let values =
+            (whole && public.len() == text.len()).then_some(text).into_iter().chain(words).map(str::to_owned);
+        uses.extend(values.chain(secrets).map(|value| Use { to: to(), value, key: key.clone() }));
+    };
+    json::rewrite(input, |path, scalar| {
+        let key = path.iter().rev().find_map(|segment| match segment {
+            Segment::Key(key) => Some(crate::secrets::words(key)),
+            Segment::Index(_) => None,
+        });
+        match scalar {
+            Scalar::String(text) => add(&|| json::pointer(path), text, key.unwrap_or_default()),
+            Scalar::Bare(text) if text.parse::<u64>().is_ok() => {
+                add(&|| json::pointer(path), text, key.unwrap_or_default())
+            }
+            _ => {}
+        }
+        None
+    });
+    // Every part of a path or query may be an id, and a host is none.
+    let parts = url.into_iter().flat_map(|url| url.split(['/', '?', '&', '=', '#']).skip(3));
+    for part in parts.filter(|part| part.contains(|letter: char| letter.is_ascii_digit() || letter == '{')) {
+        add(&|| URL.to_owned(), part, vec!["id".to_owned()]);
+    }
+    uses
+}
+
+pub(super) fn is_id(key: &[String]) -> bool {
+    key.last().is_some_and(|word| ID_WORDS.contains(&word.as_str()))
+}
+
+/// `cart` for `cartId`.
+fn subject(key: &[String]) -> &str {
+    match key {
+        [.., subject, last] if last == "id" || last == "ids" => subject.trim_end_matches('s'),
+        _ => "",
+    }
+}
+
+/// Whether a text looks made by a program, so that it is no accident to meet it twice.
+fn is_generated(text: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| text.as_bytes().iter().any(class);
+    let is_time =
+        text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_digit() || b"-:.+TZ".contains(&byte));
+    let mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)
+        || text.len() >= 16 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
+    (6..=2048).contains(&text.len())
+        && mixed
+        && !is_time
+        && !text.contains(|c: char| c.is_whitespace() || c == '@')
+}
+
+pub(super) fn word_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && !b"_-".contains(byte)).filter_map(
+        move |word| {
+            let range = start..start + word.len();
+            start = range.end + 1;
+            (!word.is_empty()).then_some(range)
+        },
+    )
+}
+
+/// A string that holds a JSON object or array, which is how many tools answer.
+pub(super) fn inner_json(text: &str) -> Option<Value> {
+    text.trim_start().starts_with(['{', '[']).then(|| serde_json::from_str(text).ok())?
+}
+
+pub(super) fn visit_leaves(value: &Value, visit: &mut dyn FnMut(Leaf)) {
+    fn walk(path: &str, value: &Value, visit: &mut dyn FnMut(Leaf)) {
+        match value {
+            Value::Object(members) => {
+                members.iter().for_each(|(key, member)| walk(&child(path, key), member, visit))
+            }
+            Value::Array(items) => {
+                items.iter().enumerate().for_each(|(at, item)| walk(&format!("{path}/{at}"), item, visit))
+            }
+            Value::String(text) => match inner_json(text) {
+                Some(inner) => walk(path, &inner, visit),
+                None => visit(Leaf { path, text }),
+            },
+            Value::Number(number) => visit(Leaf { path, text: &number.to_string() }),
+            Value::Null | Value::Bool(_) => {}
+        }
+    }
+    walk("", value, visit);
+}

@@ -1,0 +1,152 @@
+//! What a replay will do, worked out from the trace alone.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::links::Link;
+use super::place::origin_of;
+use crate::Millis;
+use crate::secrets::{Fields, placeholder};
+use crate::tool::Tool;
+use crate::trace::Trace;
+use crate::trace::format::{Call, EventKind, Moment};
+use crate::trace::mirrors::{Caller, Outcome};
+
+/// A navigation this soon after a call may have been the call's doing.
+const MAYBE_CAUSED: Millis = 3000.0;
+/// How much later than in the recording it may come.
+const SLACK: Millis = 1500.0;
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The definition in the trace.
+    pub tool: Rc<Tool>,
+    /// The top-level page's URL when the call was made.
+    pub url: Rc<str>,
+    pub origin: Option<Rc<str>>,
+    /// The URL of the frame that has the tool, if that is not the page itself.
+    pub frame: Option<String>,
+    /// For the first step of an evals.json case, the case's title.
+    pub case: Option<String>,
+    pub links: Vec<Link>,
+    /// Whether a person submitted the form.
+    pub waits_for_person: bool,
+    /// The step during which the page made this call by itself, and so will again.
+    pub part_of: Option<usize>,
+    /// Present when the page differs from that of the step before.
+    pub(super) arrival: Option<Arrival>,
+    pub(super) fields: Rc<Fields>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arrival {
+    /// Otherwise only the URL changed, as with `pushState`.
+    pub new_document: bool,
+    /// How long to leave the page to get there by itself.
+    pub grace: Millis,
+    /// Whether one navigation led there.
+    pub direct: bool,
+    /// Whether the step before is known to have navigated.
+    pub caused: bool,
+}
+
+impl Step {
+    /// Whether it runs on another page than the step before.
+    pub fn changes_page(&self) -> bool {
+        self.arrival.is_some()
+    }
+
+    pub(super) fn is_opened_by_us(&self) -> bool {
+        self.arrival.is_some_and(|arrival| arrival.new_document && !arrival.caused)
+    }
+
+    pub(super) fn carries_secret(&self, name: &str) -> bool {
+        self.links
+            .iter()
+            .any(|link| link.on && placeholder::whole(&link.value).is_some_and(|found| found.name == name))
+    }
+}
+
+pub(super) fn steps(trace: &Trace) -> Vec<Step> {
+    let tools: BTreeMap<_, _> =
+        trace.model_tools().into_iter().map(|(id, tool)| (id, (Rc::new(Fields::of(&tool)), tool))).collect();
+    let mut tops: Vec<usize> = Vec::new();
+    trace.pages.iter().for_each(|page| tops.push(page.parent.map_or(tops.len(), |parent| tops[parent])));
+    let mut navigations: Vec<_> = trace
+        .events
+        .iter()
+        .filter_map(|event| match &event.kind {
+            EventKind::Navigated { url, .. } => Some((event.at, event.page, url)),
+            _ => None,
+        })
+        .collect();
+    navigations.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut navigations = navigations.into_iter().peekable();
+    let mut urls: Vec<&String> = trace.pages.iter().map(|page| &page.url).collect();
+
+    let mut steps: Vec<Step> = Vec::new();
+    let (mut previous, mut since_previous): (Option<usize>, Vec<Millis>) = (None, Vec::new());
+    for (index, call) in trace.calls.iter().enumerate() {
+        while let Some((at, page, url)) = navigations.next_if(|navigation| navigation.0 <= call.at) {
+            urls[page] = url;
+            since_previous.push(at);
+        }
+        let (page, top) = (&trace.pages[call.page], tops[call.page]);
+        let before = previous.map(|previous| (&trace.calls[previous], &steps[previous]));
+        let new_document = before.is_none_or(|(before, _)| tops[before.page] != top);
+        let (url, origin) = match before {
+            Some((_, step)) if *step.url == **urls[top] => (step.url.clone(), step.origin.clone()),
+            _ => (urls[top].as_str().into(), origin_of(urls[top]).map(Rc::from)),
+        };
+        let part_of = previous.filter(|_| before.is_some_and(|(before, _)| is_part_of(call, before)));
+        let arrival = before.filter(|(_, step)| part_of.is_none() && (new_document || step.url != url)).map(
+            |(before, _)| {
+                let gap = since_previous.first().map(|at| (at - end(before)).max(0.0));
+                Arrival {
+                    new_document,
+                    grace: gap.filter(|gap| *gap <= MAYBE_CAUSED).map_or(0.0, |gap| gap + SLACK),
+                    direct: since_previous.len() == 1,
+                    caused: before.destination.is_some() || before.outcome == Outcome::Interrupted,
+                }
+            },
+        );
+        let (fields, tool) = tools[&*call.tool].clone();
+        let is_manual = tool.form.as_ref().is_some_and(|form| !form.autosubmit);
+        steps.push(Step {
+            waits_for_person: is_manual && was_submitted(call),
+            frame: page.parent.map(|_| page.url.clone()),
+            case: (new_document && page.url.is_empty()).then(|| page.name.clone()),
+            links: Vec::new(),
+            tool,
+            url,
+            origin,
+            part_of,
+            arrival,
+            fields,
+        });
+        if part_of.is_none() {
+            previous = Some(index);
+            since_previous.clear();
+        }
+    }
+    steps
+}
+
+fn end(call: &Call) -> Millis {
+    call.at + call.duration.unwrap_or_default()
+}
+
+/// Whether the page called one tool from inside another's `execute`.
+fn is_part_of(call: &Call, outer: &Call) -> bool {
+    call.caller == Caller::Page
+        && outer.caller != Caller::Page
+        && outer.lifecycle.iter().any(|(after, moment)| {
+            let began = outer.lifecycle.iter().any(|(_, moment)| *moment == Moment::Execute);
+            began && matches!(moment, Moment::Returned | Moment::Threw) && call.at <= outer.at + after
+        })
+}
+
+pub(super) fn was_submitted(call: &Call) -> bool {
+    call.lifecycle.iter().any(|(_, moment)| matches!(moment, Moment::Submitted(_)))
+        || matches!(call.outcome, Outcome::Completed | Outcome::ReportedFailure | Outcome::Threw)
+}

@@ -1,0 +1,437 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::command::{Command, Machine, Outbox, Wait};
+use crate::recording::testing::Tab;
+use crate::trace::Rule;
+use crate::trace::testing::{PASSWORD, journey, tool};
+
+const SHOP: &str = "https://shop.example/";
+type Answer = Result<Value, String>;
+
+/// A site for a replay to run against: every page has the same tools.
+struct Site {
+    tab: Tab,
+    tools: Vec<Value>,
+    execute: Box<dyn FnMut(&str, Value) -> Answer>,
+    /// What the replay did, one line a command.
+    log: Vec<String>,
+}
+
+impl Site {
+    fn new(tools: &[&str], execute: impl FnMut(&str, Value) -> Answer + 'static) -> Self {
+        let tools = tools.iter().map(|name| tool(name)).collect();
+        Self { tab: Tab::new("about:blank"), tools, execute: Box::new(execute), log: Vec::new() }
+    }
+
+    fn open(&mut self, url: &str) {
+        self.tab.navigate(url);
+        self.tools.iter().for_each(|tool| self.tab.register(tool.clone()));
+    }
+
+    /// Until the replay needs its owner. Time passes only when the replay waits for it.
+    fn serve(&mut self, replay: &mut Replay) {
+        let mut outbox = Outbox::new(self.tab.now);
+        loop {
+            let wait = replay.advance(&self.tab.recording, self.tab.now, &mut outbox);
+            let commands = outbox.take();
+            commands.iter().for_each(|command| self.obey(command));
+            match wait {
+                Wait::Until(time) if commands.is_empty() => self.tab.now = time,
+                Wait::Until(_) => {}
+                Wait::Event | Wait::Owner => return,
+            }
+        }
+    }
+
+    fn obey(&mut self, command: &Command) {
+        match command {
+            Command::Navigate { url } => {
+                self.log.push(url.clone());
+                self.open(url);
+            }
+            Command::Run(run) => {
+                self.log.push(format!("{} {}", run.name, run.input));
+                match (self.execute)(&run.name, serde_json::from_str(&run.input).unwrap()) {
+                    Err(message) if message == "hang" => drop(self.tab.accept(run)),
+                    answer => self.tab.obey(command, |_, _| answer.as_ref().cloned().map_err(String::as_str)),
+                }
+            }
+            _ => {
+                self.log.push("cancel".into());
+                self.tab.obey(command, |_, _| Err(""));
+            }
+        }
+    }
+
+    fn replay(&mut self, mut replay: Replay) -> Replay {
+        replay.run();
+        self.serve(&mut replay);
+        replay
+    }
+}
+
+/// The shop of [`journey`], with another cart id and this price.
+fn shop(price: u64) -> Site {
+    Site::new(&["sign_in", "create_cart", "add_item"], move |name, input| match name {
+        "sign_in" if input["user"] == "bob" => {
+            Err(format!("No bob with {}", input["password"].as_str().unwrap()))
+        }
+        "sign_in" => Ok(json!("Welcome")),
+        "create_cart" => Ok(json!({"id": "c_00be42", "items": []})),
+        _ if input["cart"] == "c_00be42" => Ok(json!({"cart": input["cart"], "total": 2 * price})),
+        _ => Err("No such cart".into()),
+    })
+}
+
+/// By way of the file, as a trace comes to a replay.
+fn planned(tab: &Tab) -> Replay {
+    reread(&Trace::of(&tab.recording, None))
+}
+
+fn reread(trace: &Trace) -> Replay {
+    let mut replay = Replay::new(Trace::parse(&trace.to_json().unwrap()).unwrap(), Options::default());
+    replay.set_secret("PASSWORD", PASSWORD);
+    replay
+}
+
+fn recorded(calls: &[(&str, Value, Value)]) -> Tab {
+    let mut tab = Tab::new(SHOP);
+    for (name, input, result) in calls {
+        tab.register(tool(name));
+        tab.call(name, input.clone(), Ok(result.clone()));
+    }
+    tab
+}
+
+/// Each verdict, with the paths that differ.
+fn verdicts(replay: &Replay) -> Vec<String> {
+    let line = |report: &Report| {
+        let paths = report.differences.iter().map(|difference| format!(" {}", difference.path));
+        report.verdict.label().to_owned() + &paths.collect::<String>()
+    };
+    replay.reports().iter().map(line).collect()
+}
+
+#[test]
+fn a_journey_replays_with_its_secret_and_a_fresh_id() {
+    let mut site = shop(20);
+    let mut replay = planned(&journey());
+    assert_eq!(replay.needed_secrets(), ["PASSWORD"].into());
+    let links: Vec<_> =
+        replay.steps()[3].links.iter().map(|link| (link.from_step, &*link.from, &*link.to)).collect();
+    assert_eq!(links, [(2, "/result/id", "/cart"), (2, "/result/id", "url")]);
+    site.serve(&mut replay);
+    assert!(site.log.is_empty(), "a plan runs nothing");
+
+    let replay = site.replay(replay);
+    assert_eq!(verdicts(&replay), ["Same"; 4]);
+    assert_eq!(site.log[2], format!("sign_in {}", json!({"user": "ada", "password": PASSWORD})));
+    assert_eq!(
+        site.log[4..],
+        ["https://shop.example/cart/c_00be42", r#"add_item {"cart":"c_00be42","count":2}"#]
+    );
+    assert!(replay.reports()[2].notes[0].starts_with("/result/id is now c_00be42"));
+}
+
+#[test]
+fn a_link_that_is_off_sends_the_recorded_value_and_excuses_nothing() {
+    let mut replay = planned(&journey());
+    ["/cart", "url"].iter().for_each(|to| replay.set_link(3, to, false));
+    let replay = shop(20).replay(reread(replay.trace()));
+    assert_eq!(verdicts(&replay)[2..], ["Different /result/id", "Different /outcome /result /error"]);
+}
+
+#[test]
+fn a_change_is_red_until_it_is_checked_or_accepted() {
+    let changed = || shop(21).replay(planned(&journey()));
+    let mut replay = changed();
+    let difference =
+        Difference { path: "/result/total".into(), recorded: Some("40".into()), live: Some("42".into()) };
+    assert_eq!((replay.failures(), &replay.reports()[3].differences[..]), (1, &[difference][..]));
+    replay.add_check(3, "/result/total", Rule::Type);
+    assert_eq!((replay.failures(), shop(99).replay(reread(replay.trace())).failures()), (0, 0));
+    replay.remove_check(&replay.trace().checks[0].clone());
+    assert_eq!(replay.failures(), 1);
+
+    let mut replay = changed();
+    assert_eq!((replay.accept(0..4), replay.failures()), (1, 0));
+    assert_eq!(replay.trace().calls[3].result.as_ref().unwrap().text(), r#"{"cart":"c_7f3a91","total":42}"#);
+    assert_eq!([21, 20].map(|price| shop(price).replay(reread(replay.trace())).failures()), [0, 1]);
+}
+
+#[test]
+fn the_diff_is_structural() {
+    let differences = |before: Value, after: Value, check: Option<(&str, Rule)>| {
+        let replay = planned(&recorded(&[("a", json!({}), before)]));
+        let mut replay = Site::new(&["a"], move |_, _| Ok(after.clone())).replay(replay);
+        check.into_iter().for_each(|(path, rule)| replay.add_check(0, path, rule));
+        verdicts(&replay).remove(0)
+    };
+    assert_eq!(differences(json!({"a": 1, "b": 2}), json!({"b": 2.0, "a": 1}), None), "Same");
+    assert_eq!(
+        differences(json!({"a/b": null}), json!({"c": null}), None),
+        "Different /result/a~1b /result/c"
+    );
+    assert_eq!(differences(json!([1, 2, 3]), json!([0, 1, 2, 3]), None), "Different /result/0");
+    assert_eq!(differences(json!("{\"n\":1}"), json!("{\"n\":2}"), None), "Different /result/n");
+    assert_eq!(differences(json!("{\"n\":1}"), json!({"n": 1}), None), "Different /result");
+    assert_eq!(
+        differences(json!({"n": 1}), json!({"n": "1"}), Some(("/result/n", Rule::Type))),
+        "Different /result/n"
+    );
+    assert_eq!(differences(json!({"n": 1}), json!({}), Some(("/result/n", Rule::Ignore))), "Same");
+    let rows = |at: u8, n: u8| json!([{"at": at, "n": 1}, {"at": at, "n": n}]);
+    assert_eq!(
+        differences(rows(1, 1), rows(2, 2), Some(("/result/*/at", Rule::Ignore))),
+        "Different /result/1/n"
+    );
+}
+
+#[test]
+fn only_distinctive_values_are_carried() {
+    let sent = |before: Value, after: Value, input: Value| {
+        let replay =
+            planned(&recorded(&[("new_cart", json!({"q": "typed1"}), before), ("b", input, json!(1))]));
+        let mut site = Site::new(&["new_cart", "b"], move |name, _| {
+            Ok(if name == "b" { json!(1) } else { after.clone() })
+        });
+        let replay = site.replay(replay);
+        format!("{} {}", verdicts(&replay)[0], site.log.get(2).unwrap_or(&verdicts(&replay)[1]))
+    };
+    assert_eq!(
+        sent(json!("Made cart k9x2mq."), json!("Made cart p0a1zz."), json!({"c": "k9x2mq"})),
+        r#"Same b {"c":"p0a1zz"}"#
+    );
+    assert_eq!(
+        sent(json!({"id": 1}), json!({"id": 2}), json!({"cartId": 1, "n": 1, "userId": 1})),
+        r#"Same b {"cartId":2,"n":1,"userId":1}"#
+    );
+    assert_eq!(
+        sent(json!({"id": "a/b1c2=="}), json!({"id": "x/y3z4=="}), json!({"c": ["a/b1c2=="]})),
+        r#"Same b {"c":["x/y3z4=="]}"#
+    );
+    assert_eq!(
+        sent(json!({"total": 1999}), json!({"total": 2999}), json!({"pay": 1999})),
+        r#"Different /result/total b {"pay":1999}"#
+    );
+    assert_eq!(
+        sent(json!(["2027-01-02"]), json!(["2027-01-03"]), json!({"d": "2027-01-02"})),
+        r#"Different /result/0 b {"d":"2027-01-02"}"#
+    );
+    assert_eq!(
+        sent(json!(["typed1"]), json!(["other1"]), json!({"q": "typed1"})),
+        r#"Different /result/0 b {"q":"typed1"}"#
+    );
+    let reordered = sent(json!(["fare01", "fare02"]), json!(["fare02", "fare01"]), json!({"f": "fare01"}));
+    assert_eq!(reordered, r#"Different /result/0 /result/1 b {"f":"fare01"}"#);
+    assert_eq!(
+        sent(json!({"id": "k9x2mq"}), json!({"id": "undefined"}), json!({"c": "k9x2mq"})),
+        "Different /result/id Not run"
+    );
+}
+
+#[test]
+fn a_token_from_a_result_is_carried_and_never_shown() {
+    let tab = recorded(&[
+        ("a", json!({}), json!({"token": "first-token"})),
+        ("b", json!({"as": "Bearer first-token"}), json!("ok")),
+    ]);
+    let replay = planned(&tab);
+    assert!(replay.needed_secrets().is_empty());
+    let mut site = Site::new(&["a", "b"], |name, input| {
+        Ok(if name == "a" {
+            json!({"token": "fresh-token"})
+        } else {
+            json!({"got": input["as"], "cvv": 321})
+        })
+    });
+    let mut replay = site.replay(replay);
+    assert_eq!(site.log[2], r#"b {"as":"Bearer fresh-token"}"#);
+    let live = replay.reports()[1].differences[0].live.as_deref();
+    assert_eq!(live, Some(r#"{"got":"Bearer {{secret:TOKEN}}","cvv":"{{secret:CVV:number}}"}"#));
+    replay.accept([1]);
+    assert!(!replay.trace().to_json().unwrap().contains("fresh-token"));
+}
+
+#[test]
+fn a_missing_secret_is_not_sent_as_its_placeholder() {
+    let (mut site, mut replay) = (shop(20), planned(&journey()));
+    replay.set_secret("PASSWORD", "");
+    assert_eq!(replay.missing_secrets(), ["PASSWORD"]);
+    assert_eq!(verdicts(&site.replay(replay)), ["Not run", "Not run", "Same", "Same"]);
+    assert!(!site.log.concat().contains("sign_in"));
+}
+
+#[test]
+fn a_tool_that_is_gone_or_changed_is_named_as_such() {
+    let mut site = shop(20);
+    site.tools.remove(0);
+    site.tools[0]["inputSchema"]["required"] = json!(["size"]);
+    site.tools[1]["annotations"] = json!({"readOnlyHint": true});
+    let mut replay = site.replay(planned(&journey()));
+    let changed = ["Tool changed /tool/inputSchema/required", "Tool changed /tool/annotations/readOnlyHint"];
+    assert_eq!(verdicts(&replay), [["Tool gone"; 2], changed].concat());
+    assert_eq!(replay.reports()[0].notes, ["https://shop.example/ has no tool named sign_in."]);
+    assert_eq!((replay.accept(0..4), replay.failures()), (2, 2));
+}
+
+#[test]
+fn a_step_that_is_consequential_on_either_side_asks_first() {
+    let mut marked = tool("pay");
+    marked["annotations"] = json!({"consequentialHint": true});
+    for (then, now, consent, asks) in [
+        (&marked, &tool("pay"), Consent::None, true),
+        (&marked, &marked, Consent::Planned, false),
+        (&tool("pay"), &marked, Consent::Planned, true),
+        (&tool("pay"), &marked, Consent::All, false),
+    ] {
+        let mut tab = Tab::new(SHOP);
+        tab.register(then.clone());
+        (0..2).for_each(|_| _ = tab.call("pay", json!({}), Ok(json!(1))));
+        let mut site = Site { tools: vec![now.clone()], ..Site::new(&[], |_, _| Ok(json!(1))) };
+        let mut replay = planned(&tab);
+        replay.options.consent = consent;
+        let mut replay = site.replay(replay);
+        assert_eq!(
+            (*replay.status() == Status::NeedsConsent, site.log.len()),
+            (asks, if asks { 1 } else { 3 })
+        );
+        if asks {
+            replay.allow();
+            site.serve(&mut replay);
+            replay.skip();
+            assert_eq!(
+                (replay.status(), site.log.len(), replay.reports()[1].verdict),
+                (&Status::Finished, 2, Verdict::NotRun)
+            );
+        }
+    }
+}
+
+#[test]
+fn another_origin_is_used_only_when_chosen() {
+    let tab = recorded(&[("a", json!({}), json!("See https://shop.example/help"))]);
+    let run = |start, origin: Option<&str>| {
+        let mut site = Site::new(&["a"], |_, _| Ok(json!("See http://localhost:3000/help")));
+        site.open("http://localhost:3000/here");
+        let mut replay = planned(&tab);
+        replay.options = Options { start, origin: origin.map(str::to_owned), ..Options::default() };
+        (verdicts(&site.replay(replay)).concat(), site.log.join(" "))
+    };
+    assert_eq!(run(Start::Present, None), ("Tool gone".into(), String::new()));
+    assert_eq!(run(Start::Present, Some("http://localhost:3000")), ("Same".into(), "a {}".into()));
+    assert_eq!(
+        run(Start::Recorded, Some("http://localhost:3000")),
+        ("Same".into(), "http://localhost:3000/ a {}".into())
+    );
+}
+
+#[test]
+fn a_trace_cannot_open_what_is_not_a_page() {
+    let mut tab = Tab::new("javascript:alert(1)");
+    tab.call("a", json!({}), Ok(json!(1)));
+    let mut site = shop(1);
+    assert!(matches!(site.replay(planned(&tab)).status(), Status::Stuck(why) if why.contains("only http")));
+    assert!(site.log.is_empty());
+}
+
+#[test]
+fn a_call_goes_to_the_recorded_frame_or_to_none() {
+    let with_frames = |frames: &[&str]| {
+        let mut tab = Tab::new(SHOP);
+        tab.register(tool("a"));
+        for url in frames {
+            tab.add_frame(url);
+            tab.register(tool("a"));
+        }
+        tab
+    };
+    let mut tab = with_frames(&["https://pay.example/w?n=1"]);
+    tab.call("a", json!({}), Ok(json!(1)));
+    let run = |frames: &[&str]| {
+        let mut site = Site { tab: with_frames(frames), ..Site::new(&[], |_, _| Ok(json!(1))) };
+        let mut replay = planned(&tab);
+        replay.options.start = Start::Present;
+        let verdict = verdicts(&site.replay(replay)).concat();
+        let recording = &site.tab.recording;
+        recording
+            .calls()
+            .map(|call| recording.document(call.document).unwrap().url.clone())
+            .next()
+            .unwrap_or(verdict)
+    };
+    assert_eq!(run(&["https://pay.example/w?n=2", "https://pay.example/w?n=1"]), "https://pay.example/w?n=1");
+    assert_eq!(run(&["https://pay.example/x", "https://pay.example/w?n=2"]), "https://pay.example/w?n=2");
+    assert_eq!(run(&["https://ads.example/w?n=1"]), "Tool gone");
+    assert_eq!(run(&["https://pay.example/w?n=2", "https://pay.example/w?n=3"]), "Not run");
+}
+
+#[test]
+fn cancellations_replay_and_a_hang_times_out() {
+    let mut tab = recorded(&[("a", json!({}), json!(1))]);
+    let id = tab.start("a", &json!({}));
+    tab.hook(json!({"aborted": {"id": id}}));
+    let mut site = Site::new(&["a"], |_, _| Err("hang".into()));
+    assert_eq!(verdicts(&site.replay(planned(&tab))), ["Timed out", "Same"]);
+    assert_eq!(site.log[1..], ["a {}", "cancel", "a {}", "cancel"]);
+}
+
+#[test]
+fn it_steps_stops_and_continues_without_calling_twice() {
+    let (mut site, mut replay) = (shop(20), planned(&journey()));
+    replay.run_one();
+    site.serve(&mut replay);
+    assert_eq!((replay.status(), replay.reports().len()), (&Status::Paused, 1));
+    replay.run();
+    let mut outbox = Outbox::new(0.0);
+    replay.advance(&site.tab.recording, site.tab.now, &mut outbox);
+    replay.stop(&site.tab.recording, &mut outbox);
+    assert!(matches!(outbox.take()[..], [Command::Run(_), Command::Cancel { .. }]));
+    assert_eq!(verdicts(&site.replay(replay)), ["Same", "Not run", "Same", "Same"]);
+}
+
+#[test]
+fn a_cut_payload_is_neither_sent_nor_found_equal() {
+    let mut tab = recorded(&[]);
+    tab.register(tool("a"));
+    let cut = json!({"text": "12", "fullLength": 9});
+    tab.hook(json!({"started": {"id": 90, "name": "a", "input": cut}}));
+    tab.end(90, &Ok(json!(12)));
+    let id = tab.start("a", &json!({}));
+    tab.hook(json!({"ended": {"id": id, "ms": 1, "returned": {"json": cut}}}));
+    let mut site = Site::new(&["a"], |_, _| Ok(json!(12)));
+    let mut replay = site.replay(planned(&tab));
+    assert_eq!((verdicts(&replay), site.log.len()), (vec!["Not run".into(), "Not compared".into()], 2));
+    replay.add_check(1, "/result", Rule::Ignore);
+    assert_eq!(replay.reports()[1].verdict, Verdict::Same);
+}
+
+#[test]
+fn a_call_that_a_tool_makes_itself_is_not_made_again() {
+    let mut tab = recorded(&[]);
+    ["outer", "inner"].iter().for_each(|name| tab.register(tool(name)));
+    let outer = tab.start("outer", &json!({}));
+    tab.hook(json!({"requested": {"id": 90, "name": "inner", "input": {"text": "{}"}, "own": true}}));
+    tab.call("inner", json!({}), Ok(json!(1)));
+    tab.end(outer, &Ok(json!(1)));
+    let mut site = Site::new(&["outer", "inner"], |_, _| Ok(json!(1)));
+    assert_eq!(verdicts(&site.replay(planned(&tab))), ["Same", "Skipped"]);
+}
+
+#[test]
+fn evals_replay_with_their_matchers_on_a_fresh_page_each() {
+    let case = |call: Value| json!({"messages": [], "expectedCall": [call]});
+    let file = json!([
+        case(
+            json!({"functionName": "a", "arguments": {"q": {"$contains": "rome"}}, "result": {"n": {"$gt": 1}}})
+        ),
+        case(json!({"functionName": "a", "result": {"n": {"$gt": 5}, "more": true}})),
+        case(json!({"functionName": "a", "arguments": {"q": {"$any": true}}})),
+    ]);
+    let mut site = Site::new(&["a"], |_, _| Ok(json!({"n": 2, "other": 0})));
+    site.open(SHOP);
+    let replay = site.replay(reread(&Trace::parse_steps(&file.to_string()).unwrap()));
+    assert_eq!(verdicts(&replay), ["Same", "Different /result/n /result/more", "Not run"]);
+    assert_eq!(site.log, [SHOP, r#"a {"q":"rome"}"#, SHOP, "a {}", SHOP]);
+}

@@ -1,0 +1,258 @@
+//! Makes a trace of a recording, or of an evals.json.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
+
+use super::format::*;
+use super::mirrors::Convert;
+use super::{Body, Trace};
+use crate::evals::{self, Case};
+use crate::payload::Payload;
+use crate::recording::{self, CallId, DocumentId, EntryKind, Recording, Returned, StepKind};
+use crate::secrets::Redactor;
+use crate::{Millis, tool};
+
+impl Trace {
+    /// The whole log, or the selected calls with their pages. Secrets are removed.
+    pub fn of(recording: &Recording, selection: Option<&[CallId]>) -> Self {
+        Self::and_secrets_of(recording, selection).0
+    }
+
+    /// Also gives what knows the removed values, for a replay on the spot or for a prompt that echoes them.
+    pub fn and_secrets_of(recording: &Recording, selection: Option<&[CallId]>) -> (Self, Redactor) {
+        let mut trace = Self::with_secrets(recording, selection);
+        let mut redactor = Redactor::default();
+        trace.show_to(&mut redactor);
+        if selection.is_some() {
+            // A selected call may echo what another was sent.
+            Self::with_secrets(recording, None).show_to(&mut redactor);
+        }
+        trace.redact(&mut redactor);
+        (trace, redactor)
+    }
+
+    pub(super) fn with_secrets(recording: &Recording, selection: Option<&[CallId]>) -> Self {
+        let selection: Option<BTreeSet<_>> = selection.map(|ids| ids.iter().copied().collect());
+        let kept = selection.as_ref().map(|ids| documents_of(recording, ids));
+        let documents: Vec<_> = recording
+            .documents()
+            .iter()
+            .filter(|document| kept.as_ref().is_none_or(|kept| kept.contains(&document.id)))
+            .collect();
+        let positions: HashMap<_, _> =
+            documents.iter().enumerate().map(|(at, document)| (document.id, at)).collect();
+        let entries = recording.entries().iter().filter(|entry| match (&selection, &entry.kind) {
+            (None, _) | (_, EntryKind::Navigated { .. }) => true,
+            (Some(ids), EntryKind::Call(id)) => ids.contains(id),
+            _ => false,
+        });
+        let entries: Vec<_> =
+            entries.filter_map(|entry| Some((entry, *positions.get(&entry.document)?))).collect();
+        let start =
+            entries.first().map(|(entry, _)| entry.time).or(documents.first().map(|first| first.opened));
+        let mut trace = Self::empty(start.unwrap_or_default());
+        let start = trace.started();
+
+        let mut tools = Tools::default();
+        let mut undated = 0;
+        for (entry, page) in entries {
+            let at = rounded(entry.time - start);
+            let kind = match &entry.kind {
+                EntryKind::Call(id) => {
+                    let Some(call) = recording.call(*id) else { continue };
+                    for event in trace.events[undated..].iter_mut().filter(|event| event.at == at) {
+                        event.before_call = Some(trace.calls.len());
+                    }
+                    undated = trace.events.len();
+                    trace.calls.push(Call { tool: tools.id(&call.tool), page, at, ..Call::of(call) });
+                    continue;
+                }
+                EntryKind::Activated(tool) => EventKind::Activated { tool: tools.id(tool) },
+                EntryKind::Cancelled(tool) => EventKind::Cancelled { tool: tools.id(tool) },
+                EntryKind::Added(tool) => EventKind::Added { tool: tools.id(tool) },
+                EntryKind::Removed(tool) => EventKind::Removed { tool: tools.id(tool) },
+                EntryKind::Refused(refusal) => EventKind::Refused(tools.refusal(refusal)),
+                EntryKind::Navigated { url, how } => {
+                    EventKind::Navigated { url: url.to_string(), how: (*how).into() }
+                }
+                EntryKind::Dropped(count) => EventKind::Dropped { count: *count },
+            };
+            trace.events.push(Event { at, page, before_call: None, kind });
+        }
+        for document in documents {
+            let parent = document.parent.and_then(|parent| positions.get(&parent).copied());
+            trace.pages.push(Page {
+                url: document.url.clone(),
+                origin: document.origin.clone(),
+                parent: parent.filter(|parent| *parent < trace.pages.len()),
+                name: document.name.clone(),
+                at: rounded(document.opened - start),
+                present: document.live,
+                loaded: document.loaded,
+                listed: document.listed,
+                hooked: document.hooked,
+                access: document.access.into(),
+                polyfills: document.polyfills.iter().map(|registry| (*registry).into()).collect(),
+                tools: document.tools.values().map(|tool| tools.id(tool)).collect(),
+                tools_over_limit: document.tools_over_limit,
+                not_registered: document.refusals.iter().map(|refusal| tools.refusal(refusal)).collect(),
+                forms: document.forms.iter().map(|form| form.convert()).collect(),
+            });
+        }
+        Self { tools: tools.definitions, ..trace }
+    }
+
+    /// Each case's required calls, on a fresh page of its own.
+    pub fn of_evals(cases: &[Case]) -> Self {
+        let mut trace = Self::empty(0.0);
+        let body = |value: &serde_json::Value| Body(Payload::of(value));
+        for (page, case) in cases.iter().enumerate() {
+            trace.pages.push(Page { name: case.title().to_owned(), ..Page::default() });
+            for call in case.calls().into_iter().filter(|call| !call.optional) {
+                let name = call.function_name.clone();
+                trace.tools.entry(name.clone()).or_insert(Tool { name: name.clone(), ..Tool::default() });
+                let input = call.arguments.as_ref().map_or(Some(serde_json::json!({})), evals::example);
+                trace.calls.push(Call {
+                    tool: name,
+                    page,
+                    input: input.as_ref().map(body),
+                    expect: Some(Expectation { result: call.result.as_ref().map(body) }),
+                    ..Call::default()
+                });
+            }
+        }
+        trace
+    }
+}
+
+/// The documents in which these calls ran, and those around them.
+fn documents_of(recording: &Recording, calls: &BTreeSet<CallId>) -> BTreeSet<DocumentId> {
+    let mut kept = BTreeSet::new();
+    for call in calls.iter().filter_map(|id| recording.call(*id)) {
+        let mut next = Some(call.document);
+        while let Some(id) = next.filter(|id| kept.insert(*id)) {
+            next = recording.document(id).and_then(|document| document.parent);
+        }
+    }
+    kept
+}
+
+/// To a microsecond, which is finer than a page's clock.
+fn rounded(time: Millis) -> Millis {
+    Some((time * 1000.0).round() / 1000.0).filter(|time| time.is_finite()).unwrap_or_default()
+}
+
+/// Gives each distinct definition one id.
+#[derive(Default)]
+struct Tools {
+    definitions: BTreeMap<String, Tool>,
+    by_address: HashMap<*const tool::Tool, String>,
+    by_content: HashMap<String, String>,
+    versions: HashMap<String, usize>,
+}
+
+impl Tools {
+    fn id(&mut self, tool: &Rc<tool::Tool>) -> String {
+        let id = self.by_address.entry(Rc::as_ptr(tool)).or_insert_with(|| {
+            let definition = Tool::of(tool);
+            let content = serde_json::to_string(&definition).unwrap_or_default();
+            let id = self.by_content.entry(content).or_insert_with(|| {
+                let mut id = tool.name.clone();
+                while self.definitions.contains_key(&id) {
+                    let version = self.versions.entry(tool.name.clone()).or_insert(1);
+                    *version += 1;
+                    id = format!("{}#{version}", tool.name);
+                }
+                self.definitions.insert(id.clone(), definition);
+                id
+            });
+            id.clone()
+        });
+        id.clone()
+    }
+
+    fn refusal(&mut self, refusal: &tool::Refusal) -> Refusal {
+        Refusal { tool: self.id(&refusal.tool), cause: refusal.cause.into(), error: refusal.error.clone() }
+    }
+}
+
+impl Tool {
+    pub(crate) fn of(tool: &tool::Tool) -> Self {
+        Self {
+            name: tool.name.clone(),
+            title: tool.title.clone(),
+            description: tool.description.clone(),
+            input_schema: tool.input_schema.as_ref().map(Body::json),
+            output_schema: tool.output_schema.as_ref().map(Body::json),
+            annotations: tool.annotations.convert(),
+            registry: tool.registry.into(),
+            written: tool.written.as_ref().map(|written| Written {
+                members: written.members.clone(),
+                annotation_keys: written.annotation_keys.clone(),
+                annotations: written.annotations.convert(),
+                output_schema: written.output_schema.as_ref().map(Body::json),
+                exposed_to: written.exposed_to.clone(),
+                stack: written.stack.clone(),
+            }),
+            form: tool.form.as_ref().map(|form| form.convert()),
+        }
+    }
+}
+
+impl Call {
+    /// All but its place in a trace: `tool`, `page` and `at`.
+    pub(crate) fn of(call: &recording::Call) -> Self {
+        let (result, result_not_json) = match &call.returned {
+            None => (None, None),
+            Some(Returned::Json(json)) => (Some(Body::json(json)), None),
+            Some(Returned::Nothing) => (None, Some(NotJson::Undefined)),
+            Some(Returned::NotJson(shown)) => (None, Some(NotJson::Shown(shown.clone()))),
+            Some(Returned::Unserialisable(why)) => (None, Some(NotJson::Unserialisable(why.clone()))),
+        };
+        let received = call.received.as_ref().map(|received| match received {
+            recording::Received::Text(text) if result.as_ref().is_some_and(|result| result.0 == *text) => {
+                Received::Result
+            }
+            recording::Received::Text(text) => Received::Text(Body(text.clone())),
+            recording::Received::Null => Received::Null,
+            recording::Received::Error(error) => Received::Error(error.convert()),
+        });
+        Self {
+            caller: call.caller.into(),
+            duration: call.duration.map(rounded),
+            input: call.input.as_ref().map(Body::json),
+            outcome: call.outcome.into(),
+            result,
+            result_not_json,
+            error: call.error.as_ref().map(|error| error.convert()),
+            received,
+            destination: call.destination.as_ref().map(|destination| Destination {
+                url: destination.url.clone(),
+                linked_data: destination.linked_data.iter().map(Body::json).collect(),
+            }),
+            lifecycle: call.steps.iter().map(|step| (rounded(step.after), moment(&step.kind))).collect(),
+            caveats: call.caveats.iter().map(|caveat| (*caveat).into()).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+fn moment(kind: &StepKind) -> Moment {
+    match kind {
+        StepKind::Execute => Moment::Execute,
+        StepKind::Filled(names) => Moment::Filled(names.to_vec()),
+        StepKind::Activated(None) => Moment::Activated,
+        StepKind::Activated(Some(highlight)) => Moment::FormActivated(highlight.convert()),
+        StepKind::Submitted(highlight) => Moment::Submitted(highlight.convert()),
+        StepKind::RespondWith => Moment::RespondWith,
+        StepKind::RespondWithRefused => Moment::RespondWithRefused,
+        StepKind::PreventedWithoutResponse => Moment::PreventedWithoutResponse,
+        StepKind::Returned => Moment::Returned,
+        StepKind::Threw => Moment::Threw,
+        StepKind::Reset => Moment::Reset,
+        StepKind::Redefined => Moment::Redefined,
+        StepKind::Aborted => Moment::Aborted,
+        StepKind::Cancelled => Moment::Cancelled,
+        StepKind::Navigated => Moment::Navigated,
+    }
+}

@@ -1,0 +1,342 @@
+use std::rc::Rc;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+
+use super::testing::{PASSWORD, journey, seeded, tool};
+use super::*;
+use crate::payload::Payload;
+use crate::recording::testing::Tab;
+use crate::recording::*;
+use crate::secrets::Redactor;
+use crate::secrets::placeholder::url_encoded;
+use crate::tool::{Cause, Control, Form, Refusal, Tool, Written};
+
+const VERSION_1: &str = include_str!("../../tests/fixtures/version-1.trace.json");
+
+fn text_of(recording: &Recording, selection: Option<&[CallId]>) -> String {
+    Trace::of(recording, selection).to_json().unwrap()
+}
+
+fn fault(text: &str) -> String {
+    Trace::parse_steps(text).unwrap_err().to_string()
+}
+
+/// A recording with `text` in every place that a page can write to, and `payload` as every payload.
+fn saturated(text: &str, payloads: &[Payload], times: &[u8]) -> Recording {
+    let (text, some) = (|| text.to_owned(), || Some(text.to_owned()));
+    let payload = |index: usize| payloads[index % payloads.len()].clone();
+    let control = Control {
+        label: text(),
+        aria_description: text(),
+        ignored_label: text(),
+        description: some(),
+        param_title: some(),
+        fieldset_description: some(),
+        options: vec![text()],
+        required: true,
+        ..Control::default()
+    };
+    let form = Rc::new(Form {
+        action: text(),
+        submit_label: text(),
+        tool_description: some(),
+        tool_title: some(),
+        controls: vec![control],
+        ..Form::default()
+    });
+    let tool = Rc::new(Tool {
+        name: "t".into(),
+        title: text(),
+        description: text(),
+        input_schema: Some(payload(0)),
+        output_schema: Some(payload(1)),
+        written: Some(Rc::new(Written {
+            stack: text(),
+            output_schema: Some(payload(2)),
+            ..Written::default()
+        })),
+        form: Some(form.clone()),
+        ..Tool::default()
+    });
+    let other = Rc::new(Tool { name: "t".into(), ..Tool::default() });
+    let refusal = Rc::new(Refusal { tool: other.clone(), cause: Cause::NameDuplicate, error: some() });
+    let (mut recording, start) = (Recording::default(), 1_800_000_000_000.25);
+    let page = Document {
+        url: text(),
+        name: text(),
+        live: true,
+        opened: start,
+        forms: vec![form],
+        refusals: vec![refusal.clone()],
+        tools: [("t".to_owned(), tool.clone())].into(),
+        ..Document::default()
+    };
+    let top = recording.add_document(page.clone());
+    let frame = recording.add_document(Document { parent: Some(top), ..page });
+    let mut time = start;
+    for (index, gap) in times.iter().enumerate() {
+        time += f64::from(gap % 3) * 0.125;
+        let thrown = || Box::new(Thrown { name: text(), message: text(), stack: text() });
+        let pick = usize::from(*gap) + index;
+        let mut call =
+            Call::new(frame, [&tool, &other][pick % 2].clone(), Caller::Page, time, Some(payload(index)));
+        call.outcome = Outcome::ALL[pick % 9];
+        call.duration = (pick % 5 > 0).then_some(1.5);
+        call.error = Some(thrown());
+        let returned = [
+            Returned::Json(payload(pick)),
+            Returned::Nothing,
+            Returned::NotJson(text()),
+            Returned::Unserialisable(text()),
+        ];
+        call.returned = returned.get(pick % 5).cloned();
+        let received = [
+            Received::Text(payload(pick)),
+            Received::Text(Payload::whole(text())),
+            Received::Null,
+            Received::Error(thrown()),
+        ];
+        call.received = received.get(index % 5).cloned();
+        call.destination = Some(Box::new(Destination { url: text(), linked_data: vec![payload(pick)] }));
+        let highlight = Highlight { form: true, submit: false };
+        let steps = [
+            StepKind::Filled(["a".to_owned()].into()),
+            StepKind::Activated(Some(highlight)),
+            StepKind::Activated(None),
+        ];
+        call.steps = steps.map(|kind| Step { after: 0.5, kind }).into();
+        call.caveats = vec![Caveat::InputRebuilt];
+        let events = [
+            EntryKind::Navigated { url: text().into(), how: Navigation::Restore },
+            EntryKind::Refused(refusal.clone()),
+            EntryKind::Added(tool.clone()),
+            EntryKind::Removed(other.clone()),
+            EntryKind::Activated(tool.clone()),
+            EntryKind::Cancelled(tool.clone()),
+            EntryKind::Dropped(3),
+        ];
+        if gap % 2 == 0 {
+            recording.add_entry(time, top, events[index % 7].clone());
+        }
+        recording.add_call(call);
+    }
+    recording
+}
+
+#[test]
+fn a_journey_is_written_readably_and_without_its_password() {
+    insta::assert_snapshot!(text_of(&journey().recording, None).replace(env!("CARGO_PKG_VERSION"), "x"));
+}
+
+#[test]
+fn a_kept_version_1_file_opens() {
+    let trace = Trace::parse(VERSION_1).unwrap();
+    assert_eq!(trace.to_json().unwrap(), VERSION_1, "no member was lost");
+    let recording = trace.to_recording();
+    let calls: Vec<_> = recording.calls().map(|call| call.tool.name.as_str()).collect();
+    assert!(calls.starts_with(&["sign_in"]) && calls.contains(&"add_item"), "{calls:?}");
+    assert!(recording.tools().any(|(_, tool)| tool.name == "add_item"));
+}
+
+#[test]
+fn files_agree_with_the_documented_schema() {
+    let schema: Value = serde_json::from_str(include_str!("../../docs/trace.schema.json")).unwrap();
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let payloads = [Payload::whole("{}"), Payload { text: "[".into(), full_length: Some(9) }];
+    let every_member = text_of(&saturated("a", &payloads, &[0; 45]), None);
+    let evals =
+        Trace::parse_steps(r#"[{"messages":[],"expectedCall":[{"functionName":"a","result":1}]}]"#).unwrap();
+    for text in [VERSION_1, &every_member, &evals.to_json().unwrap()] {
+        let file = serde_json::from_str(text).unwrap();
+        let errors: Vec<_> =
+            validator.iter_errors(&file).map(|error| format!("{}: {error}", error.instance_path())).collect();
+        assert_eq!(errors, [""; 0]);
+    }
+    assert!(
+        !validator.is_valid(&serde_json::from_str(&VERSION_1.replace("\"outcome\"", "\"end\"")).unwrap())
+    );
+}
+
+#[test]
+fn no_place_keeps_an_echo_and_every_removal_is_listed() {
+    let echo = format!("a {PASSWORD} b?c={}", url_encoded(PASSWORD));
+    let json = json!({"description": echo, "password": PASSWORD}).to_string();
+    let cut = json!([echo]).to_string();
+    let cut = Payload { text: cut[..cut.find("7/").unwrap()].into(), full_length: Some(99) };
+    let schema = Payload::of(&json!({"description": echo}));
+    let payloads = [schema, cut, Payload::whole(format!("{json}!")), Payload::whole(json)];
+    let text = text_of(&saturated(&echo, &payloads, &[0; 45]), None);
+    assert!(!text.contains("Zq9") && !text.contains("Xw"), "{text}");
+
+    let (trace, file) = (Trace::parse(&text).unwrap(), serde_json::from_str::<Value>(&text).unwrap());
+    assert_eq!(trace.removed().keys().collect::<Vec<_>>(), [&"PASSWORD"]);
+    for Removal { pointer, .. } in &trace.secrets {
+        assert!(
+            file.pointer(pointer)
+                .and_then(Value::as_str)
+                .is_some_and(|text| text.contains("{{secret:PASSWORD")),
+            "{pointer}"
+        );
+    }
+    assert_eq!(trace.without_secrets(&mut Redactor::default()), trace, "a second removal changes nothing");
+}
+
+#[test]
+fn a_selection_loses_what_another_call_was_sent() {
+    let mut tab = journey();
+    let echo = tab.call("add_item", json!({}), Ok(json!({"note": format!("You typed {PASSWORD}")})));
+    let trace = Trace::of(&tab.recording, Some(&[echo]));
+    assert_eq!(trace.removal_summary(), "Removed 1 secret: PASSWORD.");
+    assert_eq!(trace.secrets[0].pointer, "/calls/0/result/note");
+    assert_eq!((trace.call_count(), trace.pages.len()), (1, 1));
+}
+
+#[test]
+fn a_selection_from_a_page_that_has_gone_still_lists_its_tools() {
+    let recording = Trace::of(&journey().recording, Some(&[CallId(2)])).to_recording();
+    assert_eq!(
+        recording.tools().map(|(_, tool)| &*tool.name).collect::<Vec<_>>(),
+        ["create_cart", "sign_in"]
+    );
+}
+
+#[test]
+fn a_password_field_that_a_person_sent_by_get_leaves_the_url() {
+    let mut tab = Tab::new("https://ada:open@shop.example/");
+    tab.relay(json!({"forms": [{"element": 1, "controls": [{"name": "p", "kind": "password"}]}]}));
+    tab.navigate("https://shop.example/in?u=ada&p=abc");
+    let urls: Vec<_> = Trace::of(&tab.recording, None).pages.into_iter().map(|page| page.url).collect();
+    assert_eq!(
+        urls,
+        [
+            "https://ada:{{secret:URL_PASSWORD:url}}@shop.example/",
+            "https://shop.example/in?u=ada&p={{secret:P:url}}"
+        ]
+    );
+}
+
+#[test]
+fn a_new_secret_does_not_take_the_name_of_a_removed_one() {
+    let mut tab = journey();
+    tab.call("add_item", json!({"password": "{{secret:PASSWORD}}"}), Ok(json!(1)));
+    let edited = text_of(&tab.recording, None).replace("\"count\": 2", "\"password\": \"another one\"");
+    let trace = Trace::parse(&edited).unwrap().without_secrets(&mut Redactor::default());
+    assert_eq!(trace.removed().into_keys().collect::<Vec<_>>(), ["PASSWORD", "PASSWORD_2"]);
+}
+
+#[test]
+fn a_file_that_is_no_trace_says_what_it_is() {
+    let text = text_of(&journey().recording, None);
+    assert_eq!(Trace::parse(&text.replace('\n', "\r\n")), Trace::parse(&text));
+    assert_eq!(fault(" \n"), "the file is empty");
+    assert!(fault(&text[..text.len() / 2]).starts_with("the file is cut off"));
+    assert!(fault("<html>").starts_with("the file is not JSON"));
+    for other in ["{\"tools\": []}", "[]", "7", "{\"format\": 1}", "{\"version\": 2}"] {
+        assert!(fault(other).contains("JSON, but not a trace"), "{other}");
+    }
+    assert!(fault(&text.replace("\"version\": 1", "\"version\": 2")).contains("version 2, newer"));
+    assert!(
+        fault(r#"{"format": "webmcp-inspector-trace", "version": 3, "calls": 0}"#)
+            .contains("version 3, newer")
+    );
+    assert!(fault(&text.replace("\"page\": 1", "\"page\": 9")).contains("/calls/3 refers to page 9"));
+    assert!(fault(&text.replace("\"completed\"", "\"done\"")).contains("unknown variant `done`"));
+    assert!(fault(r#"[{"expectedCall": null}]"#).contains("missing field `messages`"));
+    assert_eq!(
+        check_size(MAX_BYTES + 1).unwrap_err().to_string(),
+        "the trace is 201 MB, and the limit is 200 MB: export fewer calls"
+    );
+}
+
+#[test]
+fn one_definition_is_stored_once() {
+    let mut tab = Tab::new("https://shop.example/");
+    for description in ["One.", "Two.", "One."] {
+        tab.navigate("https://shop.example/");
+        tab.register(json!({"name": "a", "description": description}));
+    }
+    tab.register(tool("b"));
+    assert_eq!(Trace::of(&tab.recording, None).tools.keys().collect::<Vec<_>>(), ["a", "a#2", "b"]);
+}
+
+fn payloads() -> impl Strategy<Value = Payload> {
+    let leaf = prop_oneof![
+        Just(Value::Null),
+        any::<i64>().prop_map(Value::from),
+        any::<f64>().prop_map(Value::from),
+        "\\PC{0,6}".prop_map(Value::from)
+    ];
+    let value = leaf.prop_recursive(3, 16, 4, |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+            prop::collection::vec(("[$a-c/~ä]{0,3}", inner), 0..4).prop_map(Value::from_iter),
+        ]
+    });
+    let odd = [
+        "\"\\ud800\"",
+        "1e999",
+        "123456789012345678901234567890",
+        "{\"$text\":\"a\"}",
+        "{\"a\":1,\"a\":2}",
+        "",
+        "{",
+        "]",
+    ];
+    prop_oneof![
+        4 => value.prop_map(|value| Payload::of(&value)),
+        1 => select(odd.to_vec()).prop_map(Payload::whole),
+        1 => select(vec![99, 101, 5000]).prop_map(|depth| Payload::whole("[".repeat(depth) + &"]".repeat(depth))),
+        1 => "\\PC{0,9}".prop_map(|text| Payload { text: text.into(), full_length: Some(70_000_000) }),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn export_then_import_is_lossless(
+        text in any::<String>(),
+        payloads in prop::collection::vec(payloads(), 1..4),
+        times in prop::collection::vec(any::<u8>(), 0..12),
+    ) {
+        let before = saturated(&text, &payloads, &times);
+        let file = text_of(&before, None);
+        prop_assert!(serde_json::from_str::<serde::de::IgnoredAny>(&file).is_ok());
+        let after = Trace::parse(&file).unwrap().to_recording();
+        let keyless = |recording: &Recording| -> Vec<_> {
+            recording.documents().iter().map(|document| Document { key: String::new(), ..document.clone() }).collect()
+        };
+        prop_assert_eq!(keyless(&after), keyless(&before));
+        prop_assert_eq!(after.calls().collect::<Vec<_>>(), before.calls().collect::<Vec<_>>());
+        prop_assert_eq!(after.entries(), before.entries());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_damaged_file_is_refused_or_is_safe_to_use(
+        edits in prop::collection::vec((any::<prop::sample::Index>(), select(vec![
+            "0", "1", "7", "-1", "1e308", "null", "\"\"", "\"sign_in\"", "\"{{secret:A}}\"", "[]", "{}", "true", "", "\"",
+        ])), 1..4),
+    ) {
+        let mut text = text_of(&journey().recording, None);
+        for (at, replacement) in edits {
+            let tokens: Vec<_> = crate::secrets::json::tokens(&text).collect();
+            let values: Vec<_> = tokens.windows(2).filter(|pair| &text[pair[0].clone()] == ":").map(|pair| pair[1].clone()).collect();
+            text.replace_range(at.get(&values).clone(), replacement);
+        }
+        match Trace::parse_steps(&text) {
+            Err(error) => prop_assert!(!error.to_string().is_empty()),
+            Ok(trace) => {
+                let clean = trace.without_secrets(&mut Redactor::default());
+                prop_assert!(Trace::parse(&clean.to_json().unwrap()).is_ok());
+                crate::export::Format::ALL.iter().for_each(|format| drop(format.write(&trace, "")));
+                prop_assert_eq!(crate::replay::Replay::new(trace, Default::default()).steps().len(), 4);
+            }
+        }
+    }
+}
