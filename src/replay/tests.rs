@@ -8,12 +8,13 @@ use crate::trace::testing::{PASSWORD, journey, tool};
 
 const SHOP: &str = "https://shop.example/";
 type Answer = Result<Value, String>;
+type Execute = dyn FnMut(&str, Value) -> Answer;
 
 /// A site for a replay to run against: every page has the same tools.
 struct Site {
     tab: Tab,
     tools: Vec<Value>,
-    execute: Box<dyn FnMut(&str, Value) -> Answer>,
+    execute: Box<Execute>,
     /// What the replay did, one line a command.
     log: Vec<String>,
 }

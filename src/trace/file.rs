@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use super::format::EventKind;
 use super::{FORMAT, Trace, VERSION, lay_out};
 use crate::evals::{self, EvalsError};
+use crate::secrets::placeholder::{self, Spelling};
 
 /// The size of the largest trace that is read or written.
 pub const MAX_BYTES: usize = 200_000_000;
@@ -114,6 +115,10 @@ impl Trace {
                 EventKind::Navigated { .. } | EventKind::Dropped { .. } => None,
             };
             check("events", index, Some(event.page), self.pages.len(), &mut tool.into_iter())?;
+        }
+        let is_name = |name: &str| placeholder::whole(&placeholder::write(name, Spelling::Plain)).is_some();
+        if let Some(index) = self.secrets.iter().position(|removal| !is_name(&removal.name)) {
+            return Err(format!("/secrets/{index}/name may have only A to Z, digits and _"));
         }
         match self.checks.iter().position(|check| !check.path.starts_with('/')) {
             Some(index) => Err(format!("/checks/{index}/path must be a JSON Pointer such as /result/id")),
