@@ -11,6 +11,7 @@ use super::json_text::{self, SyntaxError, Unread};
 use super::sample;
 use super::shape::Slot;
 use crate::payload::Payload;
+use crate::secrets::without_secrets;
 use crate::tool::{Form, Tool};
 
 /// A longer schema takes too long to read and compile between two frames.
@@ -180,6 +181,13 @@ impl Editor {
         // Browsers take only an object or an array, whatever the schema asks for.
         self.replace(if blank.is_object() || blank.is_array() { blank } else { Map::new().into() });
         self.touched = false;
+    }
+
+    pub fn forget_secrets(&mut self, tool: &Tool) {
+        let public = without_secrets(tool, &self.value);
+        if public != self.value && self.has_form() {
+            self.replace(public);
+        }
     }
 
     /// Returns false, and changes nothing, if no valid sample was found.

@@ -22,7 +22,7 @@ const LONG_TEXT_NAMES: [&str; 8] =
 
 #[derive(Debug, Default)]
 pub struct Sheet {
-    pub rows: Vec<Row>,
+    pub rows: Vec<Rc<Row>>,
     /// Whether the limit left rows out.
     pub has_more: bool,
     /// Every problem, whether or not its row is among `rows`.
@@ -49,7 +49,7 @@ impl Sheet {
 
     fn add_problem(&mut self, problem: Problem) {
         if let Some(index) = self.row_for(&problem.pointer) {
-            let row = &mut self.rows[index];
+            let row = Rc::make_mut(&mut self.rows[index]);
             let rest = problem.pointer[row.pointer.len()..].to_owned();
             row.problems.push(Problem { pointer: rest, message: problem.message.clone() }.to_string());
         }
@@ -77,11 +77,10 @@ impl Editor {
     /// Adds what the validator finds. The first call compiles the schema.
     pub fn check(&self, sheet: &mut Sheet) {
         if let Some(reason) = &self.unreadable {
-            return sheet.unchecked.push(format!("Nothing is checked, and the form has no schema: {reason}"));
+            return sheet.unchecked.push(format!("the whole schema, because {reason}"));
         }
         if !self.has_form() {
-            let opaque =
-                "Nothing is checked: the JSON has a lone surrogate, a huge number or over 127 levels";
+            let opaque = "this input, because it has a lone surrogate, a huge number or over 127 levels";
             return sheet.unchecked.extend(self.blocked().is_none().then(|| opaque.into()));
         }
         let checked = self.catalog.validator(NodeId::ROOT).and_then(|validator| {
@@ -96,7 +95,7 @@ impl Editor {
                 problems.retain(|problem| !sheet.problems.iter().any(|own| own.pointer == problem.pointer));
                 problems.into_iter().take(200).for_each(|problem| sheet.add_problem(problem));
             }
-            Err(reason) => sheet.unchecked.insert(0, format!("This input is not checked: {reason}")),
+            Err(reason) => sheet.unchecked.insert(0, format!("this input, because {reason}")),
         }
     }
 }
@@ -150,7 +149,7 @@ impl Layout<'_> {
             .extend(problem.clone().map(|message| Problem { pointer: entry.pointer.clone(), message }));
         let form = self.editor.form.as_ref().zip(parameter(&entry));
         let has_entries = matches!(control, Control::Group { .. });
-        self.sheet.rows.push(Row {
+        self.sheet.rows.push(Rc::new(Row {
             id: entry.id.clone(),
             pointer: entry.pointer.clone(),
             depth: entry.depth,
@@ -169,7 +168,7 @@ impl Layout<'_> {
             description_source: form.and_then(|(form, name)| Some(form.description_source(name)?.label())),
             keeps_page_value: form.is_some() && value.is_none(),
             problems: problem.into_iter().collect(),
-        });
+        }));
         match shown.filter(|_| has_entries) {
             Some(Value::Array(items)) => self.add_items(&entry, shape, items),
             Some(object) => self.add_members(&entry, &self.editor.catalog.refine(shape, object), object),
@@ -310,7 +309,7 @@ impl Layout<'_> {
         if self.is_full() {
             return;
         }
-        self.sheet.rows.push(Row {
+        self.sheet.rows.push(Rc::new(Row {
             id: format!("{}/~+", parent.id),
             pointer: parent.pointer.clone(),
             depth: parent.depth + 1,
@@ -325,7 +324,7 @@ impl Layout<'_> {
             keeps_page_value: false,
             problems: Vec::new(),
             warning: None,
-        });
+        }));
     }
 }
 

@@ -34,12 +34,17 @@ impl Editor {
 
     #[track_caller]
     fn row(&self, pointer: &str) -> Row {
-        self.checked().rows.into_iter().find(|row| row.pointer == pointer).expect("no such row")
+        self.checked()
+            .rows
+            .into_iter()
+            .find(|row| row.pointer == pointer)
+            .map(std::rc::Rc::unwrap_or_clone)
+            .expect("no such row")
     }
 
     fn pointers(&self) -> Vec<String> {
         let rows = self.sheet(1000).rows.into_iter().skip(1);
-        rows.filter(|row| row.label != Label::End).map(|row| row.pointer).collect()
+        rows.filter(|row| row.label != Label::End).map(|row| row.pointer.clone()).collect()
     }
 
     #[track_caller]

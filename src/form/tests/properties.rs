@@ -66,7 +66,7 @@ fn schema() -> impl Strategy<Value = Value> {
 }
 
 /// The value that someone would read off the rows, with no knowledge of the editor.
-fn read_off(rows: &[Row]) -> Value {
+fn read_off(rows: &[std::rc::Rc<Row>]) -> Value {
     let mut whole = Value::Null;
     for row in rows.iter().filter(|row| row.presence != Presence::Absent) {
         let value = match &row.control {

@@ -1,11 +1,42 @@
+//! A tool's input: its form, the same value as JSON, its schema, and the bar that runs it.
+
+mod choice;
+mod controls;
+mod dropdown;
+mod field;
+mod fields;
+mod focus;
+mod json;
+mod menus;
+mod notes;
+mod text;
+mod workspace;
+
 use std::rc::Rc;
 
-use web_sys::HtmlTextAreaElement;
+use gloo::render::request_animation_frame;
+use gloo::timers::callback::Timeout;
+use web_sys::HtmlInputElement;
+use webmcp_inspector::form::{Blocked, Editor, Sheet};
 use webmcp_inspector::recording::ToolKey;
+use webmcp_inspector::text::count;
 use webmcp_inspector::tool::Tool;
 use yew::prelude::*;
 
-use crate::widgets::RunBar;
+use self::fields::Fields;
+use self::json::JsonEditor;
+use self::menus::{CopyMenu, SavedMenu};
+use self::workspace::{Handle, Pane, use_workspace};
+use crate::store::{Notice, store};
+use crate::widgets::{JsonTree, RunBar, Tab, Tabs};
+
+/// The form lays out this many rows, and this many more each time that it is asked to.
+const PAGE_OF_ROWS: usize = 1000;
+const PANES: [(Pane, &str, &str); 3] = [
+    (Pane::Form, "Form", "tab-form"),
+    (Pane::Json, "JSON", "tab-json"),
+    (Pane::Schema, "Schema", "tab-schema"),
+];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -17,15 +48,170 @@ pub struct Props {
 
 #[component]
 pub fn InputEditor(props: &Props) -> Html {
-    let editor = use_node_ref();
-    let input = {
-        let editor = editor.clone();
-        move |()| editor.cast::<HtmlTextAreaElement>().map(|editor| editor.value())
+    let workspace = use_workspace(props);
+    let limit = use_state(|| PAGE_OF_ROWS);
+    // Compiling the schema is the slow part of opening a form, so it waits until the form is on screen.
+    let checks = use_painted();
+    let sheet = use_memo((workspace.clone(), *limit, checks), |(workspace, limit, checks)| {
+        let editor = workspace.editor();
+        let mut sheet = editor.sheet(*limit);
+        if *checks {
+            editor.check(&mut sheet);
+        }
+        sheet
+    });
+
+    let (pane, blocked) = (workspace.pane(), workspace.editor().blocked());
+    let body = match pane {
+        Pane::Form if workspace.editor().has_form() => {
+            let on_more = move |()| limit.set(*limit + PAGE_OF_ROWS);
+            html! { <Fields workspace={workspace.clone()} sheet={Shared(sheet.clone())} {on_more} /> }
+        }
+        Pane::Form => no_form(&workspace, blocked.as_ref()),
+        Pane::Json => html! { <JsonEditor workspace={workspace.clone()} sheet={Shared(sheet.clone())} /> },
+        Pane::Schema => schemas(&props.tool),
+    };
+    let input = workspace.callback(|workspace, ()| Some(workspace.editor().input().ok()?.text.to_string()));
+    html! { <>
+        { toolbar(&workspace) }
+        <div class="input-body" role="tabpanel" aria-label="Input" data-checked={checks.to_string()}>
+            { body }
+            { unchecked(&sheet) }
+        </div>
+        <RunBar target={props.target.clone()} {input} invalid={blocked.is_none() && !sheet.problems.is_empty()}
+            disabled={blocked.is_some()}>
+            { verdict(&workspace, &sheet, blocked) }
+            if workspace.can_undo() {
+                <button type="button" class="link end" data-testid="undo" title="Bring back the input that was replaced"
+                    onclick={workspace.callback(|workspace, _| workspace.undo())}>{ "Undo" }</button>
+            }
+        </RunBar>
+    </> }
+}
+
+/// A property that is compared by address.
+pub struct Shared<T>(Rc<T>);
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// False until the component's first drawing has reached the screen.
+#[hook]
+fn use_painted() -> bool {
+    let painted = use_state_eq(|| false);
+    use_effect_with(painted.setter(), |painted| {
+        let painted = painted.clone();
+        let frame = request_animation_frame(move |_| {
+            Timeout::new(0, move || painted.set(true)).forget();
+        });
+        move || drop(frame)
+    });
+    *painted
+}
+
+fn toolbar(workspace: &Handle) -> Html {
+    let tabs: Rc<[Tab]> =
+        PANES.iter().map(|&(_, label, testid)| Tab { label: label.into(), testid }).collect();
+    let selected = PANES.iter().position(|(pane, ..)| *pane == workspace.pane()).unwrap_or(0);
+    let fill_sample = workspace.callback(|workspace, _| {
+        if !workspace.replace(Editor::fill_sample) {
+            store().notify(Notice::Failed(
+                "No sample that fits this schema was found. The input is as it was.".into(),
+            ));
+        }
+    });
+    let clear = workspace.callback(|workspace, _| {
+        workspace.replace(|editor| {
+            editor.clear();
+            true
+        });
+    });
+    html! {
+        <div class="toolbar input-toolbar">
+            <Tabs label="Input" {tabs} {selected}
+                onselect={workspace.callback(|workspace, index: usize| workspace.show(PANES[index].0))} />
+            <button type="button" class="link" data-testid="fill-sample" onclick={fill_sample}>{ "Fill sample" }</button>
+            <button type="button" class="link" data-testid="clear-input" onclick={clear}>{ "Clear" }</button>
+            <SavedMenu workspace={workspace.clone()} />
+            <CopyMenu workspace={workspace.clone()} />
+        </div>
+    }
+}
+
+fn no_form(workspace: &Handle, blocked: Option<&Blocked>) -> Html {
+    let reason = match blocked {
+        Some(error) => format!("The JSON cannot be read. {error}."),
+        None => "A form would change this input. It is sent as written.".into(),
     };
     html! {
-        <>
-            <textarea class="grow" data-testid="json" aria-label="Input" ref={editor} defaultvalue="{}" />
-            <RunBar target={props.target.clone()} {input} />
-        </>
+        <div class="empty">
+            <p>{ reason }</p>
+            <button type="button" onclick={workspace.callback(|workspace, _| workspace.show(Pane::Json))}>{ "Edit the JSON" }</button>
+        </div>
     }
+}
+
+fn schemas(tool: &Tool) -> Html {
+    html! {
+        <div class="details" data-testid="schema" tabindex="0">
+            if let Some(json) = tool.input_schema.clone() {
+                <JsonTree {json} />
+            } else {
+                <p class="muted">{ "This tool has no input schema." }</p>
+            }
+            if let Some(json) = tool.declared_output_schema().cloned() {
+                <h3>{ "Output schema" }</h3>
+                <JsonTree {json} />
+            }
+        </div>
+    }
+}
+
+fn unchecked(sheet: &Sheet) -> Html {
+    html! {
+        if !sheet.unchecked.is_empty() {
+            <div class="input-messages unchecked" data-testid="unchecked" tabindex="0">
+                for reason in &sheet.unchecked { <div>{ "Not checked: " }{ reason }</div> }
+            </div>
+        }
+    }
+}
+
+/// Says what is wrong. In the form, a click goes to the first field at fault.
+fn verdict(workspace: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
+    let faulty = sheet.faulty_values();
+    let (text, pointer) = match blocked {
+        Some(Blocked::Syntax(_)) => ("The JSON cannot be read".into(), None),
+        Some(Blocked::Field { pointer, .. }) => (format!("Fix {pointer} to run"), Some(pointer)),
+        None if faulty == 0 => (String::new(), None),
+        None => (
+            format!("{} {} the schema", count(faulty, "value"), if faulty == 1 { "breaks" } else { "break" }),
+            sheet.rows.iter().find(|row| !row.problems.is_empty()).map(|row| row.pointer.clone()),
+        ),
+    };
+    html! {
+        <span class="clip bad" role="status" data-testid="verdict">
+            if let Some(pointer) = pointer.filter(|_| workspace.pane() == Pane::Form) {
+                <button type="button" class="link bad" title="Go to the first"
+                    onclick={workspace.callback(move |workspace, _| workspace.go_to(pointer.clone()))}>{ text }</button>
+            } else {
+                { text }
+            }
+        </span>
+    }
+}
+
+/// The text of the `<input>` or `<textarea>` that an event came from.
+fn typed_text(event: &InputEvent) -> String {
+    // Both have `value`, and the cast is only a name.
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+/// A handler that calls `then` only for the events from which `pick` gets something.
+fn when<E: 'static, T: 'static>(then: &Callback<T>, pick: impl Fn(E) -> Option<T> + 'static) -> Callback<E> {
+    let then = then.clone();
+    Callback::from(move |event| pick(event).into_iter().for_each(|picked| then.emit(picked)))
 }

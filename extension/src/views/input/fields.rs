@@ -1,0 +1,62 @@
+//! The Form tab.
+
+use gloo::render::request_animation_frame;
+use web_sys::Element;
+use webmcp_inspector::form::{Control, Edit, Sheet};
+use yew::prelude::*;
+
+use super::Shared;
+use super::field::FieldRow;
+use super::workspace::Handle;
+
+/// A long form is put on screen this many rows a frame, so that opening it does not stall the panel.
+const ROWS_PER_FRAME: usize = 40;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub workspace: Handle,
+    pub sheet: Shared<Sheet>,
+    pub on_more: Callback<()>,
+}
+
+#[component]
+pub fn Fields(Props { workspace, sheet: Shared(sheet), on_more }: &Props) -> Html {
+    let form = use_node_ref();
+    // The same callback every time, so that a row which has not changed is not drawn again.
+    let on_edit = use_memo((), |()| {
+        workspace.callback(|workspace, (at, edit): (String, Edit)| workspace.edit(&at, edit))
+    });
+    let drawn = use_mut_ref(|| 0);
+    let shown = sheet.rows.len().min(*drawn.borrow() + ROWS_PER_FRAME);
+    drawn.replace(shown);
+    let redraw = use_force_update();
+    use_effect({
+        let (form, workspace, is_whole) = (form.clone(), workspace.clone(), shown == sheet.rows.len());
+        move || {
+            if let Some((form, target)) =
+                form.cast::<Element>().zip(is_whole.then(|| workspace.take_focus()).flatten())
+            {
+                target.apply(&form);
+            }
+            let frame = (!is_whole).then(|| request_animation_frame(move |_| redraw.force_update()));
+            move || drop(frame)
+        }
+    });
+    let is_empty = matches!(&sheet.rows[..], [root] if root.picker.is_none() && matches!(root.control, Control::Group { .. }));
+    html! {
+        <div class="fields" ref={form}>
+            <div>
+                for row in &sheet.rows[..shown] {
+                    <FieldRow key={row.id.as_str()} row={row.clone()} on_edit={(*on_edit).clone()} />
+                }
+            </div>
+            if is_empty { <p class="muted">{ "This tool takes no input." }</p> }
+            if sheet.has_more {
+                <p class="muted">
+                    { "There are more fields. Their values are sent too. " }
+                    <button type="button" class="link" onclick={on_more.reform(|_| ())}>{ "Show more" }</button>
+                </p>
+            }
+        </div>
+    }
+}
