@@ -23,7 +23,7 @@ pub struct Loading {
     requests: HashMap<String, Instant>,
     last_response: Option<Instant>,
     timers: Vec<Instant>,
-    /// The first uncaught error or failed resource, which may be why a tool is missing.
+    /// The first uncaught error or failed script, which may be why a tool is missing.
     pub first_error: Option<String>,
 }
 
@@ -66,6 +66,7 @@ impl Loading {
                 if params["frame"]["id"] == self.top_frame {
                     self.parsed = (params["type"] == "BackForwardCacheRestore").then_some(now);
                     self.timers.clear();
+                    self.first_error = None;
                     if let Some(url) = params["frame"]["unreachableUrl"].as_str() {
                         self.failure.get_or_insert(format!("the browser could not reach {url}"));
                     }
@@ -82,7 +83,9 @@ impl Loading {
                 let params = params();
                 let [level, text, url] =
                     ["level", "text", "url"].map(|key| params["entry"][key].as_str().unwrap_or_default());
-                if level == "error" && !url.ends_with("/favicon.ico") {
+                let path = url.split('?').next().unwrap_or_default();
+                let is_script = text.contains(" script") || path.ends_with(".js") || path.ends_with(".mjs");
+                if level == "error" && is_script {
                     self.first_error = Some(format!("{text} {url}"));
                 }
             }

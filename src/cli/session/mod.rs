@@ -173,7 +173,12 @@ impl Session {
                 Some(error) => bail!("{error}"),
             }
         };
-        load().with_context(|| format!("cannot load {url}"))
+        load().with_context(|| format!("cannot load {url}"))?;
+        if let Some(error) = self.loading.first_error.take() {
+            let error = terminal::indented(&shorten(&error, 500), 2);
+            terminal::note(&format!("A script of the page failed, so tools may be missing:\n{error}"));
+        }
+        Ok(())
     }
 
     /// Waits until the page has loaded, its requests and near timers are done, and its tools are at rest.
@@ -284,14 +289,7 @@ impl Session {
     /// Why the page has no tools, and what to do about it.
     pub fn why_no_tools(&self) -> String {
         let diagnosis = self.recording.why_no_tools();
-        let mut why = format!("{}. {}", diagnosis.title, diagnosis.advice);
-        if let Some(error) = &self.loading.first_error {
-            why += &format!(
-                "\nThe page's console has an error:\n{}",
-                terminal::indented(&shorten(error, 500), 2)
-            );
-        }
-        why
+        format!("{}. {}", diagnosis.title, diagnosis.advice)
     }
 }
 

@@ -23,6 +23,8 @@ use crate::{address, files};
 
 /// How long to wait for a cancellation to take effect, or for the page that a form led to.
 const AFTERMATH: Millis = 5000.0;
+/// Some pages submit a waiting form themselves, from their `toolactivated` listener.
+const OWN_SUBMIT: Millis = 1000.0;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -145,10 +147,11 @@ fn see_through(session: &mut Session, document: &Document, request: RequestId, a
     if wait_for(session, request, deadline, |call| call.outcome != Outcome::Running)?
         && session.recording.requested(request).is_some_and(waits)
     {
-        if !args.submit {
+        if args.submit {
+            session.outbox.push(Command::Submit { document: document.key.clone(), name: args.tool.clone() });
+        } else if !wait_for(session, request, deadline.min(now() + OWN_SUBMIT), |call| !waits(call))? {
             return Ok(true);
         }
-        session.outbox.push(Command::Submit { document: document.key.clone(), name: args.tool.clone() });
     }
     if !wait_for(session, request, deadline, |call| !call.outcome.is_pending())? {
         session.outbox.cancel(document, request);

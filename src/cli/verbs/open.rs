@@ -26,7 +26,6 @@ pub fn run(Args { url, mut launch }: Args) -> Result<ExitCode> {
     if !has_display() && !launch.asks_for_headless() {
         terminal::note("There is no display to open Chrome on, so here are the page's tools.\n");
         super::list::print(&Session::visit(&BrowserArgs::from(launch), &url)?, Format::Text)?;
-        terminal::note("\nFor the panel, load the folder that `webmcp-inspector unpack` writes into Chrome.");
         return Ok(ExitCode::SUCCESS);
     }
     if launch.profile.is_none() {
