@@ -50,6 +50,7 @@ function clearDays() {
  */
 async function findCheapestDay(destination, signal) {
   const bars = clearDays();
+  signal?.addEventListener('abort', () => (byId('cheapest').textContent = 'Stopped.'));
   const prices = [];
   for (const [index, day] of DAYS.entries()) {
     await pause(400, signal);
