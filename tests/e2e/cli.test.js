@@ -144,7 +144,7 @@ describe('the command line', { concurrency: 2 }, () => {
     async function open(...args) {
       const flags = ['--headless', '--remote-debugging-port=0', '--password-store=basic', '--use-mock-keychain'];
       const run = start(t, ['open', ...args, '--profile', profile, ...flags.map((flag) => `--browser-arg=${flag}`)]);
-      await eventually(() => run.stderr());
+      await eventually(() => run.stderr().endsWith('\n'));
       assert.match(run.stderr(), /^Opened .*\nThe inspector is the WebMCP tab/);
       const [port] = readFileSync(path.join(profile, 'DevToolsActivePort'), 'utf8').split('\n');
       const browser = await puppeteer.connect({ browserURL: `http://127.0.0.1:${port}`, defaultViewport: null, handleDevToolsAsPage: true });

@@ -21,7 +21,11 @@ const hasTool = (page, name, options) =>
 test('an agent can book a trip across both pages', async () => {
   const page = await chrome.open(`${site.origin}/playground/`);
   const agent = await outsideAgent(page);
-  const call = async (name, input) => (await agent.call(name, input)).output;
+  async function call(name, input) {
+    const { output } = await agent.call(name, input);
+    // CDP leaves some JSON results unparsed.
+    return typeof output === 'string' ? JSON.parse(output) : output;
+  }
   await hasTool(page, 'get_balance', { fromOrigins: [site.otherOrigin] });
 
   const { fares } = await call('search_flights', { origin: 'BER', destination: 'KEF', date: '2030-06-21' });

@@ -28,12 +28,6 @@ test('the toolbar icon counts the tools of all frames, and a page without any le
   await session.send('ServiceWorker.stopAllWorkers');
   await eventually(() => states.at(-1) === 'stopped');
   states.length = 0;
-  await page.goto(site.page('<p>No tools</p>'));
-  await badgeIs(page, '');
-  // Leaving a page with tools wakes it, so the quiet page is the next one.
-  await session.send('ServiceWorker.stopAllWorkers');
-  await eventually(() => states.length === 0 || states.at(-1) === 'stopped');
-  states.length = 0;
   const quiet = await chrome.open(site.page('<form><input name="q"></form><iframe srcdoc="text"></iframe>'));
   await quiet.reload();
   await badgeIs(quiet, '');
@@ -42,7 +36,11 @@ test('the toolbar icon counts the tools of all frames, and a page without any le
   await quiet.evaluate(() => tool('late'));
   await badgeIs(quiet, '1');
   assert.ok(states.includes('starting'));
+  await page.bringToFront();
+  await page.goto(site.page('<p>No tools</p>'));
+  await badgeIs(page, '');
   await page.goBack();
+  // The frame is back too, unless the page came from the back/forward cache.
   await badgeIs(page, await page.evaluate(() => String(2 + frames.length)));
   await Promise.all([page, quiet, reader].map((tab) => tab.close()));
 });
@@ -73,5 +71,4 @@ test('the side panel follows the active tab, and a call stays with its own', asy
   await second.close();
   await first.bringToFront();
   await (await shown(1)).shows('result', 'done in the first tab');
-  if (process.env.SHOT) await host.screenshot({ path: process.env.SHOT });
 });

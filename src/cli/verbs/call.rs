@@ -16,6 +16,7 @@ use webmcp_inspector::recording::{Call, Caller, Document, Outcome, Received, Ret
 use webmcp_inspector::schema::Validator;
 use webmcp_inspector::text::{self, shorten};
 use webmcp_inspector::tool::Tool;
+use webmcp_inspector::trace::Trace;
 
 use crate::session::{self, BrowserArgs, Session, now};
 use crate::terminal::{self, Format, safe, safe_lines};
@@ -83,7 +84,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Format::Text => print_text(call, error)?,
     }
     if let Some(path) = &args.trace {
-        save_trace(&session, path)?;
+        let trace = Trace::of(&session.recording, None);
+        files::write(path, trace.to_json()?)?;
+        terminal::note(&format!("Saved {}. {}", path.display(), trace.removal_summary()));
     }
     Ok(crate::verdict(call.outcome == Outcome::Completed && !timed_out))
 }
@@ -257,8 +260,4 @@ fn print_payload(payload: &Payload) -> Result<()> {
         Ok(value) => terminal::print_json(&value),
         Err(_) => terminal::print(&safe_lines(&payload.text)),
     }
-}
-
-fn save_trace(_: &Session, _: &Path) -> Result<()> {
-    bail!("--trace is not written yet")
 }
