@@ -38,8 +38,9 @@ need_linters() {
 
 need_npm_packages() {
     has npm || fail "this needs Node.js 20 or later, with npm: https://nodejs.org"
-    installed="$root/node_modules/.package-lock.json"
-    [ -f "$installed" ] && [ -z "$(find "$root/package-lock.json" -newer "$installed")" ] && return
+    (cd "$root" && npm ls --depth=0 >/dev/null 2>&1) && return
+    # npm ci would empty the folder at the link's other end.
+    [ ! -L "$root/node_modules" ] || fail "node_modules is a link to a folder that lacks some packages. Remove the link, or install them there"
     say "Installing the npm packages that the tests use."
     (cd "$root" && npm ci --no-audit --no-fund >&2)
 }
