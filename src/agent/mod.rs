@@ -3,6 +3,7 @@
 //! The host does the I/O: it carries out [`Conversation::request`] and reports back with [`Conversation::hear`].
 
 mod builtin;
+mod cases;
 mod conversation;
 mod exchange;
 mod failure;
@@ -12,6 +13,7 @@ mod reader;
 mod request;
 mod result;
 mod scorecard;
+pub mod settings;
 mod settle;
 #[cfg(test)]
 mod tests;

@@ -76,6 +76,8 @@ pub const PRESETS: [Preset; 5] = [OLLAMA, LLAMA_CPP, OPENAI, GEMINI, ANTHROPIC];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ModelError {
+    #[error("Choose a model first.")]
+    NotChosen,
     #[error("The endpoint must be an http or https address, such as http://localhost:11434/v1.")]
     NotHttp,
     #[error("The endpoint must not contain a user name or password. Give the key separately.")]

@@ -74,7 +74,7 @@ impl Offer {
 /// Tools of one name can be told apart only by their frames.
 fn describe(document: &Document, tool: &Tool, repeated: bool) -> String {
     if repeated {
-        format!("{} (Frame: {})", tool.description, document.label())
+        format!("{} (Frame: {})", tool.description, crate::text::shorten(&document.label(), 200))
     } else {
         tool.description.clone()
     }

@@ -220,7 +220,11 @@ impl std::iter::Sum for Usage {
 
 impl std::fmt::Display for Usage {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{} tokens in, {} out", self.input, self.output)
+        match self.output {
+            // The built-in model gives one count for both directions.
+            0 => write!(f, "{} tokens", self.input),
+            output => write!(f, "{} tokens in, {output} out", self.input),
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What is sent to a model.
 
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 
 use super::builtin;
@@ -12,7 +14,7 @@ use super::transcript::{Status, Step, Turn};
 pub struct Request {
     pub model: Model,
     /// JSON: the body to post, or for the built-in model `{initialPrompts, prompt, responseConstraint}`.
-    pub body: String,
+    pub body: Rc<str>,
     pub tools: usize,
     /// See [`Offer::notes`].
     pub notes: Vec<String>,
@@ -32,7 +34,7 @@ impl Request {
         };
         Self {
             model: model.clone(),
-            body: body.to_string(),
+            body: body.to_string().into(),
             tools: offer.tools.len(),
             notes: offer.notes.clone(),
         }

@@ -40,7 +40,7 @@ impl Settling {
             (seen.revision, seen.changed) = (revision, now);
         }
         let latest = seen.began + LOAD_LIMIT;
-        let until = if !recording.top().is_some_and(has_answered) {
+        let until = if recording.is_navigating() || !recording.top().is_some_and(has_answered) {
             seen.arrived = now;
             latest.min(now + QUIET)
         } else if self.quiet > 0.0 && recording.live_documents().any(is_loading) {

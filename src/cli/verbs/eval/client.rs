@@ -44,7 +44,7 @@ impl<'a> Client<'a> {
         let headers = self.remote.headers().into_iter();
         let post =
             headers.fold(self.agent.post(self.remote.url()), |post, (name, value)| post.header(name, value));
-        let response = post.send(&request.body).map_err(|error| failure(FailureKind::Unreachable, error))?;
+        let response = post.send(&*request.body).map_err(|error| failure(FailureKind::Unreachable, error))?;
         let header = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
         let head = Head {
             status: response.status().as_u16(),

@@ -1,5 +1,7 @@
 //! Whole conversations, against a scripted page and a scripted model.
 
+mod trials;
+
 use serde_json::{Value, json};
 
 use super::*;
@@ -299,75 +301,26 @@ fn a_suggestion_describes_the_tools_and_offers_none() {
     assert!(scene.ran.is_empty() && conversation.ending().is_some());
 }
 
-/// Runs a case once for each script, a call a step, and gives its card and the calls that reached the page.
-fn evaluate(case: Value, writes: bool, scripts: &[&[(&str, &str)]]) -> (Scorecard, Vec<String>, Value) {
-    let case = evals::parse(&json!([case]).to_string()).unwrap().remove(0);
-    let (mut card, mut scene, mut last) = (Scorecard::new(&case), Scene::new(shop()), Value::Null);
-    scene.tab.register(tool("slow", "readOnlyHint"));
-    for script in scripts {
-        let mut trial =
-            Trial::new(&case, options(), Permissions { writes, consequential: false, call_limit: 900.0 });
-        scene.drive(&mut trial);
-        for calls in script.chunks(1).chain([&[][..]]) {
-            last = sent(&trial.conversation);
-            respond(&mut trial.conversation, scene.tab.now, 200, &reply(calls));
-            scene.drive(&mut trial);
-        }
-        assert!(card.add(&case, &trial, &scene.tab.recording));
-    }
-    (card, scene.ran, last["messages"].take())
-}
-
-fn case(expected: Value) -> Value {
-    json!({"messages": [{"role": "user", "type": "message", "content": "Buy tea"}], "expectedCall": expected})
-}
-
 #[test]
-fn a_scorecard_says_what_was_chosen_instead() {
-    let find =
-        json!({"functionName": "find", "arguments": {"q": {"$contains": "tea"}}, "result": {"got": {}}});
-    let (tea, add) = (("find", r#"{"q":"green tea"}"#), ("add", "{}"));
-    let scripts: &[&[_]] = &[
-        &[tea, add],
-        &[("find", r#"{"q":"t"}"#), add],
-        &[],
-        &[],
-        &[add, tea],
-        &[tea, ("add", "{")],
-        &[("slow", "")],
-    ];
-    let (card, ..) = evaluate(case(json!([find, {"functionName": "add"}])), false, scripts);
-    insta::assert_snapshot!(serde_json::to_string_pretty(&card).unwrap());
-}
-
-#[test]
-fn a_write_is_scored_but_runs_only_when_allowed() {
-    let expected = json!([{"functionName": "add", "mockOutput": {"cart": 7}}, {"functionName": "pay"}]);
-    let script: &[_] = &[("add", ""), ("pay", "")];
-    let (card, ran, messages) = evaluate(case(expected.clone()), false, &[script]);
-    assert_eq!((card.passed, ran.len(), card.not_run), (1, 0, vec!["add".into(), "pay".into()]));
-    assert_eq!(messages[3]["content"], r#"{"status":"completed","untrusted_page_data":{"cart":7}}"#);
-    let (card, ran, _) = evaluate(case(expected), true, &[script]);
-    assert_eq!((card.passed, ran, card.not_run), (1, vec!["document-1 add {}".into()], vec!["pay".into()]));
-}
-
-#[test]
-fn a_cases_earlier_calls_are_history_and_are_neither_run_nor_scored() {
-    let mut case = case(Value::Null);
-    case["messages"].as_array_mut().unwrap().extend([
-        json!({"role": "model", "type": "functioncall", "name": "find", "arguments": {"q": 1}}),
-        json!({"role": "user", "type": "functionresponse", "name": "find", "response": {"hits": 0}}),
-    ]);
-    let (card, ran, messages) = evaluate(case, true, &[&[]]);
-    assert_eq!((card.passed, ran.len()), (1, 0));
-    assert_eq!(messages[2]["tool_calls"][0]["id"], messages[3]["tool_call_id"]);
-    assert!(messages[3]["content"].to_string().contains("hits"));
-}
-
-#[test]
-fn a_scorecard_holds_no_secret() {
-    let expected = json!([{"functionName": "find", "arguments": {"password": "other"}}]);
-    let (card, ..) = evaluate(case(expected), false, &[&[("find", r#"{"password": "hunter2hunter2"}"#)]]);
-    assert_eq!(card.instead[0].faults.len(), 1);
-    assert!(!format!("{card:?}").contains("hunter2"));
+fn each_request_becomes_a_case_without_its_secrets() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(options());
+    scene.step(&mut conversation, &[("find", r#"{"q":"tea"}"#), ("invented", "")]);
+    scene.step(&mut conversation, &[]);
+    conversation.ask("Sign in with hunter2.".into());
+    scene.drive(&mut conversation);
+    scene.step(&mut conversation, &[("find", r#"{"password":"hunter2"}"#)]);
+    let (text, _) = conversation.to_evals(&scene.tab.recording).unwrap();
+    assert!(!text.contains("hunter2"));
+    let cases = evals::parse(&text).unwrap();
+    assert_eq!(
+        cases.iter().map(|case| (case.messages.len(), case.calls().len())).collect::<Vec<_>>(),
+        [(1, 1), (5, 1)]
+    );
+    assert_eq!(
+        (cases[0].prompt(), &cases[0].calls()[0].arguments),
+        (Some("Buy tea"), &Some(json!({"q": "tea"})))
+    );
+    scene.tab.recording.clear();
+    assert!(conversation.to_evals(&scene.tab.recording).is_err());
 }

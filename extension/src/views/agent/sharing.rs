@@ -1,0 +1,63 @@
+//! What a conversation can be turned into.
+
+use std::error::Error;
+
+use webmcp_inspector::agent::Conversation;
+use webmcp_inspector::export::Format;
+use webmcp_inspector::trace::Trace;
+use yew::prelude::*;
+
+use super::in_live_recording;
+use super::state::Handle;
+use crate::browser;
+use crate::store::{Notice, View, store};
+use crate::widgets::Menu;
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+pub fn menu(agent: &Handle, conversation: &Conversation) -> Html {
+    let no_calls = !conversation.steps().flat_map(|step| &step.choices).any(|choice| choice.call().is_some());
+    let item =
+        |label: &'static str, testid: &'static str, disabled: bool, act: fn(&Conversation) -> Outcome| {
+            let onclick = agent.on(move |agent, _| {
+                if let Some(Err(error)) = agent.chat().map(|chat| act(&chat.machine())) {
+                    store().notify(Notice::Failed(format!("The conversation cannot be used: {error}.")));
+                }
+            });
+            html! { <button type="button" data-testid={testid} {disabled} {onclick}>{label}</button> }
+        };
+    html! {
+        <Menu label="Keep" testid="agent-keep">
+            {item("Save as evals.json", "agent-evals", false, save_evals)}
+            {item("Save its calls as a trace", "agent-trace", no_calls, save_trace)}
+            {item("Replay its calls", "agent-replay", no_calls, replay)}
+        </Menu>
+    }
+}
+
+fn save_evals(conversation: &Conversation) -> Outcome {
+    let (text, trace) = conversation.to_evals(&store().live())?;
+    save(&trace, Format::Evals, &text);
+    Ok(())
+}
+
+fn save_trace(conversation: &Conversation) -> Outcome {
+    let calls = conversation.calls(&store().live())?;
+    let trace = Trace::of(&store().live(), Some(&calls));
+    save(&trace, Format::Trace, &trace.to_json()?);
+    Ok(())
+}
+
+fn save(trace: &Trace, format: Format, text: &str) {
+    let name = format!("{}{}", trace.file_stem(), format.suffix());
+    browser::download(&name, "application/json", text);
+    store().notify(Notice::Done(format!("Exported {name}. {}", trace.removal_summary())));
+}
+
+fn replay(conversation: &Conversation) -> Outcome {
+    let calls = conversation.calls(&store().live())?.into_iter().collect();
+    in_live_recording(|| {
+        store().choose(|choices| (choices.view, choices.to_replay) = (View::Replay, Some(calls)))
+    });
+    Ok(())
+}

@@ -1,0 +1,272 @@
+//! What the Agent view knows: the settings, the keys and the conversations in progress.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+use webmcp_inspector::agent::settings::{SavedKey, Settings, from_stored, to_stored};
+use webmcp_inspector::agent::{Answer, Conversation, Ending, Endpoint, ModelError, Options, Request};
+use yew::Callback;
+
+use super::built_in::{self, Availability};
+use super::carrier::Carrier;
+use crate::browser;
+use crate::driver::Driver;
+use crate::signal::Signal;
+use crate::storage::{self, StorageError};
+use crate::store::{Notice, View, store};
+
+const SETTINGS: &str = "agent/settings";
+const KEYS: &str = "agent/key/";
+const ASKING: &str = "The agent is waiting for your consent, in the Agent view.";
+
+#[derive(Default)]
+pub struct Agent {
+    pub changed: Signal,
+    /// Absent until storage has been read.
+    pub settings: RefCell<Option<Settings>>,
+    pub availability: Cell<Availability>,
+    pub side: RefCell<Option<Side>>,
+    pub draft: RefCell<String>,
+    /// By endpoint, so that none follows a change of address.
+    keys: RefCell<HashMap<String, Key>>,
+    chat: RefCell<Option<Carrier>>,
+    suggesting: RefCell<Option<Carrier>>,
+    suggested: RefCell<String>,
+}
+
+/// The one [`Agent`], as a component's property.
+#[derive(Clone, Default)]
+pub struct Handle(Rc<Agent>);
+
+/// What the pane beside the conversation shows.
+#[derive(Clone)]
+pub enum Side {
+    Settings,
+    Sent(Rc<Request>),
+}
+
+#[derive(Clone, Default)]
+pub struct Key {
+    pub text: String,
+    pub remembered: bool,
+}
+
+impl Handle {
+    pub fn load() -> Self {
+        let agent = Self::default();
+        let loading = agent.clone();
+        spawn_local(async move {
+            let stored = loading.read_storage().await;
+            let settings = stored.inspect_err(|error| report("read", error)).unwrap_or_default();
+            loading.settings.replace(Some(settings));
+            loading.show(loading.options().is_err().then_some(Side::Settings));
+            loading.availability.set(built_in::availability().await);
+            loading.changed.notify();
+        });
+        agent
+    }
+
+    /// A callback that has the agent at hand.
+    pub fn on<E>(&self, act: impl Fn(&Self, E) + 'static) -> Callback<E> {
+        let agent = self.clone();
+        Callback::from(move |event| {
+            act(&agent, event);
+            agent.changed.notify();
+        })
+    }
+
+    async fn read_storage(&self) -> Result<Settings, StorageError> {
+        for name in storage::keys(KEYS).await? {
+            if let Some(SavedKey { key }) = storage::get(&name).await?.as_deref().and_then(from_stored) {
+                self.keys
+                    .borrow_mut()
+                    .insert(name[KEYS.len()..].to_owned(), Key { text: key, remembered: true });
+            }
+        }
+        Ok(storage::get(SETTINGS).await?.as_deref().and_then(from_stored).unwrap_or_default())
+    }
+
+    pub fn show(&self, side: Option<Side>) {
+        self.side.replace(side);
+        self.changed.notify();
+    }
+
+    pub fn change_settings(&self, change: impl FnOnce(&mut Settings)) {
+        if let Some(settings) = self.settings.borrow_mut().as_mut() {
+            change(settings);
+            save(SETTINGS.to_owned(), Some(to_stored(settings)));
+        }
+    }
+
+    pub fn key(&self, endpoint: &Endpoint) -> Key {
+        self.keys.borrow().get(endpoint.as_str()).cloned().unwrap_or_default()
+    }
+
+    pub fn change_key(&self, endpoint: &Endpoint, change: impl FnOnce(&mut Key)) {
+        let mut keys = self.keys.borrow_mut();
+        let key = keys.entry(endpoint.as_str().to_owned()).or_default();
+        change(key);
+        let kept = (key.remembered && !key.text.is_empty()).then(|| SavedKey { key: key.text.clone() });
+        save(format!("{KEYS}{}", endpoint.as_str()), kept.as_ref().map(to_stored));
+    }
+
+    pub fn options(&self) -> Result<Options, ModelError> {
+        let settings = self.settings.borrow().clone().unwrap_or_default();
+        Ok(Options {
+            model: settings.model(|endpoint| self.key(endpoint).text)?,
+            step_limit: settings.step_limit,
+            with_debugging: settings.with_debugging,
+            today: js_sys::Date::new_0().to_date_string().into(),
+        })
+    }
+
+    /// Shows the settings, with what they lack, when there is no model to use.
+    fn usable_options(&self) -> Option<Options> {
+        self.options().inspect_err(|_| self.show(Some(Side::Settings))).ok()
+    }
+
+    pub fn chat(&self) -> Option<Driver<Conversation>> {
+        self.chat.borrow().as_ref().map(|carrier| carrier.driver.clone())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_suggesting() || self.chat().is_some_and(|chat| chat.machine().ending().is_none())
+    }
+
+    pub fn is_suggesting(&self) -> bool {
+        self.suggesting.borrow().is_some()
+    }
+
+    /// A suggestion never replaces what the user typed.
+    pub fn may_suggest(&self) -> bool {
+        let draft = self.draft.borrow();
+        draft.trim().is_empty() || *draft == *self.suggested.borrow()
+    }
+
+    pub fn send(&self) {
+        if self.is_busy() || self.draft.borrow().trim().is_empty() {
+            return;
+        }
+        let Some(options) = self.usable_options() else { return };
+        let chat = self.chat().unwrap_or_else(|| {
+            let carrier = Carrier::new(Conversation::new(options.clone()), self.later(Self::chat_changed));
+            self.chat.borrow_mut().insert(carrier).driver.clone()
+        });
+        self.side.borrow_mut().take_if(|side| matches!(side, Side::Settings));
+        chat.update(|conversation| {
+            conversation.set_options(options);
+            conversation.ask(self.draft.take().trim().to_owned());
+        });
+    }
+
+    pub fn resume(&self) {
+        if let Some((chat, options)) = self.chat().zip(self.usable_options()) {
+            chat.update(|conversation| {
+                conversation.set_options(options);
+                conversation.resume();
+            });
+        }
+    }
+
+    /// `revision` is that of the conversation which the user was looking at.
+    pub fn answer(&self, revision: u64, answer: Answer) {
+        if let Some(chat) = self.chat().filter(|chat| chat.machine().revision() == revision) {
+            chat.update(|conversation| {
+                store().command(|recording, outbox| {
+                    conversation.answer(answer, recording, browser::now(), outbox)
+                });
+            });
+        }
+    }
+
+    pub fn stop(&self) {
+        self.suggesting.take();
+        if let Some(chat) = self.chat() {
+            chat.update(|conversation| {
+                store().command(|recording, outbox| conversation.stop(recording, outbox))
+            });
+        }
+    }
+
+    pub fn start_over(&self) {
+        self.stop();
+        self.chat.take();
+        self.side.borrow_mut().take_if(|side| matches!(side, Side::Sent(_)));
+    }
+
+    pub fn suggest(&self) {
+        if let Some(options) = self.usable_options() {
+            let conversation = Conversation::suggesting(options, &store().live());
+            self.suggesting.replace(Some(Carrier::new(conversation, self.later(Self::suggestion_changed))));
+        }
+    }
+
+    /// Acts once the caller has returned, since that may hold the conversation or be dropped by the act.
+    fn later(&self, act: fn(&Self)) -> Callback<()> {
+        let agent = self.clone();
+        Callback::from(move |()| {
+            let agent = agent.clone();
+            spawn_local(async move { act(&agent) });
+        })
+    }
+
+    fn chat_changed(&self) {
+        let asking = self.chat().is_some_and(|chat| chat.machine().consent().is_some());
+        let notice = Notice::Done(ASKING.into());
+        if asking && store().choices().view != View::Agent {
+            store().notify(notice);
+        } else if store().choices().notice == Some(notice) {
+            store().choose(|choices| choices.notice = None);
+        }
+        self.changed.notify_next_frame();
+    }
+
+    fn suggestion_changed(&self) {
+        let ended =
+            self.suggesting.borrow_mut().take_if(|carrier| carrier.driver.machine().ending().is_some());
+        let Some(carrier) = ended else { return };
+        let conversation = carrier.driver.machine();
+        let text =
+            conversation.steps().next_back().map_or("", |step| step.reply.text.trim().trim_matches('"'));
+        if conversation.ending() != Some(Ending::Answered) || text.is_empty() {
+            store().notify(Notice::Failed(
+                conversation.failure().unwrap_or("The model suggested nothing.").into(),
+            ));
+        } else if self.may_suggest() {
+            self.draft.replace(text.to_owned());
+            self.suggested.replace(text.to_owned());
+        }
+        self.changed.notify();
+    }
+}
+
+/// Writes a record, or removes it.
+fn save(name: String, text: Option<String>) {
+    spawn_local(async move {
+        let saved = match text {
+            Some(text) => storage::put(&name, &text).await,
+            None => storage::remove(&name).await,
+        };
+        saved.inspect_err(|error| report("saved", error)).ok();
+    });
+}
+
+fn report(verb: &str, error: &StorageError) {
+    store().notify(Notice::Failed(format!("The agent's settings could not be {verb}: {error}")));
+}
+
+impl std::ops::Deref for Handle {
+    type Target = Agent;
+
+    fn deref(&self) -> &Agent {
+        &self.0
+    }
+}
+
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
