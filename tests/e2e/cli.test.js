@@ -128,6 +128,18 @@ describe('the command line', { concurrency: 2 }, () => {
     assert.deepEqual([code, destination], [0, { url: `${next}?q=x`, linkedData: [{ found: 1 }] }]);
   });
 
+  test('each page that a verb opens starts without cookies or storage', async () => {
+    const url = site.page(`<script>
+      const found = [document.cookie, localStorage.length];
+      document.cookie = localStorage.seen = 'seen=1';
+      tool('look', { execute: () => found });
+    </script>`);
+    const trace = path.join(scratch(), 'look.json');
+    assert.deepEqual((await json(['call', url, 'look', '--trace', trace])).output, ['', 0]);
+    const { code, stdout } = await cli(['replay', trace, trace]);
+    assert.equal(code, 0, stdout);
+  });
+
   test('Ctrl-C ends the browser and removes its profile', async (t) => {
     let request;
     const run = start(t, ['list', site.file('/held', (held) => (request = held))]);

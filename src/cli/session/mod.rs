@@ -189,9 +189,10 @@ impl Session {
                 bail!("{failure}");
             }
             let now = Instant::now();
-            let has_answered = self.recording.top().is_some_and(|top| has_answered(top) && !is_blank(top));
+            let top_has_answered =
+                self.recording.top().is_some_and(|top| has_answered(top) && !is_blank(top));
             let until = match self.loading.parsed.zip(self.loading.busy_until()) {
-                Some((parsed, busy)) if has_answered => {
+                Some((parsed, busy)) if top_has_answered => {
                     let quiet =
                         if self.recording.tools().next().is_some() { QUIET } else { QUIET_WITHOUT_TOOLS };
                     let at_rest = busy.max(changed) + quiet;
@@ -200,8 +201,10 @@ impl Session {
                     let until = if is_complete { at_rest.min(latest) } else { latest };
                     let until = until.max(parsed + self.args.wait.unwrap_or_default());
                     if now >= until {
-                        if now < changed + quiet {
-                            terminal::note("The page's tools were still changing. --wait gives it longer.");
+                        if now < changed + quiet || !self.recording.live_documents().all(has_answered) {
+                            terminal::note(
+                                "The page was still busy, so tools may be missing. --wait gives it longer.",
+                            );
                         }
                         return Ok(());
                     }
