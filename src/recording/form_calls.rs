@@ -77,15 +77,23 @@ impl Recording {
         {
             return self.step(time, id, activated);
         }
+        let untouched = state.filled.is_empty();
         let id = self.begin_form_call(time, document, name, state);
         self.step(time, id, activated);
         let autosubmit =
             self.call(id).and_then(|call| call.tool.form.as_ref()).is_some_and(|form| form.autosubmit);
         if highlight.form && !autosubmit {
             self.wait_for_submit(id);
-        } else {
-            self.infer_refusal(time, id);
+            return;
         }
+        // Arguments that the browser refuses never reach the form, whose state then says nothing of them.
+        self.update_call(id, |call| {
+            if untouched && call.caller == Caller::External {
+                call.input = None;
+                call.caveats.retain(|caveat| *caveat != Caveat::InputRebuilt);
+            }
+        });
+        self.infer_refusal(time, id);
     }
 
     pub(super) fn wait_for_submit(&mut self, id: CallId) {

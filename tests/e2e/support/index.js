@@ -4,3 +4,4 @@ export { outsideAgent } from './outside-agent.js';
 export { Panel } from './panel.js';
 export { HELPERS, startSite } from './site.js';
 export { eventually, settles } from './wait.js';
+export { suite } from './suite.js';

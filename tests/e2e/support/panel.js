@@ -108,6 +108,12 @@ export class Panel {
     await this.click('run');
   }
 
+  /** Opens the details of the last call in the Log that shows `text`. */
+  async openCall(text) {
+    await this.view('log');
+    await this.click('[data-kind="call"]', text);
+  }
+
   /** Waits until this many calls have ended. */
   finished(count) {
     return settles(async () => assert.deepEqual(await this.all('status', (bar) => Number(bar.dataset.finished)), [count]));

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 
-export const PATIENCE_MS = 40_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 40_000);
 
 /** Repeats `check` until it neither throws nor gives false, null or undefined. At the deadline, its last failure is thrown. */
 export async function eventually(check) {

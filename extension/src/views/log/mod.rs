@@ -109,7 +109,7 @@ fn Entries() -> Html {
     html! {
         <>
             {toolbar(&filter)}
-            <div class="log" {onkeydown}>
+            <div class="entries" {onkeydown}>
                 <div class="entry heading" aria-hidden="true">
                     <span>{"Time"}</span><span>{"Tool"}</span><span class="caller">{"Caller"}</span><span>{"Status"}</span>
                     <span class="duration">{"Duration"}</span><span class="data">{"Input → output"}</span><span class="timeline">{"Timeline"}</span>

@@ -1,0 +1,146 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { ROOT, suite } from './support/index.js';
+
+const npm = (name) => `<script src="/npm/${name}/dist/index.iife.js"></script>`;
+const TOOLS = `[
+  { name: 'echo', description: 'Echoes.', inputSchema: { type: 'object', properties: { text: { type: 'string' } } }, execute: (input) => ({ runs: ++runs, ...input }) },
+  { name: 'pay', description: 'Pays.', annotations: { consequentialHint: true }, execute() { throw new Error('Declined') } },
+]`;
+const register = (context = 'document.modelContext') => `<script>var runs = 0; for (const each of ${TOOLS}) ${context}.registerTool(each)</script>`;
+
+/** What every dialect owes: tools with schemas and hints, one run for one click, real errors, and the page's own calls. */
+async function speaks({ page, panel }, api, pageCall) {
+  await panel.shows('tool', /^echo.*\npay consequential/);
+  await panel.shows('status', api);
+  await panel.choose('echo');
+  await panel.fill('[data-testid="field"][data-path="/text"]', 'hi');
+  await panel.click('run');
+  await panel.shows('result', /^Completed.*runs: 1, text: "hi"/);
+  await panel.run('pay');
+  await panel.click('confirm');
+  await panel.shows('result', /^Threw.*Declined/);
+  await page.evaluate(pageCall);
+  await panel.finished(3);
+  await panel.view('log');
+  await panel.shows('[data-kind="call"]', /echo (page|external) Completed.*\{"text":"own"\} → \{"runs":2/);
+}
+
+const withText = () => callTool('echo', '{"text":"own"}');
+const withObject = () => callTool('echo', { text: 'own' });
+
+function oldApi(lab) {
+  test('the old navigator.modelContext, with provideContext', async (t) => {
+    const inspected = await lab.inspect(t, `${npm('old-webmcp-polyfill')}<script>var runs = 0; navigator.modelContext.provideContext({ tools: ${TOOLS} })</script>`);
+    await speaks(inspected, 'old navigator.modelContext', () => navigator.modelContextTesting.executeTool('echo', '{"text":"own"}'));
+    await inspected.panel.view('tools');
+    await inspected.page.evaluate(() => navigator.modelContext.unregisterTool('pay'));
+    await inspected.panel.lists(['echo']);
+    await inspected.page.evaluate(() => navigator.modelContext.clearContext());
+    await inspected.panel.lists([]);
+  });
+}
+
+describe('flag off', () => {
+  const lab = suite({ webmcp: false });
+
+  for (const name of ['@mcp-b/webmcp-polyfill', '@mcp-b/global']) {
+    test(name, async (t) => {
+      const inspected = await lab.inspect(t, npm(name) + register());
+      await speaks(inspected, /polyfill · 1 frame/, withText);
+      await inspected.page.evaluate(() => tool('echo').catch(() => {}));
+      await inspected.panel.view('tools');
+      await inspected.panel.shows('not-registered', 'already taken');
+    });
+  }
+
+  test('a polyfill bundled with the tools, which are registered before it can be noticed', async (t) => {
+    const polyfill = readFileSync(path.join(ROOT, 'node_modules/@mcp-b/webmcp-polyfill/dist/index.iife.js'), 'utf8');
+    const bundle = lab.site.file('/bundle.js', `${polyfill}; tool('bundled')`);
+    const form = `<form toolname="ask" tooldescription="Asks." onsubmit="event.preventDefault(); event.respondWith('sent')"><button>Send</button></form>`;
+    const { page, panel } = await lab.inspect(t, `<script src="${bundle}"></script>${form}`);
+    await panel.run('bundled', { a: 1 });
+    await panel.shows('result', /^Completed.*a: 1/);
+    await page.evaluate(() => callTool('bundled', '{"b":2}'));
+    await panel.shows('result', /^Completed.*b: 2/);
+    await panel.run('ask');
+    await panel.shows('result', /^Waiting for submit/);
+    await page.evaluate(() => document.querySelector('button').click());
+    await panel.shows('result', /^Completed.*sent/);
+    await panel.finished(3);
+  });
+
+  test('a plain object on document', async (t) => {
+    const polyfill = `<script>{
+      const tools = new Map();
+      document.modelContext = {
+        registerTool(definition) { tools.set(definition.name, { ...definition }) },
+        getTools: async () => [...tools.values()],
+        executeTool: async ({ name }, input) => tools.get(name).execute(typeof input === 'string' ? JSON.parse(input) : input),
+      };
+    }</script>`;
+    await speaks(await lab.inspect(t, polyfill + register()), 'polyfill', withObject);
+  });
+
+  test('an object that only takes registrations', async (t) => {
+    const polyfill = `<script>var held = []; document.modelContext = { registerTool(definition) { held.push(definition) } }</script>`;
+    await speaks(await lab.inspect(t, polyfill + register()), 'polyfill', () => held[0].execute({ text: 'own' }));
+  });
+
+  test('a stand-in for the current draft', async (t) => {
+    const standIn = lab.site.file('/draft.js', readFileSync(path.join(import.meta.dirname, 'fixtures/draft-api.js'), 'utf8'));
+    const inspected = await lab.inspect(t, `<script src="${standIn}"></script>${register()}`);
+    await speaks(inspected, 'polyfill', withObject);
+    const { page, panel } = inspected;
+    // A handle dies with its registration, so the second run needs a fresh one.
+    for (const round of [1, 2]) {
+      await page.evaluate((result) => {
+        window.lifetime?.abort();
+        window.lifetime = new AbortController();
+        return tool('again', { description: `Round ${result}.`, outputSchema: { type: 'string' }, execute: () => result }, { signal: lifetime.signal });
+      }, round);
+      await panel.choose('again');
+      await panel.shows('description', `Round ${round}`);
+      await panel.click('run');
+      await panel.shows('returned', String(round));
+    }
+    await panel.click('tab-schema');
+    await panel.shows('main', /Output schema.*string/i);
+  });
+
+  oldApi(lab);
+});
+
+describe('flag on', () => {
+  const lab = suite();
+
+  test('@mcp-b/webmcp-polyfill stands aside', async (t) => {
+    await speaks(await lab.inspect(t, npm('@mcp-b/webmcp-polyfill') + register()), /native API · 1 frame/, withObject);
+  });
+
+  test('@mcp-b/global mirrors its tools, which are listed once and keep their hints', async (t) => {
+    await speaks(await lab.inspect(t, npm('@mcp-b/global') + register()), 'native API + polyfill', withObject);
+  });
+
+  oldApi(lab);
+});
+
+const chromium150 = process.env.CHROMIUM_150 ?? path.join(ROOT, 'target/chromium-150/usr/lib/chromium/chromium');
+
+describe('Chromium 150', { skip: !existsSync(chromium150) && 'Chromium 150 is not here; set CHROMIUM_150' }, () => {
+  const lab = suite({ executablePath: chromium150 });
+
+  test('string schemas and input, events on window, and refusals thrown at once', async (t) => {
+    assert.match(await lab.chrome.browser.version(), /\/150\./);
+    const form = `<form toolname="search" tooldescription="Finds." toolautosubmit onsubmit="event.preventDefault(); event.respondWith(this.q.value)"><input name="q"></form>`;
+    const inspected = await lab.inspect(t, `${register()}<script>try { tool('echo') } catch {}</script>${form}`);
+    await speaks(inspected, /native API · 1 frame/, withText);
+    const { panel } = inspected;
+    await panel.shows('entry', 'toolactivated echo');
+    await panel.run('search', { q: 'found' });
+    await panel.shows('result', /^Completed.*"found"/);
+    await panel.shows('not-registered', 'already taken');
+  });
+});

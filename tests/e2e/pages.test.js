@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { eventually, launch, outsideAgent, scratch, suite } from './support/index.js';
+
+const lab = suite();
+
+test('loses no call at the start or end of a document', async (t) => {
+  const { site } = lab;
+  const { page, panel } = await lab.inspect(t, '');
+  let url = site.page(`<script>tool('last')</script>`);
+  for (let hop = 5; hop >= 1; hop--) {
+    const leave = `() => (location.replace('${url}'), 'left ${hop}')`;
+    url = site.page(`<script>tool('hop', { execute: ${leave} }).then(() => callTool('hop', { hop: ${hop} }))</script>`);
+    if (hop % 2 === 0) url = url.replace(site.origin, site.otherOrigin);
+  }
+  await page.evaluate((first) => void (location.href = first), url);
+  await panel.lists(['last']);
+  await panel.finished(5);
+  await panel.view('log');
+  await panel.click('kind-calls');
+  await panel.shows('entry', new RegExp([1, 2, 3, 4, 5].map((hop) => `hop page Completed .*"hop":${hop}. → "left ${hop}"`).join('\n.*')));
+});
+
+test('follows the back/forward cache and moves within a page', async (t) => {
+  const { site } = lab;
+  const frame = site.page(`<script>tool('inner')</script>`);
+  const { page, panel } = await lab.inspect(t, `<script>tool('first'); onpageshow = (event) => (window.restored = event.persisted)</script><iframe src="${frame}"></iframe>`);
+  await panel.lists(['first', 'inner']);
+  await page.evaluate((url) => void (location.href = url), site.page(`<script>tool('second')</script>`));
+  await panel.lists(['second']);
+  await page.evaluate(() => history.back());
+  await panel.lists(['first', 'inner']);
+  assert.equal(await page.evaluate(() => restored), true);
+  await panel.run('inner', { back: true });
+  await panel.shows('result', /^Completed.*back: true/);
+  await page.evaluate(() => history.pushState(null, '', '/moved'));
+  await panel.view('log');
+  await panel.shows('[data-kind="navigation"]', /Recording began.*\n.*Navigated.*\n.*Restored.*\n.*Moved within the page to .*\/moved$/);
+});
+
+test('shows a prerendered page only once it is activated', async (t) => {
+  const { site } = lab;
+  let prerendered = false;
+  site.file('/prerendering', (_, response) => response.end(void (prerendered = true)));
+  const next = site.page(`<script>tool('ahead'); var early = document.prerendering; if (early) fetch('/prerendering')</script>`);
+  const { page, panel } = await lab.inspect(t, `<script>tool('now')</script>`);
+  await page.evaluate((url) => {
+    document.head.append(Object.assign(document.createElement('script'), { type: 'speculationrules', text: JSON.stringify({ prerender: [{ urls: [url] }] }) }));
+  }, next);
+  await eventually(() => prerendered);
+  await panel.lists(['now']);
+  await page.evaluate((url) => void (location.href = url), next);
+  await panel.lists(['ahead']);
+  await panel.run('ahead', { it: 'works' });
+  await panel.shows('result', /^Completed.*works/);
+  assert.equal(await page.evaluate(() => early), true);
+});
+
+test('works under a strict CSP with Trusted Types, and after document.open()', async (t) => {
+  const script = lab.site.file(
+    '/strict.js',
+    `var violations = 0; addEventListener('securitypolicyviolation', () => violations++);
+    document.modelContext.registerTool({ name: 'strict', description: 'd', execute() { throw new Error('seen') } });`,
+  );
+  const headers = { 'content-security-policy': `default-src 'none'; img-src data:; script-src 'self'; require-trusted-types-for 'script'` };
+  const { page, panel } = await lab.inspect(t, `<script src="${script}"></script>`, { headers, helpers: '' });
+  await panel.run('strict');
+  await panel.shows('thrown', 'Error: seen');
+  assert.equal(await page.evaluate(() => violations), 0);
+
+  await page.goto(lab.site.page(''));
+  await page.evaluate(() => {
+    document.write(`<form toolname="written" tooldescription="d" toolautosubmit onsubmit="event.preventDefault(); event.respondWith('ok')"></form>`);
+    document.close();
+  });
+  await panel.run('written');
+  await panel.shows('returned', '"ok"');
+});
+
+test('two inspected tabs keep their records apart', async (t) => {
+  const tabs = [await lab.inspect(t, `<script>tool('one')</script>`), await lab.inspect(t, `<script>tool('two')</script>`)];
+  await tabs[0].page.evaluate(() => callTool('one'));
+  await tabs[1].page.evaluate(() => Promise.all([callTool('two'), callTool('two')]));
+  for (const [index, name] of ['one', 'two'].entries()) {
+    await tabs[index].panel.lists([name]);
+    await tabs[index].panel.finished(index + 1);
+  }
+});
+
+test('a page that was open before the extension is listed and run, and a reload is offered', async (t) => {
+  const chrome = await launch({ extension: false });
+  t.after(() => chrome.close());
+  const page = await chrome.open(lab.site.page(`<script>tool('early')</script>`));
+  await chrome.install();
+  let devtools = await chrome.openDevTools(page);
+  let panel = await devtools.show();
+  await panel.run('early', { a: 1 });
+  await panel.shows('result', /^Completed.*a: 1.*Reload the page/);
+  await (await outsideAgent(page)).call('early');
+  await panel.shows('result', /^End not seen/);
+  await Promise.all([page.waitForNavigation(), panel.click('reload')]);
+  await panel.shows('source-link', /page-/);
+  assert.equal(await panel.text('late'), '');
+
+  // Loading it again is what the reload button of chrome://extensions does. The old hook lives on.
+  await devtools.host.close();
+  await chrome.install();
+  devtools = await chrome.openDevTools(page);
+  panel = await devtools.show();
+  await panel.lists(['early']);
+  await (await outsideAgent(page)).call('early', { after: 'reload' });
+  await panel.finished(1);
+  await panel.choose('early');
+  await panel.shows('result', /^Completed.*after: "reload"/);
+
+  await chrome.install();
+  await panel.shows('cut-off', 'Close DevTools and open it again');
+});
+
+test('names missing file access', async (t) => {
+  const chrome = await launch();
+  t.after(() => chrome.close());
+  const file = path.join(scratch(), 'page.html');
+  writeFileSync(file, `<script>document.modelContext.registerTool({ name: 'local', description: 'd', execute() {} })</script>`);
+  const allowed = await chrome.inspect(pathToFileURL(file).href);
+  await allowed.panel.run('local');
+  await allowed.panel.shows('result', /^Completed/);
+  await allowed.close();
+
+  const settings = await chrome.open('chrome://extensions');
+  await settings.evaluate(async (extensionId) => {
+    await window.chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
+    const loaded = new Promise((resolve) => window.chrome.developerPrivate.onItemStateChanged.addListener((change) => change.event_type === 'LOADED' && resolve()));
+    await window.chrome.developerPrivate.updateExtensionConfiguration({ extensionId, fileAccess: false });
+    await loaded;
+  }, chrome.extensionId);
+  const { panel } = await chrome.inspect(pathToFileURL(file).href);
+  await panel.shows('no-tools', 'Allow access to file URLs');
+});
