@@ -17,7 +17,7 @@ test("shows the steps of an outside call, and rebuilds its input so that it repl
   await panel.shows('input', /^\{ action: "Oslo", nights: 2, pets: true, elements: \[ "b" \] \}$/);
   await panel.shows('caveat', 'rebuilt');
   await panel.shows('returned', 'csrf: "token"');
-  await panel.shows('steps', /filled action, nights, pets, elements.*submit with agentInvoked \(:tool-form-active on, :tool-submit-active on\).*respondWith/);
+  await panel.shows('steps', /filled action, elements, nights, pets.*submit with agentInvoked \(:tool-form-active on, :tool-submit-active on\).*respondWith/);
   await panel.shows('steps', 'toolactivated');
   await panel.click('replay');
   await panel.shows('[data-kind="call"]', /stay replay Completed/);

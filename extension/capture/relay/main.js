@@ -31,6 +31,8 @@ function start() {
   listenOnWindow();
   onSignal(TO_RELAY, (json) => {
     executed ||= json.startsWith('{"started"');
+    // The hook's word on a tool stands only until the next listing, so a forged one must bring that about.
+    if (/^\{"(?:un)?registered"/.test(json)) nativeTools.changed();
     forwardFromHook(json);
   });
   onSignal(TO_RELAY_COUNT, (text) => setToolCount('polyfill', Number(text)));
