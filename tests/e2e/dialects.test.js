@@ -107,7 +107,7 @@ describe('flag off', () => {
       await panel.shows('returned', String(round));
     }
     await panel.click('tab-schema');
-    await panel.shows('main', /Output schema.*string/i);
+    await panel.shows('.view', /Output schema.*string/i);
   });
 
   oldApi(lab);

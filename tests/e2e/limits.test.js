@@ -19,7 +19,7 @@ test('huge, deep and ill-formed values are shown or said to be cut, and hide not
     </script>`,
   );
   await panel.resize(1280, 800);
-  await panel.shows('main', 'deeper_schema');
+  await panel.shows('.view', 'deeper_schema');
   for (const [name, shown] of [
     ['deep_result', /^Completed/],
     ['deep_schema', /^Completed.*"ran"/],

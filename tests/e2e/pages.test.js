@@ -45,7 +45,7 @@ test('shows a prerendered page only once it is activated', async (t) => {
   const { site } = lab;
   let prerendered = false;
   site.file('/prerendering', (_, response) => response.end(void (prerendered = true)));
-  const next = site.page(`<script>tool('ahead'); var early = document.prerendering; if (early) fetch('/prerendering')</script>`);
+  const next = site.page(`<script>tool('ahead', { execute: () => ({ early }) }); var early = document.prerendering; if (early) fetch('/prerendering')</script>`);
   const { page, panel } = await lab.inspect(t, `<script>tool('now')</script>`);
   await page.evaluate((url) => {
     document.head.append(Object.assign(document.createElement('script'), { type: 'speculationrules', text: JSON.stringify({ prerender: [{ urls: [url] }] }) }));
@@ -54,22 +54,21 @@ test('shows a prerendered page only once it is activated', async (t) => {
   await panel.lists(['now']);
   await page.evaluate((url) => void (location.href = url), next);
   await panel.lists(['ahead']);
-  await panel.run('ahead', { it: 'works' });
-  await panel.shows('result', /^Completed.*works/);
-  assert.equal(await page.evaluate(() => early), true);
+  await panel.run('ahead');
+  await panel.shows('result', /^Completed.*early: true/);
 });
 
 test('works under a strict CSP with Trusted Types, and after document.open()', async (t) => {
   const script = lab.site.file(
     '/strict.js',
-    `var violations = 0; addEventListener('securitypolicyviolation', () => violations++);
+    `var violations = []; addEventListener('securitypolicyviolation', (event) => violations.push(event.violatedDirective + ' ' + event.blockedURI));
     document.modelContext.registerTool({ name: 'strict', description: 'd', execute() { throw new Error('seen') } });`,
   );
   const headers = { 'content-security-policy': `default-src 'none'; img-src data:; script-src 'self'; require-trusted-types-for 'script'` };
   const { page, panel } = await lab.inspect(t, `<script src="${script}"></script>`, { headers, helpers: '' });
   await panel.run('strict');
   await panel.shows('thrown', 'Error: seen');
-  assert.equal(await page.evaluate(() => violations), 0);
+  assert.deepEqual(await page.evaluate(() => violations), []);
 
   await page.goto(lab.site.page(''));
   await page.evaluate(() => {
@@ -137,6 +136,8 @@ test('names missing file access', async (t) => {
     await window.chrome.developerPrivate.updateExtensionConfiguration({ extensionId, fileAccess: false });
     await loaded;
   }, chrome.extensionId);
-  const { panel } = await chrome.inspect(pathToFileURL(file).href);
+  // DevTools does not load an extension for a page that it may not read, so start on one that it may.
+  const { page, panel } = await chrome.inspect(lab.site.page(''));
+  await page.goto(pathToFileURL(file).href);
   await panel.shows('no-tools', 'Allow access to file URLs');
 });

@@ -58,7 +58,7 @@ describe('with WebMCP on', () => {
     await panel.choose('pay');
     await panel.shows('about', `${lab.site.origin} · exposed to https://partner.example`);
     await panel.click('tab-schema');
-    await panel.shows('main', /maxProperties"?: 7/);
+    await panel.shows('.view', /maxProperties"?: 7/);
 
     await page.evaluate(() => document.forms[0].toggleAttribute('toolautosubmit'));
     await panel.shows('tool', 'search form autosubmit');

@@ -96,7 +96,7 @@ function dialectOf(context, testing, registry) {
   // It can only be told of tools, so we stand in for the agent that it would hand them to.
   return {
     list: () => standing(registry).map((attempt) => ({ ...definitionOf(attempt), attempt })),
-    execute: ({ attempt }, input, options) => attempt.execute(parse(String(input)), options),
+    execute: ({ attempt }, input, options) => attempt.watched.execute(parse(String(input)), options),
   };
 }
 

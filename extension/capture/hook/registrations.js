@@ -13,7 +13,7 @@
  * @property {boolean} [wasAborted]
  * @property {boolean} [reported]
  * @property {{error: unknown}} [refusal]
- * @property {Function} [execute]
+ * @property {any} [watched] what the callee got in place of the tool
  */
 
 const MAX_REFUSALS = 1000;
@@ -29,7 +29,6 @@ let registering;
 /**
  * @param {string} registry
  * @param {unknown} tool
- * @returns {[Attempt, unknown]} the attempt, and the tool to pass on
  */
 function beginAttempt(registry, tool) {
   /** @type {Attempt} */
@@ -37,12 +36,12 @@ function beginAttempt(registry, tool) {
   const watched = standIn(tool, (key, value) => {
     attempt.read[key] = value;
     if (key !== 'execute' || typeof value !== 'function') return value;
-    attempt.execute = new NativeProxy(value, {
+    return new NativeProxy(value, {
       apply: (execute, self, args) => watchExecution(attempt, execute, self === watched ? tool : self, args),
     });
-    return attempt.execute;
   });
-  return [attempt, watched];
+  attempt.watched = watched;
+  return attempt;
 }
 
 /**
@@ -83,12 +82,12 @@ function isPassedOn(registry) {
 function watchRegistration(registry, original, self, args) {
   if (!isCurrent() || isPassedOn(registry)) return apply(original, self, args);
   if (registry === 'native' && mode !== 'asleep') noticePolyfillsSoon();
-  const [attempt, tool] = beginAttempt(registry, args[0]);
+  const attempt = beginAttempt(registry, args[0]);
   const options = standIn(args[1], (key, value) => {
     if (key === 'signal') attempt.wasAborted ??= quietly(() => value.aborted);
     return (attempt.options[key] = value);
   });
-  const watchedArgs = [tool, options, ...args.slice(2)].slice(0, args.length);
+  const watchedArgs = [attempt.watched, options, ...args.slice(2)].slice(0, args.length);
   return watchAttempts([attempt], () => apply(original, self, watchedArgs));
 }
 
@@ -104,9 +103,9 @@ function watchProvision(registry, original, self, args) {
   /** @type {Attempt[]} */
   const batch = [];
   const begin = (/** @type {unknown} */ tool) => {
-    const [attempt, watched] = beginAttempt(registry, tool);
+    const attempt = beginAttempt(registry, tool);
     batch.push(attempt);
-    return watched;
+    return attempt.watched;
   };
   let tools;
   const options = standIn(args[0], (key, value) => (key === 'tools' && Array.isArray(value) ? (tools ??= value.map(begin)) : value));
