@@ -13,8 +13,8 @@ export class Link {
   #log = new EventLog((dropped) => this.#describePresent(dropped));
   /** @type {Map<string, {frame: Frame, connection: Connection}>} */
   #open = new Map();
-  /** @type {Set<string>} every document announced so far */
-  #known = new Set();
+  /** @type {Map<string, Frame>} every document announced so far */
+  #known = new Map();
   /** @type {Frame | undefined} */
   #top;
   /** Rises with each commit, which outdates a survey that is under way. */
@@ -44,7 +44,7 @@ export class Link {
     chrome.runtime.onMessage.addListener((message, sender) => {
       if (typeof message?.parting === 'string' && sender.tab?.id === tabId) this.#onParting(message.parting, sender);
     });
-    this.#survey('present');
+    this.#survey('present').then(() => this.#top && this.#findRestoredFrames(this.#top));
   }
 
   /** @param {(text: string) => void} subscriber gets the events so far, and then each new one */
@@ -78,8 +78,10 @@ export class Link {
   #onCommitted(frame) {
     if (frame.documentLifecycle !== 'active') return;
     this.#commits++;
+    const restored = this.#known.has(frame.documentId);
     this.#enter(frame, 'load');
     if (frame.frameId === 0) this.#onArrived();
+    if (restored) this.#findRestoredFrames(frame);
   }
 
   /** No commit tells of an error page, or of the frames of a page that was cached or prerendered. */
@@ -131,11 +133,25 @@ export class Link {
   }
 
   /**
+   * webNavigation forgets the frames of a page that has been in the back/forward cache. A script still reaches them.
+   * @param {Frame} top
+   */
+  async #findRestoredFrames(top) {
+    const everyFrame = { target: { tabId: this.tabId, allFrames: true }, func: () => location.href, injectImmediately: true };
+    const found = await chrome.scripting.executeScript(everyFrame).catch(() => []);
+    for (const { documentId, frameId, result } of found.sort((a, b) => a.frameId - b.frameId)) {
+      const known = this.#known.get(documentId);
+      const frame = { documentId, frameId, parentDocumentId: known?.parentDocumentId ?? top.documentId, url: result ?? '' };
+      if (frameId !== 0 && this.#top === top) this.#enter(frame, 'load');
+    }
+  }
+
+  /**
    * @param {Frame} frame
    * @param {string} how
    */
   #announce(frame, how) {
-    this.#known.add(frame.documentId);
+    this.#known.set(frame.documentId, frame);
     this.#emit(announcement(frame, how));
   }
 

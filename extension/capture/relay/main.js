@@ -148,7 +148,9 @@ function beginWatch(port, limit) {
   signal(TO_HOOK, stringify({ mode: 'watched', limit: payloadLimit }));
   observeForms();
   nativeTools.reportAll();
-  if (document.readyState !== 'loading') reportReady();
+  // `readyState` is "interactive" already while deferred scripts are still to run.
+  const [timing] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  if (document.readyState === 'complete' || timing?.domContentLoadedEventStart > 0) reportReady();
   if (document.readyState === 'complete') emit({ loaded: {} });
 }
 
