@@ -57,8 +57,16 @@ export class Link {
     this.#log.clear();
   }
 
+  /** Some versions of Chrome leave DevTools open when the extension is reloaded, and no event says so. */
+  checkAlive() {
+    const alive = Boolean(chrome.runtime?.id);
+    if (!alive) this.#emit({ invalidated: {} });
+    return alive;
+  }
+
   /** @param {string} json one command */
   send(json) {
+    if (!this.checkAlive()) return;
     const command = JSON.parse(json);
     if (command.navigate) return void chrome.tabs.update(this.tabId, { url: command.navigate.url }).catch(console.error);
     if (command.reload) return void chrome.tabs.reload(this.tabId).catch(console.error);
@@ -178,12 +186,10 @@ export class Link {
    */
   async #onClosed(key, answered) {
     this.#open.delete(key);
-    if (!chrome.runtime?.id) return this.#emit({ invalidated: {} });
     const isTop = () => this.#top?.documentId === key && !this.#open.has(key);
     if (answered || !isTop()) this.#emit({ gone: { key } });
     if (answered && isTop()) await new Promise((resolve) => setTimeout(resolve, VACANCY_MS));
-    if (!isTop()) return;
-    if (!chrome.runtime?.id) return this.#emit({ invalidated: {} });
+    if (!isTop() || !this.checkAlive()) return;
     const why = await this.#whyUnreachable(key, answered);
     if (isTop()) this.#emit(why ? { unreachable: { key, why } } : { gone: { key } });
   }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { ROOT, suite } from './support/index.js';
+import { ROOT, settles, suite } from './support/index.js';
 
 const npm = (name) => `<script src="/npm/${name}/dist/index.iife.js"></script>`;
 const TOOLS = `[
@@ -142,5 +142,12 @@ describe('Chromium 150', { skip: !existsSync(chromium150) && 'Chromium 150 is no
     await panel.run('search', { q: 'found' });
     await panel.shows('result', /^Completed.*"found"/);
     await panel.shows('not-registered', 'already taken');
+
+    // Unlike 156, this version leaves DevTools open when the extension is reloaded.
+    await lab.chrome.install();
+    await settles(async () => {
+      await panel.click('run');
+      assert.match(await panel.text('cut-off'), /Close DevTools and open it again/);
+    });
   });
 });

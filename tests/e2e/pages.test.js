@@ -114,9 +114,6 @@ test('a page that was open before the extension is listed and run, and a reload 
   await panel.finished(1);
   await panel.choose('early');
   await panel.shows('result', /^Completed.*after: "reload"/);
-
-  await chrome.install();
-  await panel.shows('cut-off', 'Close DevTools and open it again');
 });
 
 test('names missing file access', async (t) => {
