@@ -3,14 +3,16 @@
 
 use serde_json::Value;
 
-use super::Unchecked;
 use super::graph::{Graph, NodeId};
+use super::{Unchecked, pattern};
 
 /// Schemas applied to one value of the input, and to the whole of a small input.
 const MAX_STEPS_IN_PLACE: usize = 30_000;
 /// The allowance grows with the input, so that a long list is not taken for a runaway schema.
 const STEPS_PER_VALUE: usize = 50;
 const MAX_DEPTH: usize = 150;
+/// More than a value brings, so that only some hundreds of strings can each backtrack to the limit.
+const STEPS_PER_BACKTRACKING_MATCH: usize = 150;
 
 /// Walks every pairing of schema and value that a check could visit, and gives up past the limits.
 pub(super) fn affordable(graph: &Graph, root: NodeId, value: &Value) -> Result<(), Unchecked> {
@@ -38,11 +40,14 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn visit(&mut self, id: NodeId, value: &Value, depth: usize) -> Result<(), Unchecked> {
-        self.steps_left = self.steps_left.checked_sub(1).ok_or(Unchecked::TooManySteps)?;
+        let node = &self.graph[id];
+        let backtracks =
+            value.is_string() && node.get("pattern").and_then(Value::as_str).is_some_and(pattern::backtracks);
+        let steps = if backtracks { STEPS_PER_BACKTRACKING_MATCH } else { 1 };
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Unchecked::TooManySteps)?;
         if depth > MAX_DEPTH {
             return Err(Unchecked::TooDeep);
         }
-        let node = &self.graph[id];
         let singles = |keywords: &'static [&str]| keywords.iter().filter_map(|keyword| node.single(keyword));
         let all_of = |keyword| node.map(keyword).into_iter().flat_map(|schemas| schemas.values().copied());
         let mut visit = |child, value: &Value| self.visit(child, value, depth + 1);

@@ -28,3 +28,14 @@ pub fn portable(pattern: &str) -> String {
     }
     written
 }
+
+pub const LOOKAROUND: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
+
+/// Whether it has lookaround or a back-reference. Any other pattern is matched in linear time.
+pub(super) fn backtracks(pattern: &str) -> bool {
+    LOOKAROUND.iter().any(|start| pattern.contains(start))
+        || pattern
+            .split('\\')
+            .skip(1)
+            .any(|rest| rest.starts_with(|letter| matches!(letter, '1'..='9' | 'k')))
+}

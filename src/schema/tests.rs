@@ -166,4 +166,6 @@ fn a_runaway_pattern_ends() {
     assert_eq!(messages(json!({ "pattern": "^(a+)+$" }), text.clone()), ["Must match ^(a+)+$"]);
     let backtracking = Validator::new(&json!({ "pattern": "^(a|aa)+\\1(?=b)$" })).unwrap();
     assert_eq!(backtracking.check(&text), Err(Unchecked::RunawayPattern));
+    let many = Validator::new(&json!({ "items": { "pattern": "^(a|aa)+\\1$" } })).unwrap();
+    assert_eq!(many.check(&vec![text; 1000].into()), Err(Unchecked::TooManySteps));
 }

@@ -23,7 +23,7 @@ pub enum Unchecked {
     NotASchema,
     #[error("the schema cannot be compiled: {0}")]
     Uncompilable(String),
-    #[error("the schema's branches and $refs multiply into too many checks")]
+    #[error("the schema's branches, $refs or patterns would take too long")]
     TooManySteps,
     #[error("the schema's $refs loop, or the value is nested too deeply")]
     TooDeep,

@@ -3,7 +3,7 @@
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use crate::schema::pattern::portable;
+use crate::schema::pattern::{LOOKAROUND, portable};
 
 const MAX_STEPS: usize = 20_000;
 const MAX_PATTERN_BYTES: usize = 5_000;
@@ -34,8 +34,7 @@ fn without_lookaround(pattern: &str) -> String {
     let (mut open_groups, mut in_class, mut escaped) = (0usize, false, false);
     for (offset, letter) in pattern.char_indices() {
         let is_syntax = !escaped && !in_class;
-        let starts_lookaround =
-            || ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|start| pattern[offset..].starts_with(start));
+        let starts_lookaround = || LOOKAROUND.iter().any(|start| pattern[offset..].starts_with(start));
         if is_syntax && letter == '(' && (open_groups > 0 || starts_lookaround()) {
             open_groups += 1;
         }
