@@ -73,9 +73,10 @@ impl About {
         match kind {
             Kind::Text => {
                 rules.extend(length(bound("minLength"), bound("maxLength"), "character"));
-                rules.extend(
-                    (!format.is_empty() && !format.starts_with('^')).then(|| shorten(format, 40).into()),
-                );
+                // The other formats show in their controls.
+                let is_unseen =
+                    !format.starts_with('^') && !matches!(format, "" | "date" | "color" | "password");
+                rules.extend(is_unseen.then(|| shorten(format, 40).into()));
                 rules.extend((!pattern.is_empty()).then(|| format!("matches {}", shorten(pattern, 60))));
             }
             Kind::Number { whole } => {
@@ -96,17 +97,17 @@ impl About {
 
         let is_long = bound("maxLength").is_some_and(|most| most >= 500.0) && format.is_empty()
             || get("contentMediaType").is_some();
-        let otherwise = match () {
-            () if flag("writeOnly") => TextKind::Secret,
-            () if is_long => TextKind::Long,
-            () => TextKind::Line,
-        };
+        let otherwise = if is_long { TextKind::Long } else { TextKind::Line };
         Self {
             title: shorten(text("title"), 120).into(),
             description: text("description").into(),
             rules: rules.join(" · "),
             default: get("default").cloned(),
-            text_kind: TextKind::of_format(format).unwrap_or(otherwise),
+            text_kind: if flag("writeOnly") {
+                TextKind::Secret
+            } else {
+                TextKind::of_format(format).unwrap_or(otherwise)
+            },
         }
     }
 }

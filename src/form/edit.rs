@@ -57,6 +57,12 @@ impl Place {
 impl Editor {
     /// Applies `edit` to the value at a pointer. Returns the pointer of the value to continue with.
     pub fn edit(&mut self, at: &str, edit: Edit) -> String {
+        let continues_at = self.apply(at, edit);
+        self.drop_hidden_obstacles();
+        continues_at
+    }
+
+    fn apply(&mut self, at: &str, edit: Edit) -> String {
         let Some(place) = self.has_form().then(|| self.locate(at)).flatten() else { return at.into() };
         (self.text, self.touched) = (None, true);
         match edit {
@@ -72,6 +78,15 @@ impl Editor {
             Edit::MoveTo(index) => return self.move_item(at, index).unwrap_or_else(|| at.into()),
         }
         at.into()
+    }
+
+    /// A condition can take away a field whose text is broken, and that text must not go on blocking the call.
+    pub(super) fn drop_hidden_obstacles(&mut self) {
+        if self.has_form() && self.blocked().is_some() {
+            let rows = self.sheet(usize::MAX).rows;
+            self.locals
+                .retain(|at, local| local.obstacle().is_none() || rows.iter().any(|row| row.pointer == *at));
+        }
     }
 
     /// Walks down to a place, and fixes each union on the way to the variant that it shows now.

@@ -8,14 +8,10 @@ use serde_json::{Map, Value};
 use super::blank::filler;
 use super::catalog::Catalog;
 use super::json_text::{self, SyntaxError, Unread};
-use super::sample;
 use super::shape::Slot;
+use super::{sample, schema_text};
 use crate::payload::Payload;
-use crate::secrets::without_secrets;
 use crate::tool::{Form, Tool};
-
-/// A longer schema takes too long to read and compile between two frames.
-const MAX_SCHEMA_BYTES: usize = 2_000_000;
 
 /// Why there is nothing to send: what is on screen does not amount to JSON.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -74,7 +70,7 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(tool: &Tool) -> Self {
-        let (schema, unreadable) = match tool.input_schema.as_ref().map(read_schema) {
+        let (schema, unreadable) = match tool.input_schema.as_ref().map(schema_text::read) {
             Some(Ok(schema)) => (schema, None),
             Some(Err(reason)) => (Value::Bool(true), Some(reason)),
             None => (serde_json::json!({ "properties": {} }), None),
@@ -107,6 +103,7 @@ impl Editor {
             let unpicked =
                 |(pointer, local)| (pointer, Local { pick: None, shelved: BTreeMap::new(), ..local });
             self.locals = old.locals.into_iter().map(unpicked).collect();
+            self.drop_hidden_obstacles();
         }
     }
 
@@ -183,13 +180,6 @@ impl Editor {
         self.touched = false;
     }
 
-    pub fn forget_secrets(&mut self, tool: &Tool) {
-        let public = without_secrets(tool, &self.value);
-        if public != self.value && self.has_form() {
-            self.replace(public);
-        }
-    }
-
     /// Returns false, and changes nothing, if no valid sample was found.
     pub fn fill_sample(&mut self) -> bool {
         let picked = self.locals.get("").and_then(|local| local.pick).unwrap_or(0);
@@ -208,11 +198,4 @@ impl Editor {
         pick.filter(|&pick| has_draft || slot.variants[pick].kind.shows(value))
             .or_else(|| self.catalog.best_fit(slot, value))
     }
-}
-
-fn read_schema(schema: &Payload) -> Result<Value, String> {
-    if schema.text.len() > MAX_SCHEMA_BYTES {
-        return Err(format!("it is larger than {} MB", MAX_SCHEMA_BYTES / 1_000_000));
-    }
-    schema.parse().map_err(|error| error.to_string())
 }

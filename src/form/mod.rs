@@ -12,6 +12,7 @@ mod json_text;
 mod number;
 mod row;
 mod sample;
+mod schema_text;
 mod shape;
 mod sheet;
 pub mod snippet;

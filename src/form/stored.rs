@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::Editor;
+use super::{Edit, Editor, TextKind};
 use crate::secrets::without_secrets;
 use crate::tool::Tool;
 
 const VERSION: u32 = 1;
+const ROWS_SEARCHED: usize = 5000;
 
 /// Each input is JSON text, and has no secrets.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +42,7 @@ impl StoredInputs {
     }
 
     pub fn keep_current(&mut self, tool: &Tool, editor: &Editor) {
-        self.current = editor.is_touched().then(|| storable(tool, editor));
+        self.current = editor.is_touched().then(|| editor.public_value(tool).to_string());
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -52,7 +54,7 @@ impl StoredInputs {
     }
 
     pub fn save(&mut self, name: &str, tool: &Tool, editor: &Editor) {
-        self.named.insert(name.into(), storable(tool, editor));
+        self.named.insert(name.into(), editor.public_value(tool).to_string());
     }
 
     pub fn delete(&mut self, name: &str) {
@@ -60,7 +62,23 @@ impl StoredInputs {
     }
 }
 
-/// Broken JSON is never stored: there is no telling which part of it is a secret.
-fn storable(tool: &Tool, editor: &Editor) -> String {
-    without_secrets(tool, editor.value()).to_string()
+impl Editor {
+    pub fn forget_secrets(&mut self, tool: &Tool) {
+        let public = self.public_value(tool);
+        if public != self.value && self.has_form() {
+            self.replace(public);
+        }
+    }
+
+    /// The last readable input, without secrets. In broken JSON there is no telling what is one.
+    fn public_value(&self, tool: &Tool) -> Value {
+        let mut public = Self { unread: None, ..self.clone() };
+        // The form follows `$ref`s and unions to any depth, so it can know of secrets that a name does not show.
+        for row in public.sheet(ROWS_SEARCHED).rows.iter().rev() {
+            if row.about.text_kind == TextKind::Secret {
+                public.edit(&row.pointer, Edit::Remove);
+            }
+        }
+        without_secrets(tool, &public.value)
+    }
 }

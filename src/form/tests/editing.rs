@@ -110,3 +110,29 @@ fn branches_are_named_and_found_by_tags_of_several_values() {
     form.load(r#"{"p":{"type":"d"}}"#);
     assert_eq!(form.row("/p").variants(), (vec!["a | b", "c | d"], Some(1)));
 }
+
+#[test]
+fn a_field_that_goes_away_stops_blocking_the_call() {
+    let mut form = editor(json!({
+        "properties": { "on": { "type": "boolean" } },
+        "if": { "required": ["on"] },
+        "else": { "properties": { "any": {} } }
+    }));
+    form.edit("/any", Edit::TypeJson("[".into()));
+    assert!(form.input().is_err());
+    form.set("/on", true);
+    assert_eq!(form.sent(), r#"{"on":true}"#);
+}
+
+#[test]
+fn whatever_the_form_masks_is_not_stored() {
+    let tool = tool(&json!({
+        "properties": { "words": { "items": { "anyOf": [{ "$ref": "#/$defs/a" }, { "type": "null" }] } } },
+        "$defs": { "a": { "$ref": "#/$defs/b" }, "b": { "type": "string", "writeOnly": true } }
+    }));
+    let (mut form, mut stored) = (Editor::new(&tool), StoredInputs::default());
+    form.load(r#"{"words":["one","two"],"n":1}"#);
+    form.type_json(r#"{"words":["one","two"],"n":1,"#);
+    stored.keep_current(&tool, &form);
+    assert_eq!(stored.current(), Some(r#"{"words":[],"n":1}"#));
+}

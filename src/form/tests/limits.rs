@@ -15,10 +15,8 @@ fn nested(depth: usize) -> String {
 
 #[test]
 fn an_unreadable_schema_gives_a_free_form_that_says_why() {
-    let surrogate = r#"{"description":"\ud800"}"#.to_owned();
-    for (schema, cause) in
-        [(nested(200), "127 levels"), (nested(10_000), "127 levels"), (surrogate, "cannot be read")]
-    {
+    let huge = json!({ "description": "x".repeat(2_000_000) }).to_string();
+    for (schema, cause) in [(huge, "larger than 2 MB"), ("{".into(), "cannot be read")] {
         let mut form = from_text(&schema);
         assert!(form.checked().unchecked[0].contains(cause));
         form.edit("", Edit::Append);
@@ -29,9 +27,17 @@ fn an_unreadable_schema_gives_a_free_form_that_says_why() {
 
 #[test]
 fn a_deep_schema_is_checked_as_far_as_the_limit() {
-    let form = from_text(&nested(60));
-    assert!(form.checked().unchecked[0].ends_with("is nested more than 40 schemas deep"));
-    assert!(form.input().is_ok());
+    for depth in [60, 200, 10_000] {
+        let form = from_text(&nested(depth));
+        assert!(form.checked().unchecked[0].ends_with("is nested more than 40 schemas deep"));
+        assert!(form.sent().starts_with(r#"{"c":{"c":"#));
+    }
+}
+
+#[test]
+fn a_lone_surrogate_costs_one_character() {
+    let form = from_text(r#"{"properties":{"p":{"type":"string","description":"\ud83d\ude00 \ud83d"}}}"#);
+    assert_eq!(form.row("/p").about.description, "😀 \u{fffd}");
 }
 
 #[test]
