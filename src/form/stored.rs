@@ -72,7 +72,8 @@ impl Editor {
 
     /// The last readable input, without secrets. In broken JSON there is no telling what is one.
     fn public_value(&self, tool: &Tool) -> Value {
-        let mut public = Self { unread: None, ..self.clone() };
+        let mut public = self.clone();
+        public.unread = None;
         // The form follows `$ref`s and unions to any depth, so it can know of secrets that a name does not show.
         for row in public.sheet(ROWS_SEARCHED).rows.iter().rev() {
             if row.about.text_kind == TextKind::Secret {

@@ -14,7 +14,9 @@ use super::problem::{Explainer, Problem};
 /// Errors past this many are not worded.
 const MAX_ERRORS: usize = 200;
 const MAX_BACKTRACKING: usize = 50_000;
+/// Compiled size, of one pattern and of all together. Time to compile goes with it.
 const MAX_PATTERN_BYTES: usize = 2 << 20;
+const MAX_ALL_PATTERN_BYTES: usize = 8 << 20;
 
 /// Why a value was not checked at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,6 +55,8 @@ impl Validator {
     /// A validator for one schema of a graph.
     pub fn at(graph: Rc<Graph>, root: NodeId) -> Result<Self, Unchecked> {
         let mut emitted = emit(&graph, root, &HashSet::new());
+        let pattern_bytes = (MAX_ALL_PATTERN_BYTES / emitted.patterns.len().max(1)).min(MAX_PATTERN_BYTES);
+        let compile = |schema: &Value| compile(schema, pattern_bytes);
         let compiled = compile(&emitted.schema).or_else(|_| {
             // One bad pattern fails the whole schema, so find which and do without them.
             let refused = (emitted.patterns.drain())
@@ -99,9 +103,8 @@ impl Validator {
     }
 }
 
-fn compile(schema: &Value) -> Result<jsonschema::Validator, Unchecked> {
-    let patterns =
-        PatternOptions::fancy_regex().backtrack_limit(MAX_BACKTRACKING).size_limit(MAX_PATTERN_BYTES);
+fn compile(schema: &Value, pattern_bytes: usize) -> Result<jsonschema::Validator, Unchecked> {
+    let patterns = PatternOptions::fancy_regex().backtrack_limit(MAX_BACKTRACKING).size_limit(pattern_bytes);
     jsonschema::options()
         .with_draft(Draft::Draft202012)
         .offline()

@@ -215,6 +215,23 @@ test('copied code runs in the page', async () => {
   assert.deepEqual(tools.at(-1), { ...definition, name: 'twin' });
 });
 
+test('typing goes on while the page redefines the tool', async () => {
+  const define = (key) =>
+    page.evaluate(async (inputSchema) => {
+      window.registration?.abort();
+      window.registration = new AbortController();
+      await tool('changing', { inputSchema }, { signal: registration.signal });
+    }, object({ [key]: text, n: number }));
+  await define('before');
+  await panel.choose('changing');
+  await panel.click(field('/n'));
+  await type('1.');
+  await define('after');
+  await panel.element(field('/after'));
+  await type('50');
+  await holds(panel, field('/n'), '1.50');
+});
+
 /** Everything in the extension's IndexedDB, as text. */
 const storedText = () =>
   panel.frame.evaluate(async () => {
