@@ -12,7 +12,7 @@ use crate::recording::{CallId, DocumentId, Received};
 use crate::secrets::{json, placeholder};
 use crate::tool::Tool;
 use crate::trace::format::{Call, NotJson};
-use crate::trace::mirrors::Outcome;
+use crate::trace::mirrors::{Caveat, Outcome};
 use crate::trace::{Body, Rule};
 use crate::{Millis, evals, text};
 
@@ -73,6 +73,18 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// Whether checking only the type would be enough for it to pass, and would still check something.
+    pub fn keeps_type(&self) -> bool {
+        let kind = |text: &Option<String>| {
+            text.as_ref()?.chars().next().map(|first| match first {
+                '-' | '0'..='9' => '0',
+                'f' => 't',
+                other => other,
+            })
+        };
+        kind(&self.recorded) == kind(&self.live) && self.path != "/outcome"
+    }
+
     /// At most `width` characters of the recorded and the live value, from near where they part.
     pub fn excerpts(&self, width: usize) -> [Option<String>; 2] {
         let sides = [self.recorded.as_deref(), self.live.as_deref()];
@@ -208,7 +220,9 @@ impl Replay {
             && recorded.form.as_ref().map(|form| form.autosubmit)
                 == live.form.as_ref().map(|form| form.autosubmit);
         // A call to a tool that was not listed has no definition to hold the page to.
-        let is_unknown = self.trace.calls[step].expect.is_some()
+        let call = &self.trace.calls[step];
+        let is_unknown = call.expect.is_some()
+            || call.caveats.contains(&Caveat::UnknownTool)
             || recorded.description.is_empty() && recorded.input_schema.is_none();
         is_identical
             || is_unknown

@@ -64,9 +64,8 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
     let uses: Vec<_> = steps
         .iter()
         .zip(&trace.calls)
-        .enumerate()
-        .map(|(index, (step, call))| {
-            let url = (index == 0 || step.changes_page()).then_some(&*step.url);
+        .map(|(step, call)| {
+            let url = step.changes_page.then_some(&*step.url);
             uses(call.input.as_ref().map_or("", |input| input.text()), url)
         })
         .collect();

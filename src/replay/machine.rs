@@ -129,7 +129,7 @@ impl Replay {
             cancel(calling, recording, outbox);
             self.conclude(Verdict::NotRun, "It was stopped before it ended.".to_owned());
         }
-        if self.progress.status != Status::Finished {
+        if !matches!(self.progress.status, Status::Planned | Status::Finished) {
             self.progress.status = Status::Paused;
         }
     }
@@ -216,6 +216,7 @@ impl Replay {
             let moved = document != Some(top.id) || !arrival.new_document && old_url != Some(&top.url);
             moved && (self.is_url(url, &top.url) || arrival.direct && is_like(url, &top.url))
         });
+        let until = if recording.is_navigating() { until + self.timeout() } else { until };
         if !arrived && now < until {
             return Some(Wait::Until(until));
         }
@@ -296,6 +297,9 @@ impl Replay {
         outbox: &mut Outbox,
     ) -> Option<Wait> {
         self.progress.phase = Phase::Finding { since: Some(since) };
+        if recording.is_navigating() && now < since + self.timeout() {
+            return Some(Wait::Until(since + self.timeout()));
+        }
         let input = match self.input_to_send(step) {
             Ok(input) => input,
             Err(why) => return self.conclude(Verdict::NotRun, why),

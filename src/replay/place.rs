@@ -46,7 +46,8 @@ impl Replay {
         self.origin_swap().filter(|(recorded, _)| *recorded == origin).map_or(origin, |(_, live)| live)
     }
 
-    pub(super) fn moved_url(&self, url: &str) -> String {
+    /// A recorded URL on the chosen origin.
+    pub fn moved_url(&self, url: &str) -> String {
         let moved = self.origin_swap().filter(|(recorded, _)| origin_of(url).as_deref() == Some(recorded));
         match (moved, Url::parse(url)) {
             (Some((_, live)), Ok(parsed)) => [live, &parsed[Position::BeforePath..]].concat(),

@@ -28,6 +28,8 @@ pub struct Step {
     pub frame: Option<String>,
     /// For the first step of an evals.json case, the case's title.
     pub case: Option<String>,
+    /// Whether it is the first step, or runs on another page than the one before.
+    pub changes_page: bool,
     pub links: Vec<Link>,
     /// Whether a person submitted the form.
     pub waits_for_person: bool,
@@ -51,11 +53,6 @@ pub(super) struct Arrival {
 }
 
 impl Step {
-    /// Whether it runs on another page than the step before.
-    pub fn changes_page(&self) -> bool {
-        self.arrival.is_some()
-    }
-
     pub(super) fn is_opened_by_us(&self) -> bool {
         self.arrival.is_some_and(|arrival| arrival.new_document && !arrival.caused)
     }
@@ -116,6 +113,7 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
             waits_for_person: is_manual && was_submitted(call),
             frame: page.parent.map(|_| page.url.clone()),
             case: (new_document && page.url.is_empty()).then(|| page.name.clone()),
+            changes_page: index == 0 || arrival.is_some(),
             links: Vec::new(),
             tool,
             url,

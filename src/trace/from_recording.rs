@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::format::*;
-use super::mirrors::Convert;
+use super::mirrors::{Convert, Thrown};
 use super::{Body, Trace};
 use crate::evals::{self, Case};
 use crate::payload::Payload;
@@ -137,6 +137,12 @@ fn documents_of(recording: &Recording, calls: &BTreeSet<CallId>) -> BTreeSet<Doc
     kept
 }
 
+/// No view shows the frames of extensions, and the hook's would make every release's traces differ.
+fn pages_frames(stack: &str) -> String {
+    let is_ours = |line: &&str| line.trim_start().starts_with("at ") && line.contains("chrome-extension://");
+    stack.split('\n').filter(|line| !is_ours(line)).collect::<Vec<_>>().join("\n")
+}
+
 /// To a microsecond, which is finer than a page's clock.
 fn rounded(time: Millis) -> Millis {
     Some((time * 1000.0).round() / 1000.0).filter(|time| time.is_finite()).unwrap_or_default()
@@ -192,7 +198,7 @@ impl Tool {
                 annotations: written.annotations.convert(),
                 output_schema: written.output_schema.as_ref().map(Body::json),
                 exposed_to: written.exposed_to.clone(),
-                stack: written.stack.clone(),
+                stack: pages_frames(&written.stack),
             }),
             form: tool.form.as_ref().map(|form| form.convert()),
         }
@@ -224,7 +230,10 @@ impl Call {
             outcome: call.outcome.into(),
             result,
             result_not_json,
-            error: call.error.as_ref().map(|error| error.convert()),
+            error: call
+                .error
+                .as_ref()
+                .map(|error| Thrown { stack: pages_frames(&error.stack), ..error.convert() }),
             received,
             destination: call.destination.as_ref().map(|destination| Destination {
                 url: destination.url.clone(),

@@ -20,6 +20,7 @@ pub use self::file::{MAX_BYTES, TraceError, check_size};
 pub use self::format::{Check, Removal, Rule, Trace};
 pub(crate) use self::layout::lay_out;
 use crate::Millis;
+use crate::recording::Recording;
 
 /// The value of a trace's `format` member.
 pub const FORMAT: &str = "webmcp-inspector-trace";
@@ -29,12 +30,11 @@ const END_OF_9999: u64 = 253_402_300_799_999;
 
 impl Trace {
     fn empty(started: Millis) -> Self {
-        let started = UNIX_EPOCH + Duration::from_millis((started as u64).min(END_OF_9999));
         Self {
             format: FORMAT.to_owned(),
             version: VERSION,
             generator: concat!("webmcp-inspector ", env!("CARGO_PKG_VERSION")).to_owned(),
-            started: humantime::format_rfc3339_millis(started).to_string(),
+            started: rfc3339(started),
             secrets: Vec::new(),
             checks: Vec::new(),
             pages: Vec::new(),
@@ -53,14 +53,36 @@ impl Trace {
         self.calls.len()
     }
 
+    /// False for steps from an evals.json, which have no pages or results to look at.
+    pub fn is_recorded(&self) -> bool {
+        self.pages.iter().any(|page| !page.url.is_empty())
+    }
+
     /// A name for its file, without the extension: `localhost-2027-01-31-0930`.
     pub fn file_stem(&self) -> String {
-        let page = self.calls.first().map(|call| call.page).unwrap_or(self.pages.len().saturating_sub(1));
-        let origin = self.pages.get(page).and_then(|page| url::Url::parse(&page.origin).ok());
-        let host = origin.as_ref().and_then(url::Url::domain).unwrap_or("webmcp");
-        let time: String = self.started.chars().take(16).filter(|letter| *letter != ':').collect();
-        format!("{host}-{}", time.replace('T', "-"))
+        file_stem(
+            self.pages.iter().rfind(|page| page.parent.is_none()).map(|page| &*page.origin),
+            self.started(),
+        )
     }
+
+    /// The same for a recording, without making a trace of it.
+    pub fn file_stem_of(recording: &Recording) -> String {
+        let started = recording.entries().first().map(|entry| entry.time);
+        file_stem(recording.top().map(|top| &*top.origin), started.unwrap_or_default())
+    }
+}
+
+fn file_stem(origin: Option<&str>, started: Millis) -> String {
+    let origin = origin.and_then(|origin| url::Url::parse(origin).ok());
+    let host = origin.as_ref().and_then(url::Url::domain).unwrap_or("webmcp");
+    let minute: String = rfc3339(started).chars().take(16).filter(|letter| *letter != ':').collect();
+    format!("{host}-{}", minute.replace('T', "-"))
+}
+
+fn rfc3339(time: Millis) -> String {
+    humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis((time as u64).min(END_OF_9999)))
+        .to_string()
 }
 
 /// A value's type as JSON names it.

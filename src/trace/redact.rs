@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::format::*;
-use super::mirrors::{Convert, Form, Thrown};
+use super::mirrors::{Caveat, Convert, Form, Thrown};
 use super::{Body, Trace};
 use crate::secrets::json::{self, Scalar};
 use crate::secrets::{Fields, Redactor, placeholder};
@@ -90,11 +90,17 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn trace(&mut self, trace: &mut Trace) {
         let Trace { pages, tools, calls, events, checks, .. } = trace;
-        let fields: BTreeMap<_, _> =
+        let mut fields: BTreeMap<_, _> =
             tools.iter().map(|(id, tool)| (id.clone(), Fields::of(&tool.to_model()))).collect();
         // A form that a person submits by GET puts its fields in a URL, with no call to show for it.
         let mut of_forms = Fields::default();
         pages.iter().flat_map(|page| &page.forms).for_each(|form| of_forms.add_form(&form.convert()));
+        // A form can be called before its definition is known.
+        for call in calls.iter().filter(|call| call.caveats.contains(&Caveat::UnknownTool)) {
+            if let Some(fields) = fields.get_mut(&call.tool) {
+                pages[call.page].forms.iter().for_each(|form| fields.add_form(&form.convert()));
+            }
+        }
 
         // Inputs come first, because their keys make the best names.
         calls.iter_mut().for_each(|call| self.json(&mut call.input, &fields[&call.tool]));

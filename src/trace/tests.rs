@@ -136,8 +136,8 @@ fn a_kept_version_1_file_opens() {
     assert_eq!(trace.to_json().unwrap(), VERSION_1, "no member was lost");
     let recording = trace.to_recording();
     let calls: Vec<_> = recording.calls().map(|call| call.tool.name.as_str()).collect();
-    assert!(calls.starts_with(&["sign_in"]) && calls.contains(&"add_item"), "{calls:?}");
-    assert!(recording.tools().any(|(_, tool)| tool.name == "add_item"));
+    assert!(calls.starts_with(&["sign_in"]) && calls.contains(&"pick_seat"), "{calls:?}");
+    assert!(recording.tools().any(|(_, tool)| tool.name == "pick_seat"));
 }
 
 #[test]

@@ -1,0 +1,132 @@
+//! Replay, Step and Stop, how far it has come, and what it is waiting for.
+
+use webmcp_inspector::export::Format;
+use webmcp_inspector::replay::{Consent, Replay, Status};
+use webmcp_inspector::secrets::Redactor;
+use webmcp_inspector::text::count;
+use yew::prelude::*;
+
+use super::Props;
+use crate::signal::use_signal;
+use crate::store::store;
+use crate::views::transfer::desk::desk;
+use crate::views::transfer::{download, kept};
+use crate::widgets::{Confirm, clipped};
+
+#[component]
+pub(super) fn Controls(Props { open }: &Props) -> Html {
+    let driver = open.driver();
+    use_signal(driver.changed());
+    use_signal(&desk().changed);
+    let replay = driver.machine();
+    let status = replay.status();
+    let is_busy = matches!(status, Status::Running | Status::WaitingForSubmit | Status::NeedsConsent);
+    let missing = if *status == Status::Planned { replay.missing_secrets() } else { Vec::new() };
+    let next = replay
+        .steps()
+        .get(replay.reports().len())
+        .map(|step| clipped(&step.tool.name, 128))
+        .unwrap_or_default();
+
+    let start = |go: fn(&mut Replay)| {
+        let driver = driver.clone();
+        move |_| {
+            // The Log should show the calls that are about to be made.
+            if !store().is_live() {
+                store().show(None);
+            }
+            driver.update(|replay| {
+                if *replay.status() == Status::Finished {
+                    rewind(replay);
+                }
+                go(replay);
+            });
+            desk().changed.notify();
+        }
+    };
+    let onstop = {
+        let open = open.clone();
+        move |_| open.stop()
+    };
+    let onrewind = {
+        let driver = driver.clone();
+        move |_| driver.update(rewind)
+    };
+    let ondownload = {
+        let open = open.clone();
+        move |_| {
+            let trace = open.with_trace(|trace| trace.without_secrets(&mut Redactor::default()));
+            download(&kept::stem(&open), Format::Trace, &trace, "");
+        }
+    };
+    let onanswer = {
+        let driver = driver.clone();
+        move |allowed| driver.update(if allowed { Replay::allow } else { Replay::skip })
+    };
+    let label = match status {
+        Status::Planned => "Replay",
+        Status::Finished => "Replay again",
+        _ => "Continue",
+    };
+    let blocked = !missing.is_empty() || replay.steps().is_empty();
+    html! {
+        <>
+            <div class="toolbar plain wrap replay-bar">
+                if is_busy {
+                    <button type="button" data-testid="replay-stop" onclick={onstop}>{"Stop"}</button>
+                } else {
+                    <button type="button" class="primary" data-testid="replay-run" disabled={blocked} onclick={start(Replay::run)}>{label}</button>
+                }
+                <button type="button" data-testid="replay-step" title="Run the next step, then pause" disabled={blocked || is_busy}
+                    onclick={start(Replay::run_one)}>{"Step"}</button>
+                <button type="button" class="link" data-testid="replay-reset" title="Go back to the plan"
+                    disabled={is_busy || *status == Status::Planned} onclick={onrewind}>{"Reset"}</button>
+                <span class="clip standing" role="status" data-testid="replay-status">{progress(&replay, &missing)}</span>
+                <span class="end">
+                    <code class="clip muted" data-testid="replay-name">{open.name.borrow().clone()}</code>
+                    <button type="button" class="link" data-testid="replay-download" onclick={ondownload}>{"Download"}</button>
+                    <button type="button" class="icon" data-testid="replay-close" aria-label="Close this trace" onclick={|_| desk().plan(None)}>{"×"}</button>
+                </span>
+            </div>
+            {match status {
+                Status::NeedsConsent => html! { <Confirm key={replay.reports().len()} name={next} {onanswer} /> },
+                Status::WaitingForSubmit => html! {
+                    <div class="banner" role="status" data-testid="replay-waiting">
+                        <span><code>{next}</code>{" is filled in. Submit it in the page, and the replay goes on."}</span>
+                    </div>
+                },
+                Status::Stuck(why) => html! { <div class="banner failed" role="alert" data-testid="replay-stuck"><span>{clipped(why, 1000)}</span></div> },
+                _ => Html::default(),
+            }}
+        </>
+    }
+}
+
+/// Consent is for one run.
+fn rewind(replay: &mut Replay) {
+    replay.rewind();
+    replay.options.consent = Consent::None;
+}
+
+fn progress(replay: &Replay, missing: &[&str]) -> Html {
+    let (total, over, failed) = (replay.steps().len(), replay.reports().len(), replay.failures());
+    let stage = match (replay.status(), missing) {
+        (Status::Planned, []) => {
+            return html! { <span class="muted">{count(total, "step")}{" planned. Nothing has run."}</span> };
+        }
+        (Status::Planned, [name, ..]) => {
+            return html! { <span class="warn">{format!("Enter {name} in the plan to start.")}</span> };
+        }
+        (Status::Finished, _) => "Finished: ".to_owned(),
+        (Status::Paused | Status::Stuck(_), _) => format!("Paused after {over} of {total}: "),
+        _ => format!("Step {} of {total}: ", over + 1),
+    };
+    html! {
+        <>
+            {stage}<span class="good">{over - failed}{" passed"}</span>
+            if failed > 0 {
+                {", "}<b class="bad">{failed}{" failed"}</b>
+            }
+        </>
+    }
+}

@@ -1,0 +1,190 @@
+//! What the user decides before a replay: where it runs, its secrets, consent, links and checks.
+
+use std::rc::Rc;
+
+use web_sys::HtmlInputElement;
+use webmcp_inspector::replay::{Consent, Forms, Link, Options, Replay, Start, origin_of};
+use webmcp_inspector::text::count;
+use webmcp_inspector::trace::Rule;
+use yew::prelude::*;
+
+use super::edit;
+use crate::signal::use_signal;
+use crate::store::store;
+use crate::views::transfer::desk::{Open, desk};
+use crate::widgets::clipped;
+
+/// The most rows of one kind. Each step's own details have the rest of its links.
+const LISTED: usize = 50;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub open: Rc<Open>,
+    /// Where it runs cannot change halfway.
+    pub begun: bool,
+}
+
+#[component]
+pub fn Plan(Props { open, begun }: &Props) -> Html {
+    use_signal(&desk().changed);
+    use_signal(&store().tools);
+    let driver = open.driver();
+    let replay = driver.machine();
+    let links = replay
+        .steps()
+        .iter()
+        .enumerate()
+        .flat_map(|(index, step)| step.links.iter().map(move |link| (index, link)));
+    let unlisted = links.clone().count().saturating_sub(LISTED);
+    let links: Vec<_> = links.take(LISTED).map(|(index, link)| link_switch(open, index, link)).collect();
+    html! {
+        <div class="details plan" data-testid="plan">
+            {secrets(open, &replay)}
+            <fieldset disabled={*begun}>{place(open, &replay)}</fieldset>
+            {permissions(open, &replay)}
+            if !links.is_empty() {
+                <h3>{"Links"}<span class="muted">{"fresh values that later steps take from earlier results"}</span></h3>
+                {for links}
+                if unlisted > 0 {
+                    <p class="muted">{format!("Choose a step to see the other {}.", count(unlisted, "link"))}</p>
+                }
+            }
+            {checks(open, &replay)}
+        </div>
+    }
+}
+
+/// A radio button, or a checkbox if it has no `group`.
+fn choice(
+    open: &Rc<Open>,
+    (group, testid): (Option<&'static str>, &'static str),
+    checked: bool,
+    label: Html,
+    change: impl Fn(&mut Options) + 'static,
+) -> Html {
+    let open = open.clone();
+    let onchange = move |_| {
+        open.driver().update(|replay| change(&mut replay.options));
+        desk().changed.notify();
+    };
+    let kind = if group.is_some() { "radio" } else { "checkbox" };
+    html! { <label class="setting"><input type={kind} name={group} data-testid={testid} {checked} {onchange} /><span>{label}</span></label> }
+}
+
+fn place(open: &Rc<Open>, replay: &Replay) -> Html {
+    let here = store().live().top().map(|top| top.url.clone()).unwrap_or_default();
+    let code = |text: &str| html! { <code>{clipped(text, 300)}</code> };
+    let Some(recorded) = replay.recorded_origin() else {
+        return html! { <><h3>{"Where"}</h3><p>{"Each case loads this page afresh: "}{code(&here)}</p></> };
+    };
+    let options = &replay.options;
+    let is_web = |origin: &String| origin.starts_with("http") && origin != recorded;
+    let other = options.origin.clone().or(origin_of(&here).filter(is_web));
+    let is_here = origin_of(&here).as_deref() == Some(options.origin.as_deref().unwrap_or(recorded));
+    let first = replay.steps().first().map(|step| replay.moved_url(&step.url)).unwrap_or_default();
+    let further: Vec<_> = replay.origins().into_iter().skip(1).take(LISTED).collect();
+    html! {
+        <>
+            <h3>{"Origin"}</h3>
+            if let Some(other) = other {
+                {choice(open, (Some("origin"), "origin-recorded"), options.origin.is_none(), html! { <>{code(recorded)}{", as recorded"}</> },
+                    |options| (options.origin, options.start) = (None, Start::Recorded))}
+                {choice(open, (Some("origin"), "origin-here"), options.origin.is_some(), html! { <>{code(&other)}{", the open page's"}</> },
+                    move |options| options.origin = Some(other.clone()))}
+            } else {
+                <p>{code(recorded)}</p>
+            }
+            if !further.is_empty() {
+                <p class="warn">{"Later steps run on "}{code(&further.join(", "))}</p>
+            }
+            <h3>{"Start"}</h3>
+            {choice(open, (Some("start"), "start-recorded"), options.start == Start::Recorded, html! { <>{"Load "}{code(&first)}</> },
+                |options| options.start = Start::Recorded)}
+            if is_here || options.start == Start::Present {
+                {choice(open, (Some("start"), "start-present"), options.start == Start::Present, html! { {"Use the open page as it is"} },
+                    |options| options.start = Start::Present)}
+            }
+        </>
+    }
+}
+
+fn secrets(open: &Rc<Open>, replay: &Replay) -> Html {
+    let fields: Vec<_> = replay.needed_secrets().into_iter().map(|name| {
+        let (open, key) = (open.clone(), name.to_owned());
+        let oninput = move |event: InputEvent| {
+            let value = event.target_unchecked_into::<HtmlInputElement>().value();
+            open.driver().update(|replay| replay.set_secret(&key, &value));
+            desk().changed.notify();
+        };
+        let value = replay.secret(name).unwrap_or_default().to_owned();
+        html! {
+            <label key={name} class="secret">
+                <code>{name}</code>
+                <input type="password" autocomplete="off" data-testid="secret" data-name={name.to_owned()} {value} {oninput} />
+            </label>
+        }
+    }).collect();
+    html! {
+        if !fields.is_empty() {
+            <h3>{"Secrets"}<span class="muted">{"sent to the page, and never stored"}</span></h3>
+            <div>{for fields}</div>
+        }
+    }
+}
+
+fn permissions(open: &Rc<Open>, replay: &Replay) -> Html {
+    let steps = replay.steps();
+    let consequential = steps.iter().filter(|step| replay.is_consequential(&step.tool)).count();
+    let writing = steps.iter().filter(|step| !step.tool.is_read_only()).count();
+    let (allowed, submits) =
+        (replay.options.consent == Consent::Planned, replay.options.forms == Forms::Submit);
+    let allow = html! { {format!("Run the {} without asking", count(consequential, "consequential step"))} };
+    html! {
+        <>
+            <h3>{"Effects"}<span class="muted">{format!("{writing} of {} not marked read-only", count(steps.len(), "step"))}</span></h3>
+            if consequential > 0 {
+                {choice(open, (None, "allow-consequential"), allowed, allow,
+                    move |options| options.consent = if allowed { Consent::None } else { Consent::Planned })}
+            }
+            if steps.iter().any(|step| step.waits_for_person) {
+                // A form that posts then becomes consequential, which earlier consent did not cover.
+                {choice(open, (None, "submit-forms"), submits, html! { {"Submit the forms that wait for a person"} },
+                    move |options| (options.forms, options.consent) = (if submits { Forms::Wait } else { Forms::Submit }, Consent::None))}
+            }
+        </>
+    }
+}
+
+pub fn link_switch(open: &Rc<Open>, step: usize, link: &Link) -> Html {
+    let (open, to, on) = (open.clone(), link.to.clone(), link.on);
+    let onchange = move |_| edit(&open, |replay| replay.set_link(step, &to, !on));
+    html! {
+        <label class="setting" data-testid="link">
+            <input type="checkbox" checked={on} {onchange} />
+            <span>
+                {format!("Step {} ", link.from_step + 1)}<code>{clipped(&link.from, 100)}</code>
+                {format!(" → step {} ", step + 1)}<code>{clipped(&link.to, 100)}</code>
+            </span>
+        </label>
+    }
+}
+
+fn checks(open: &Rc<Open>, replay: &Replay) -> Html {
+    let rows: Vec<_> = replay.trace().checks.iter().map(|check| {
+        let (open, removed) = (open.clone(), check.clone());
+        let onclick = move |_| edit(&open, |replay| replay.remove_check(&removed));
+        let rule = if check.rule == Rule::Ignore { " is ignored in " } else { " only keeps its type in " };
+        html! {
+            <p class="setting" data-testid="check">
+                <span><code>{clipped(&check.path, 200)}</code>{rule}<code>{clipped(&check.tool, 128)}</code></span>
+                <button type="button" class="link" data-testid="remove-check" {onclick}>{"Remove"}</button>
+            </p>
+        }
+    }).collect();
+    html! {
+        if !rows.is_empty() {
+            <h3>{"Checks"}</h3>
+            {for rows}
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The Export menu.
+
+use webmcp_inspector::export::Format;
+use webmcp_inspector::secrets::Redactor;
+use webmcp_inspector::text::count;
+use webmcp_inspector::trace::Trace;
+use yew::prelude::*;
+
+use super::ask::Ask;
+use super::desk::{Open, desk};
+use super::kept;
+use crate::browser;
+use crate::signal::use_signal;
+use crate::store::{Notice, store};
+use crate::widgets::Menu;
+
+#[derive(Clone, PartialEq)]
+enum Question {
+    Prompt,
+    /// With the name to suggest, and those that are taken.
+    Name(String, Vec<String>),
+}
+
+#[component]
+pub fn ExportMenu() -> Html {
+    use_signal(&store().chosen);
+    let wants_selection = use_state(|| false);
+    let question = use_state(|| None::<Question>);
+    let selected = store().choices().calls.len();
+    let only_selected = *wants_selection && selected > 0;
+
+    let formats = Format::ALL.map(|format| {
+        let question = question.setter();
+        let onclick = move |_| match format {
+            Format::Evals => question.set(Some(Question::Prompt)),
+            _ => export(format, only_selected, ""),
+        };
+        let testid = format!("export-{}", format!("{format:?}").to_lowercase());
+        html! { <button type="button" data-testid={testid} {onclick}>{format.label()}{(format == Format::Evals).then_some("…")}</button> }
+    });
+    let onkeep = {
+        let question = question.setter();
+        move |_| {
+            let question = question.clone();
+            wasm_bindgen_futures::spawn_local(async move {
+                let names = kept::names().await;
+                let stem = desk()
+                    .imported()
+                    .map_or_else(|| Trace::file_stem_of(&store().recording()), |open| kept::stem(&open));
+                question.set(Some(Question::Name(kept::unused(&stem, &names), names)));
+            });
+        }
+    };
+    let onanswer = {
+        let question = question.clone();
+        Callback::from(move |answer: Option<String>| {
+            match (&*question, answer) {
+                (Some(Question::Prompt), Some(prompt)) => export(Format::Evals, only_selected, &prompt),
+                (Some(Question::Name(..)), Some(name)) => {
+                    match desk().imported().filter(|_| !only_selected) {
+                        Some(open) => kept::keep_as(open, name),
+                        None => {
+                            kept::keep_as(Open::new(name.clone(), shown_trace(only_selected).0, false), name)
+                        }
+                    }
+                }
+                _ => {}
+            }
+            question.set(None);
+        })
+    };
+    let onchange = move |_| wants_selection.set(!only_selected);
+    html! {
+        <>
+            <Menu label="Export" testid="export">
+                if selected > 0 {
+                    <label class="setting">
+                        <input type="checkbox" data-testid="export-selection" checked={only_selected} {onchange} />
+                        {format!("Only the {}", count(selected, "selected call"))}
+                    </label>
+                    <hr />
+                }
+                {for formats}
+                <hr />
+                <button type="button" data-testid="keep" onclick={onkeep}>{"Keep in this browser…"}</button>
+            </Menu>
+            {match (*question).clone() {
+                Some(Question::Prompt) => html! {
+                    <Ask title="Export as evals.json" label="What would a user ask for, to get these calls?" action="Export" {onanswer} />
+                },
+                Some(Question::Name(initial, taken)) => html! {
+                    <Ask title="Keep in this browser" label="Name, as the Replay view will list it" action="Keep" {initial} {taken} {onanswer} />
+                },
+                None => Html::default(),
+            }}
+        </>
+    }
+}
+
+/// What the views show, without secrets, and what knows those.
+pub fn shown_trace(only_selected: bool) -> (Trace, Redactor) {
+    let selection: Option<Vec<_>> = only_selected.then(|| store().choices().calls.iter().copied().collect());
+    match (desk().imported(), selection) {
+        (Some(open), None) => {
+            let mut redactor = Redactor::default();
+            (open.with_trace(|trace| trace.without_secrets(&mut redactor)), redactor)
+        }
+        (imported, selection) => {
+            let (mut trace, redactor) = Trace::and_secrets_of(&store().recording(), selection.as_deref());
+            trace.checks =
+                imported.map(|open| open.with_trace(|trace| trace.checks.clone())).unwrap_or_default();
+            (trace, redactor)
+        }
+    }
+}
+
+fn export(format: Format, only_selected: bool, prompt: &str) {
+    let (trace, mut redactor) = shown_trace(only_selected);
+    let stem = desk().imported().map_or_else(|| trace.file_stem(), |open| kept::stem(&open));
+    download(&stem, format, &trace, &redactor.prose(prompt));
+}
+
+/// Saves a trace that has no secrets in it, and says what it lacks.
+pub fn download(stem: &str, format: Format, trace: &Trace, prompt: &str) {
+    let name = format!("{stem}{}", format.suffix());
+    store().notify(match format.write(trace, prompt) {
+        Ok(text) => {
+            browser::download(
+                &name,
+                if format == Format::Markdown { "text/markdown" } else { "application/json" },
+                &text,
+            );
+            let what = if format == Format::Tools {
+                "the tools".to_owned()
+            } else {
+                count(trace.call_count(), "call")
+            };
+            Notice::Done(format!("Exported {what} to {name}. {}", trace.removal_summary()))
+        }
+        Err(why) => Notice::Failed(format!("Cannot export: {why}.")),
+    });
+}
