@@ -1,0 +1,112 @@
+//! `lint`: findings for pages, tool lists and traces. `probe` and `scan` share its report.
+
+mod markdown;
+pub mod report;
+mod sarif;
+mod scripts;
+mod text;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use webmcp_inspector::lint::{Linter, Scope, ToolList};
+use webmcp_inspector::text::count;
+use webmcp_inspector::trace::{Trace, TraceError};
+
+use self::report::{Report, ReportArgs};
+use crate::session::{BrowserArgs, Session};
+use crate::{address, files};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// URLs, HTML files, tool lists and traces; - is standard input
+    #[arg(required = true, value_name = "URL-or-FILE")]
+    inputs: Vec<String>,
+    /// Also search each page's scripts for obsolete API, as is done when a page has no tools
+    #[arg(long)]
+    scripts: bool,
+    #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
+    browser: BrowserArgs,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let mut report = Report::new(&args.report)?;
+    let mut session = None;
+    for input in &args.inputs {
+        let outcome = if is_data(input) {
+            check_file(input, &mut report)
+        } else {
+            match address::parse(input) {
+                Ok(url) => {
+                    let session = match &mut session {
+                        Some(session) => session,
+                        None => session.insert(Session::start(&args.browser)?),
+                    };
+                    session.open(&url).and_then(|()| check_page(input, session, args.scripts, &mut report))
+                }
+                Err(error) => Err(error),
+            }
+        };
+        if let Err(error) = outcome {
+            report.could_not_check(input, &error);
+        }
+    }
+    drop(session);
+    let checked = count(report.tools, "tool");
+    report.print(&checked, Default::default())
+}
+
+fn is_data(input: &str) -> bool {
+    let path = Path::new(input);
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_page = ["html", "htm", "xhtml"].iter().any(|page| extension == *page);
+    // Not `is_file`: the shell's `<(command)` gives a pipe.
+    input == "-"
+        || !is_page && path.exists() && !path.is_dir()
+        || extension == "json" && !input.contains("://")
+}
+
+fn check_file(input: &str, report: &mut Report) -> Result<()> {
+    let text = files::read_text(Path::new(input))?;
+    let unreadable = || format!("cannot read {input}");
+    let tools = match Trace::parse(&text) {
+        Ok(trace) => {
+            let recording = trace.to_recording();
+            report.add_recorded(input, &recording, Linter::check(&recording, Scope::Everything));
+            let tools = recording.documents().iter().flat_map(|document| document.tools.keys());
+            tools.collect::<std::collections::HashSet<_>>().len()
+        }
+        Err(TraceError::OtherJson | TraceError::NotJson(_)) => {
+            let list = ToolList::parse(&text).with_context(unreadable)?;
+            report.add(input, list.findings(input));
+            list.tools().len()
+        }
+        Err(error) => return Err(error).with_context(unreadable),
+    };
+    report.tools += tools;
+    if tools == 0 {
+        report.fell_short(input, "It has no tools.");
+    }
+    Ok(())
+}
+
+fn check_page(input: &str, session: &mut Session, with_scripts: bool, report: &mut Report) -> Result<()> {
+    let tools = session.recording.tools().count();
+    let mut findings = Linter::check(&session.recording, Scope::Live);
+    if with_scripts || tools == 0 {
+        findings.extend(scripts::scan(session)?.iter().flat_map(|found| found.findings_in_page()));
+    }
+    report.add_recorded(input, &session.recording, findings);
+    report.tools += tools;
+    if tools == 0 {
+        report.fell_short(input, &session.why_no_tools());
+    }
+    let left_out = session.recording.live_documents().map(|document| document.tools_over_limit).sum();
+    if left_out > 0 {
+        report.fell_short(input, &format!("Over the limit, and not checked: {}.", count(left_out, "tool")));
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! The source of an open page, as the browser has it.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use serde_json::json;
+use webmcp_inspector::scan::{self, Syntax, Use};
+
+use crate::session::Session;
+use crate::terminal;
+
+/// Scans the documents and scripts of the page, and of the frames that share its process.
+pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
+    let tree = session.cdp("Page.getResourceTree", json!({}))?;
+    let (mut frames, mut seen, mut uses) = (vec![&tree["frameTree"]], HashSet::new(), Vec::new());
+    while let Some(node) = frames.pop() {
+        frames.extend(node["childFrames"].as_array().into_iter().flatten().rev());
+        let resources = node["resources"].as_array().into_iter().flatten();
+        let scripts =
+            resources.filter(|resource| resource["type"] == "Script").map(|it| (it, Syntax::Script));
+        for (resource, syntax) in [(&node["frame"], Syntax::Markup)].into_iter().chain(scripts) {
+            let url = resource["url"].as_str().unwrap_or_default();
+            if !scan::is_page_source(url) || !seen.insert(url) {
+                continue;
+            }
+            let reply =
+                session.cdp("Page.getResourceContent", json!({ "frameId": node["frame"]["id"], "url": url }));
+            match reply
+                .as_ref()
+                .ok()
+                .filter(|reply| reply["base64Encoded"] != true)
+                .and_then(|it| it["content"].as_str())
+            {
+                Some(text) => uses.extend(scan::scan(text, syntax, url)),
+                None => terminal::note(&format!(
+                    "Not scanned, since the browser has no text for it: {}",
+                    scan::without_query(url)
+                )),
+            }
+        }
+    }
+    Ok(uses)
+}

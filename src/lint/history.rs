@@ -1,0 +1,92 @@
+//! What the log says of each tool's registrations, kept up to date an entry at a time.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+use super::{Check, Finding, Place, run};
+use crate::Millis;
+use crate::recording::{EntryId, EntryKind, Recording, ToolKey};
+use crate::tool::Tool;
+
+/// Registrations count as a burst when they fall within this time.
+pub const BURST: Millis = 10_000.0;
+
+pub(crate) struct History {
+    pub latest: Rc<Tool>,
+    /// The definition before the latest change.
+    pub changed_from: Option<Rc<Tool>>,
+    pub changes: u32,
+    /// The most registrations of an unchanged definition within [`BURST`].
+    pub longest_burst: u32,
+    recent: VecDeque<Millis>,
+}
+
+impl History {
+    fn add(&mut self, tool: &Rc<Tool>, time: Millis) {
+        let before = std::mem::replace(&mut self.latest, tool.clone());
+        let same_schema = before.input_schema == tool.input_schema;
+        // A form's schema follows its controls, and is meant to.
+        if before.description != tool.description || !same_schema && tool.form.is_none() {
+            self.changed_from = Some(before);
+            self.changes += 1;
+        } else if same_schema {
+            self.recent.push_back(time);
+            self.recent.drain(..self.recent.partition_point(|then| *then < time - BURST));
+            self.longest_burst = self.longest_burst.max(self.recent.len() as u32);
+        }
+    }
+}
+
+/// Absent while out of date.
+type Found = Option<Vec<Rc<Finding>>>;
+
+#[derive(Default)]
+pub(super) struct Histories {
+    next: EntryId,
+    tools: BTreeMap<ToolKey, (History, Found)>,
+}
+
+impl Histories {
+    /// Takes in the new entries. Returns whether a history changed.
+    pub fn read(&mut self, recording: &Recording) -> bool {
+        let (first, mut changed) = (self.next, false);
+        for entry in recording.entries().iter().filter(|entry| entry.id >= first) {
+            self.next = self.next.max(EntryId(entry.id.0 + 1));
+            let EntryKind::Added(tool) = &entry.kind else { continue };
+            let key = ToolKey { document: entry.document, name: tool.name.clone() };
+            if let Some((history, findings)) = self.tools.get_mut(&key) {
+                history.add(tool, entry.time);
+                (*findings, changed) = (None, true);
+            } else {
+                let (latest, recent) = (tool.clone(), VecDeque::new());
+                let history = History { latest, changed_from: None, changes: 0, longest_burst: 0, recent };
+                self.tools.insert(key, (history, Some(Vec::new())));
+            }
+        }
+        changed
+    }
+
+    /// Checks the histories that changed. Returns whether it got through them all.
+    pub fn check(&mut self, out_of_time: &mut dyn FnMut() -> bool) -> bool {
+        for (key, (history, findings)) in self.tools.iter_mut().filter(|(_, (_, found))| found.is_none()) {
+            let found = run(&Place::of_tool(key.document, &history.latest), |check, report| {
+                if let Check::History(check) = check {
+                    check(history, report);
+                }
+            });
+            *findings = Some(found.into_iter().map(Rc::new).collect());
+            if out_of_time() {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&ToolKey) -> bool) {
+        self.tools.retain(|key, _| keep(key));
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Rc<Finding>> {
+        self.tools.values().flat_map(|(_, findings)| findings.iter().flatten())
+    }
+}

@@ -1,0 +1,201 @@
+//! Keeps a recording's findings up to date, checking only what changed, in slices as short as the host likes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use super::calls::Calls;
+use super::history::Histories;
+use super::rules::Gist;
+use super::{Check, Finding, Place, run, subject};
+use crate::recording::{Document, DocumentId, Recording};
+use crate::tool::{Form, Refusal, Tool};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// The documents in the tab now. A call made in an earlier one counts until that page is loaded again.
+    #[default]
+    Live,
+    /// Every document, as for a trace.
+    Everything,
+    /// One document that stands for a tool list.
+    List,
+}
+
+/// A registered tool, as the rules that compare tools see it.
+pub(crate) struct Listed<'a> {
+    pub document: DocumentId,
+    pub tool: &'a Rc<Tool>,
+    pub place: &'a Place,
+    pub gist: &'a Gist,
+}
+
+/// Something in a document to check. Holding it keeps its address, the cache's key, from being used again.
+#[derive(Clone)]
+enum Item {
+    Tool(Rc<Tool>),
+    Refusal(Rc<Refusal>),
+    Form(Rc<Form>),
+}
+
+type Key = (DocumentId, *const ());
+
+impl Item {
+    fn all(document: &Document) -> impl Iterator<Item = (Key, Self)> {
+        let plain = |form: &&Rc<Form>| form.tool_name.is_none() && form.tool_description.is_none();
+        let tools = document.tools.values().map(|it| (Rc::as_ptr(it).cast(), Self::Tool(it.clone())));
+        let refusals = document.refusals.iter().map(|it| (Rc::as_ptr(it).cast(), Self::Refusal(it.clone())));
+        let forms =
+            document.forms.iter().filter(plain).map(|it| (Rc::as_ptr(it).cast(), Self::Form(it.clone())));
+        tools.chain(refusals).chain(forms).map(|(address, item)| ((document.id, address), item))
+    }
+}
+
+struct Checked {
+    item: Item,
+    place: Place,
+    gist: Gist,
+    findings: Vec<Rc<Finding>>,
+}
+
+#[derive(Default)]
+pub struct Linter {
+    scope: Scope,
+    checked: HashMap<Key, Checked>,
+    /// The keys of `checked` that are in scope, in the order of the report, and the documents in scope.
+    order: Vec<Key>,
+    documents: Vec<DocumentId>,
+    pages: Vec<Rc<Finding>>,
+    histories: Histories,
+    calls: Calls,
+    out_of_date: bool,
+    findings: Rc<[Rc<Finding>]>,
+}
+
+impl Linter {
+    /// A linter belongs to one recording.
+    pub fn new(scope: Scope) -> Self {
+        Self { scope, ..Self::default() }
+    }
+
+    /// All the findings of a recording at once.
+    pub fn check(recording: &Recording, scope: Scope) -> Vec<Finding> {
+        let mut linter = Self::new(scope);
+        linter.advance(recording, &mut || false);
+        linter.findings.iter().map(|finding| Finding::clone(finding)).collect()
+    }
+
+    /// As of the last time that [`Linter::advance`] caught up. The same `Rc` until something changes.
+    pub fn findings(&self) -> &Rc<[Rc<Finding>]> {
+        &self.findings
+    }
+
+    /// Works until it has caught up, and then returns true, or until `out_of_time`, which it asks after each
+    /// tool and call.
+    pub fn advance(&mut self, recording: &Recording, out_of_time: &mut dyn FnMut() -> bool) -> bool {
+        let in_scope = |document: &&Document| document.live || self.scope != Scope::Live;
+        let documents: Vec<&Document> = recording.documents().iter().filter(in_scope).collect();
+        let mut order = Vec::with_capacity(self.order.len());
+        for document in &documents {
+            for (key, item) in Item::all(document) {
+                order.push(key);
+                if !self.checked.contains_key(&key) {
+                    self.checked.insert(key, self.check_item(document, item));
+                    if out_of_time() {
+                        return false;
+                    }
+                }
+            }
+        }
+        let ids: Vec<_> = documents.iter().map(|document| document.id).collect();
+        if order != self.order || ids != self.documents {
+            let current: HashSet<_> = order.iter().collect();
+            self.checked.retain(|key, _| current.contains(key));
+            self.histories.retain(|key| ids.binary_search(&key.document).is_ok());
+            (self.order, self.documents) = (order, ids);
+            self.pages = self.check_pages(recording);
+            self.out_of_date = true;
+        }
+        self.out_of_date |= self.histories.read(recording);
+        let caught_up = self.histories.check(out_of_time) && self.calls.check(recording, out_of_time);
+        // Definitions need not wait for a backlog of calls, which a busy page may never let us clear.
+        if std::mem::take(&mut self.out_of_date) | std::mem::take(&mut self.calls.changed) {
+            self.collect(recording, &documents);
+            self.out_of_date = !caught_up;
+        }
+        caught_up
+    }
+
+    fn check_item(&self, document: &Document, item: Item) -> Checked {
+        let from_list = self.scope == Scope::List;
+        let (place, gist) = match &item {
+            Item::Tool(tool) => (Place::of_tool(document.id, tool), Gist::of(tool)),
+            Item::Refusal(refusal) => (Place::of_tool(document.id, &refusal.tool), Gist::default()),
+            Item::Form(form) => (Place::of_form(document.id, form), Gist::default()),
+        };
+        let findings = match &item {
+            Item::Tool(tool) => subject::check(document, &place, tool, None, from_list),
+            Item::Refusal(refusal) => {
+                subject::check(document, &place, &refusal.tool, Some(refusal), from_list)
+            }
+            Item::Form(form) => run(&place, |check, report| {
+                if let Check::PlainForm(check) = check {
+                    check(form, report);
+                }
+            }),
+        };
+        Checked { item, place, gist, findings: findings.into_iter().map(Rc::new).collect() }
+    }
+
+    fn check_pages(&self, recording: &Recording) -> Vec<Rc<Finding>> {
+        let mut pages = BTreeMap::<DocumentId, Vec<Listed>>::new();
+        for key @ (document, _) in &self.order {
+            if let Some(Checked { item: Item::Tool(tool), place, gist, .. }) = self.checked.get(key) {
+                let ancestors = std::iter::successors(Some(*document), |id| recording.document(*id)?.parent);
+                // The bound is for a trace whose frames were edited into a circle.
+                let top = ancestors.take(64).last().unwrap_or(*document);
+                pages.entry(top).or_default().push(Listed { document: *document, tool, place, gist });
+            }
+        }
+        let findings = pages.iter().flat_map(|(top, tools)| {
+            run(&Place { document: Some(*top), ..Place::default() }, |check, report| {
+                if let Check::Page(check) = check {
+                    check(tools, report);
+                }
+            })
+        });
+        findings.map(Rc::new).collect()
+    }
+
+    fn collect(&mut self, recording: &Recording, documents: &[&Document]) {
+        let urls: HashSet<_> = documents.iter().map(|document| address(document)).collect();
+        let document_of = |finding: &Finding| recording.document(finding.place.document?);
+        let in_scope = |document: &Document| self.documents.binary_search(&document.id).is_ok();
+        let still_stands = |finding: &&Rc<Finding>| {
+            document_of(finding)
+                .is_some_and(|document| in_scope(document) || !urls.contains(address(document)))
+        };
+        let definitions =
+            self.order.iter().filter_map(|key| self.checked.get(key)).flat_map(|it| &it.findings);
+        let histories =
+            self.histories.findings().filter(|finding| document_of(finding).is_some_and(in_scope));
+        let all =
+            definitions.chain(&self.pages).chain(histories).chain(self.calls.findings().filter(still_stands));
+        // A trace has a document for each time that a page was loaded.
+        let mut first_seen = HashMap::new();
+        let first_time = |finding: &&Rc<Finding>| {
+            self.scope != Scope::Everything || {
+                let key = (document_of(finding).map(address), finding.key(), finding.message.clone());
+                *first_seen.entry(key).or_insert(finding.place.document) == finding.place.document
+            }
+        };
+        let findings: Rc<[_]> = all.filter(first_time).cloned().collect();
+        let same = |(new, old): (&Rc<Finding>, &Rc<Finding>)| Rc::ptr_eq(new, old) || new == old;
+        if findings.len() != self.findings.len() || !findings.iter().zip(&*self.findings).all(same) {
+            self.findings = findings;
+        }
+    }
+}
+
+fn address(document: &Document) -> &str {
+    document.url.split('#').next().unwrap_or_default()
+}

@@ -1,0 +1,34 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "debugging-hint",
+    group: Group::Safety,
+    severity: Severity::Note,
+    guesses: true,
+    when: "A diagnostic tool lacks `debugging`, or a consequential tool has it.",
+    why: "The hint keeps developers' tools out of a visitor's agent. It is not access control: anyone can \
+        still call the tool.",
+    bad: tool!("dump_state", "Returns the whole store, for debugging."),
+    good: tool!("dump_state", "Returns the whole store, for debugging.", "annotations: { debugging: true }"),
+    checks: &[Check::Script(check)],
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    let hints = subject.tool.hints();
+    if hints.debugging && hints.consequential_hint {
+        let help = "`debugging` does not stop anyone calling it. Leave the tool out of production builds.";
+        report.add("A debugging tool is consequential.", help).at("/annotations/debugging");
+    }
+    if hints.debugging || super::annotation_unknown::attempted(subject, "debugging") {
+        return;
+    }
+    // Later sentences often name debugging as one use among others.
+    let opening = split(sentences(&subject.tool.description).next().unwrap_or_default());
+    let found = find_phrase(&split(&subject.tool.name), &["debug|devtools", "dump app? state|store"])
+        .or_else(|| find_phrase(&opening, &["for debugging|diagnostics"]));
+    if let Some(words) = found {
+        let message =
+            format!("It sounds like a developer's tool ({}), but is not marked as one.", quote(&words));
+        report.add(message, "Add the hint to `annotations`.").at("/annotations").js("debugging: true,");
+    }
+}

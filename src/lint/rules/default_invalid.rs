@@ -1,0 +1,69 @@
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+
+use super::prelude::*;
+use crate::schema::{Graph, NodeId, Type, Validator};
+
+pub static RULE: Rule = Rule {
+    id: "default-invalid",
+    group: Group::Schemas,
+    severity: Severity::Warning,
+    guesses: false,
+    when: "A default or an example breaks its own schema.",
+    why: "Agents copy these values.",
+    bad: parameter!(
+        "bags: { type: \"integer\", default: \"1\", description: \"Checked bags per traveller\" }"
+    ),
+    good: parameter!("bags: { type: \"integer\", default: 1, description: \"Checked bags per traveller\" }"),
+    checks: &[Check::Script(check)],
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    for (root, nodes) in &subject.schemas {
+        let doubtful: Vec<_> = nodes.iter().filter(|node| doubtful_values(node).next().is_some()).collect();
+        if doubtful.is_empty() {
+            continue;
+        }
+        // One graph holds them all, as the items of a tuple, beside the definitions that they refer to.
+        let mut tuple = json!({ "prefixItems": doubtful.iter().map(|node| node.schema).collect::<Vec<_>>() });
+        for keyword in ["$schema", "$defs", "definitions"] {
+            tuple[keyword] = root[keyword].clone();
+        }
+        let graph = Rc::new(Graph::new(&tuple));
+        for (node, id) in doubtful.iter().zip(graph[NodeId::ROOT].list("prefixItems")) {
+            let Ok(validator) = Validator::at(graph.clone(), *id) else { continue };
+            for (what, keyword, value) in doubtful_values(node) {
+                if let Some(problems) = describe_problems(&validator, value) {
+                    let help = format!("Correct the {what}, or widen the schema.");
+                    let finding = report.add(format!("The {what} breaks its own schema. {problems}"), help);
+                    finding.at(format!("{}/{keyword}", node.pointer));
+                }
+            }
+        }
+    }
+}
+
+/// Each with what to call it and its place in the node.
+fn doubtful_values<'a>(node: &outline::Node<'a>) -> impl Iterator<Item = (&'static str, String, &'a Value)> {
+    let keywords = node.keywords;
+    let default = keywords.get("default").map(|value| ("default", "default".to_owned(), value));
+    let examples = outline::list(keywords, "examples").iter().enumerate();
+    let examples = examples.map(|(index, value)| ("example", format!("examples/{index}"), value));
+    default.into_iter().chain(examples).filter(move |(.., value)| !plainly_fits(keywords, value))
+}
+
+/// Most defaults sit beside a bare type, and need no validator compiled for them.
+fn plainly_fits(keywords: &outline::Keywords, value: &Value) -> bool {
+    keywords.iter().all(|(keyword, expected)| match keyword.as_str() {
+        "default" | "examples" | "description" | "title" => true,
+        "type" => outline::types(keywords).filter_map(Type::named).any(|kind| kind.admits(value)),
+        "enum" => expected.as_array().is_some_and(|values| values.contains(value)),
+        "anyOf" => {
+            let mut branches =
+                outline::list(keywords, "anyOf").iter().filter_map(|branch| branch.as_object());
+            branches.any(|branch| plainly_fits(branch, value))
+        }
+        _ => false,
+    })
+}

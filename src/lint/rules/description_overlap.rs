@@ -1,0 +1,94 @@
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use super::prelude::*;
+use crate::tool::Tool;
+
+pub static RULE: Rule = Rule {
+    id: "description-overlap",
+    group: Group::Descriptions,
+    severity: Severity::Warning,
+    guesses: true,
+    when: "Two tools of one document are described in nearly the same words.",
+    why: "An agent cannot tell which to call.",
+    bad: concat!(
+        tool!("find_fares", "Searches for flights between two airports."),
+        "\n",
+        tool!("find_routes", "Search flights between two airports")
+    ),
+    good: concat!(
+        tool!("find_fares", "Finds priced flights between two airports."),
+        "\n",
+        tool!("find_routes", "Lists the airports served from one airport.")
+    ),
+    checks: &[Check::Page(check)],
+};
+
+/// With fewer words than this, one word more is a real difference.
+const MANY_WORDS: usize = 7;
+const MAX_WORDS: usize = 60;
+
+/// A description as hashes, so that finding its twin is a look-up and not a comparison with every other.
+#[derive(Default)]
+pub struct Gist {
+    whole: Option<u64>,
+    /// The same with one word left out, for each word that could go unnoticed.
+    shortened: Vec<u64>,
+}
+
+impl Gist {
+    pub fn of(tool: &Tool) -> Self {
+        let (words, name) = (split(&tool.description), split(&tool.name));
+        let kept: Vec<_> =
+            words.iter().filter(|word| !is_filler(word)).map(|word| plainest(stem(word))).collect();
+        if kept.len() < 2 || !is_english(&words) {
+            return Self::default();
+        }
+        // Summing hashes of neighbouring pairs keeps the order, and lets a word be taken out in one step.
+        let at = |index: usize| kept.get(index).copied();
+        let pair = |one, next| BuildHasherDefault::<DefaultHasher>::default().hash_one((at(one), at(next)));
+        let whole =
+            (0..=kept.len()).fold(0, |sum: u64, index| sum.wrapping_add(pair(index.wrapping_sub(1), index)));
+        let tells_apart = |word: &str| {
+            name.iter().any(|part| stem(part) == word)
+                || among(word, "not no without only all")
+                || word.contains(|c: char| c.is_ascii_digit())
+        };
+        let long = (MANY_WORDS..MAX_WORDS).contains(&kept.len());
+        let shortened = (0..kept.len()).filter(|index| long && !tells_apart(kept[*index])).map(|index| {
+            let before = index.wrapping_sub(1);
+            let gap = whole.wrapping_sub(pair(before, index)).wrapping_sub(pair(index, index + 1));
+            gap.wrapping_add(pair(before, index + 1))
+        });
+        Self { whole: Some(whole), shortened: shortened.collect() }
+    }
+}
+
+fn plainest(word: &str) -> &str {
+    match word {
+        "fetch" | "retrieve" | "return" | "read" => "get",
+        "find" => "search",
+        "remove" => "delete",
+        other => other,
+    }
+}
+
+fn check(tools: &[Listed], report: &mut Report) {
+    let mut first = HashMap::new();
+    for listed in tools {
+        if let Some(whole) = listed.gist.whole {
+            first.entry((listed.document, whole)).or_insert(listed);
+        }
+    }
+    for listed in tools {
+        let hashes = listed.gist.whole.iter().chain(&listed.gist.shortened);
+        let mut twins = hashes.filter_map(|hash| first.get(&(listed.document, *hash)));
+        if let Some(twin) = twins.find(|twin| twin.tool.name != listed.tool.name) {
+            let (name, words) = (quote(&twin.tool.name), quote(&twin.tool.description));
+            let message = format!("It is described in nearly the same words as {name}: {words}.");
+            let finding = report.add(message, "Say what sets each apart, or make them one tool.");
+            finding.place = listed.place.clone();
+            finding.at("/description").related = Some(Box::new(twin.place.clone()));
+        }
+    }
+}

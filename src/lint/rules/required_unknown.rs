@@ -1,0 +1,53 @@
+use indexmap::IndexSet;
+
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "required-unknown",
+    group: Group::Schemas,
+    severity: Severity::Warning,
+    guesses: false,
+    when: "`required` names a property that is not declared.",
+    why: "An agent is made to send a value that nothing describes, usually after a rename.",
+    bad: parameter!(
+        "bags: { type: \"integer\", description: \"Checked bags per traveller\" }",
+        "required: [\"bag\"]"
+    ),
+    good: parameter!(
+        "bags: { type: \"integer\", description: \"Checked bags per traveller\" }",
+        "required: [\"bags\"]"
+    ),
+    checks: &[Check::Script(check)],
+};
+
+fn check(subject: &Subject, report: &mut Report) {
+    for (root, nodes) in &subject.schemas {
+        for node in nodes.iter().filter(|node| !outline::list(node.keywords, "required").is_empty()) {
+            // A branch may require what the schema around it, or another branch, declares.
+            let outwards =
+                std::iter::successors(Some(node), |node| nodes.get(node.parent.filter(|_| node.in_place)?));
+            let facets: Vec<_> = outwards.flat_map(|node| outline::facets(root, node.schema)).collect();
+            let declared: IndexSet<&str> = facets
+                .iter()
+                .flat_map(|facet| outline::properties(facet))
+                .map(|(name, _)| name.as_str())
+                .collect();
+            let misspelt = |key: &String| super::schema_keyword_unknown::meant(key) == Some("properties");
+            if facets
+                .iter()
+                .any(|facet| facet.contains_key("patternProperties") || facet.keys().any(misspelt))
+            {
+                continue;
+            }
+            for (index, name) in outline::list(node.keywords, "required").iter().enumerate() {
+                let Some(name) = name.as_str().filter(|name| !declared.contains(name)) else { continue };
+                let help = match nearest(name, declared.iter().copied().take(100)) {
+                    Some(meant) => format!("Write {}.", quote(meant)),
+                    None => "Declare it under `properties`, or take it out of `required`.".to_owned(),
+                };
+                let message = format!("{} is required, but not declared.", quote(name));
+                report.add(message, help).at(format!("{}/required/{index}", node.pointer));
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+use super::prelude::*;
+use crate::recording::Received;
+
+pub static RULE: Rule = Rule {
+    id: "result-over-budget",
+    group: Group::Calls,
+    severity: Severity::Note,
+    guesses: false,
+    when: "A result is over 1,500 characters.",
+    why: "This is the budget in Chrome's guide to secure tools. An agent may cut a longer result short.",
+    bad: concat!(
+        "await ",
+        custom!("execute: () => ({ terms: \"Bags must be labelled. \".repeat(100) })"),
+        "\nawait call(\"add_bag\", {});"
+    ),
+    good: concat!(
+        "await ",
+        custom!("execute: () => ({ terms: \"https://example.com/terms\" })"),
+        "\nawait call(\"add_bag\", {});"
+    ),
+    checks: &[Check::Call(check)],
+};
+
+const BUDGET: u64 = 1_500;
+
+fn check(subject: &CallSubject, report: &mut Report) {
+    // What counts is the text that the caller got: a string arrives without its quotes and escapes.
+    if subject.result().is_some_and(|result| result.length() > BUDGET) {
+        let length = match subject.call.received_or_inferred() {
+            Some((Received::Text(text), _)) => text.length(),
+            _ => subject.result().map_or(0, |result| result.length()),
+        };
+        if length > BUDGET {
+            let help = format!("Keep to {BUDGET}: return fewer fields, or a page at a time.");
+            report.add(format!("A result had {length} characters."), help);
+        }
+    }
+}

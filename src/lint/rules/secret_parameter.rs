@@ -1,0 +1,53 @@
+use super::prelude::*;
+use crate::secrets::{is_secret_control, is_secret_name};
+
+pub static RULE: Rule = Rule {
+    id: "secret-parameter",
+    group: Group::Safety,
+    severity: Severity::Warning,
+    guesses: true,
+    when: "A tool asks the agent for a password, card number or token.",
+    why: "The value passes through the model, its provider and their logs.",
+    bad: parameter!("password: { type: \"string\", description: \"The traveller's own, to sign in\" }"),
+    good: parameter!("email: { type: \"string\", description: \"Where to send a sign-in link\" }"),
+    checks: &[Check::Script(check), Check::Form(check_form)],
+};
+
+/// A token or a cookie is only a credential when something says so.
+const CREDENTIAL_WORDS: &str =
+    "access api auth authentication authorization bearer jwt login oauth refresh secret session";
+
+fn check(subject: &Subject, report: &mut Report) {
+    for parameter in &subject.parameters {
+        let declared =
+            parameter.facets.iter().any(|facet| outline::text(facet, "format") == Some("password"));
+        let takes_text = ["string", "integer", "number"].iter().any(|kind| parameter.may_be(kind));
+        if !takes_text
+            || parameter.has_any(&["enum", "const"])
+            || !declared && !is_secret_name(parameter.name)
+        {
+            continue;
+        }
+        let name = split(parameter.name);
+        let doubtful = !declared && name.last().is_some_and(|word| among(stem(word), "token cookie"));
+        let said = split(parameter.description().unwrap_or_default());
+        if !doubtful || name.iter().chain(&said).any(|word| among(word, CREDENTIAL_WORDS)) {
+            let message = format!("Parameter {} asks the agent for a secret.", quote(&parameter.path));
+            report
+                .add(message, "Use the user's session, or let the user type it into the page.")
+                .at(&parameter.pointer);
+        }
+    }
+}
+
+fn check_form(subject: &Subject, form: &Form, report: &mut Report) {
+    // With `toolautosubmit`, it is `autosubmit-sensitive`.
+    let asked = |name: &str| !form.autosubmit && subject.property(name).is_some();
+    let secret: Vec<_> =
+        form.controls.iter().filter(|control| asked(&control.name) && is_secret_control(control)).collect();
+    if let Some(first) = secret.first() {
+        let names = quote_all(secret.iter().map(|control| control.name.as_str()));
+        let help = "Ask for it in a later step that is not a tool, so that the user types it.";
+        report.add(format!("The form asks the agent for a secret: {names}."), help).on(first);
+    }
+}

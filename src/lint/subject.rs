@@ -1,0 +1,185 @@
+//! A definition made ready for the rules: parsed and walked once for all of them.
+
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::intent::Intent;
+use super::outline::{self, Node, Parameter};
+use super::words::quote;
+use super::{Check, Finding, Place, run};
+use crate::recording::Document;
+use crate::tool::{Cause, Control, Form, Refusal, Tool};
+
+pub(crate) struct Subject<'a> {
+    pub tool: &'a Tool,
+    pub refusal: Option<&'a Refusal>,
+    pub document: &'a Document,
+    /// From a tool list, which may be an MCP server's, instead of from a page.
+    pub from_list: bool,
+    /// The input schema, when there is one that can be read.
+    pub schema: Option<&'a Value>,
+    /// The input and output schemas, each with its subschemas. Empty for a form, as is `parameters`.
+    pub schemas: Vec<(&'a Value, Vec<Node<'a>>)>,
+    pub parameters: Vec<Parameter<'a>>,
+    pub texts: Vec<Text<'a>>,
+    pub intent: Option<Intent>,
+}
+
+/// Prose that an agent reads.
+pub struct Text<'a> {
+    /// To open a sentence with: "The description".
+    pub label: String,
+    pub text: &'a str,
+    pointer: String,
+    control: Option<&'a Control>,
+}
+
+impl Text<'_> {
+    pub fn locate(&self, finding: &mut Finding) {
+        match self.control {
+            Some(control) => finding.on(control),
+            None => finding.at(self.pointer.clone()),
+        };
+    }
+}
+
+pub(super) fn check(
+    document: &Document,
+    place: &Place,
+    tool: &Tool,
+    refusal: Option<&Refusal>,
+    from_list: bool,
+) -> Vec<Finding> {
+    let input = tool.input_schema.as_ref().and_then(|schema| schema.parse().ok());
+    let output = tool.declared_output_schema().and_then(|schema| schema.parse().ok());
+    let written = |schema| Option::filter(schema, |_| tool.form.is_none());
+    let schemas = [(written(input.as_ref()), "/inputSchema"), (written(output.as_ref()), "/outputSchema")];
+    let mut subject = Subject {
+        tool,
+        refusal,
+        document,
+        from_list,
+        schema: input.as_ref(),
+        parameters: schemas[0].0.map(|root| outline::parameters(root, "/inputSchema")).unwrap_or_default(),
+        schemas: schemas.iter().filter_map(|&(root, at)| Some((root?, outline::nodes(root?, at)))).collect(),
+        texts: Vec::new(),
+        intent: Intent::of(tool),
+    };
+    subject.texts = subject.gather_texts();
+    let mut findings = run(place, |check, report| match (check, &tool.form) {
+        (Check::Tool(check), _) | (Check::Script(check), None) => check(&subject, report),
+        (Check::Form(check), Some(form)) => check(&subject, form, report),
+        _ => {}
+    });
+    // A definition that was registered twice has had its other faults reported the first time.
+    if subject.rival().is_some_and(|rival| rival.description == tool.description) {
+        findings.retain(|finding| finding.rule.id == "name-duplicate");
+    }
+    findings
+}
+
+impl<'a> Subject<'a> {
+    pub fn refused_for(&self, cause: Cause) -> bool {
+        self.refusal.is_some_and(|refusal| refusal.cause == cause)
+    }
+
+    /// The tool that had this one's name first.
+    pub fn rival(&self) -> Option<&'a Rc<Tool>> {
+        self.document.tools.get(&self.tool.name).filter(|_| self.refused_for(Cause::NameDuplicate))
+    }
+
+    pub fn members(&self) -> &'a [String] {
+        self.tool.written.as_ref().map_or(&[], |written| &written.members)
+    }
+
+    pub fn annotation_keys(&self) -> &'a [String] {
+        self.tool.written.as_ref().map_or(&[], |written| &written.annotation_keys)
+    }
+
+    /// Each subschema with the schema that it is a part of.
+    pub fn nodes(&self) -> impl Iterator<Item = (&'a Value, &Node<'a>)> {
+        self.schemas.iter().flat_map(|(root, nodes)| nodes.iter().map(move |node| (*root, node)))
+    }
+
+    /// What Chrome made of the controls with this name.
+    pub fn property(&self, name: &str) -> Option<&'a Value> {
+        self.schema?.get("properties")?.get(name)
+    }
+
+    /// Whether the schema that Chrome made is at hand. A refused form has none.
+    pub fn has_form_schema(&self) -> bool {
+        self.refusal.is_none() && self.schema.is_some()
+    }
+
+    fn gather_texts(&self) -> Vec<Text<'a>> {
+        let own = |label: &str, text, pointer: &str| Text {
+            label: label.to_owned(),
+            text,
+            pointer: pointer.to_owned(),
+            control: None,
+        };
+        let mut texts = vec![
+            own("The description", &self.tool.description, "/description"),
+            own("The title", &self.tool.title, "/title"),
+        ];
+        for (_, node) in self.nodes() {
+            for keyword in ["description", "title"] {
+                let pointer = || format!("{}/{keyword}", node.pointer);
+                let text = outline::text(node.keywords, keyword);
+                texts.extend(text.map(|text| own(&format!("A {keyword} in the schema"), text, &pointer())));
+            }
+        }
+        for parameter in &self.parameters {
+            texts.push(own("A parameter's name", parameter.name, &parameter.pointer));
+        }
+        for group in self.tool.form.iter().flat_map(|form| groups(form)) {
+            let control = group[0];
+            let text = self.property(&control.name).and_then(|schema| schema.get("description")?.as_str());
+            let label = format!("The description of {}", quote(&control.name));
+            texts.extend(text.map(|text| Text { control: Some(control), ..own(&label, text, "") }));
+        }
+        texts
+    }
+}
+
+/// Whether an agent could be expected to fill the control.
+pub fn is_fillable(control: &Control) -> bool {
+    let fixed = control.read_only && control.kind != "checkbox";
+    let bookkeeping = control.kind == "hidden" && control.description.is_none();
+    !control.disabled && !fixed && !bookkeeping
+}
+
+/// The enabled controls that the form owns, by name, in order of appearance. No group is empty.
+pub fn groups(form: &Form) -> Vec<Vec<&Control>> {
+    let mut groups = indexmap::IndexMap::<&str, Vec<&Control>>::new();
+    for control in form.controls.iter().filter(|c| !c.name.is_empty() && !c.disabled && !c.in_shadow_root) {
+        groups.entry(&control.name).or_default().push(control);
+    }
+    groups.into_values().collect()
+}
+
+/// What a definition takes of an agent's context, in characters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    /// With the title.
+    pub name: u64,
+    pub description: u64,
+    /// Input and output, as JSON.
+    pub schemas: u64,
+}
+
+impl Cost {
+    pub fn of(tool: &Tool) -> Self {
+        let length = |text: &str| text.chars().count() as u64;
+        Self {
+            name: length(&tool.name) + length(&tool.title),
+            description: length(&tool.description),
+            schemas: tool.input_schema.iter().chain(&tool.output_schema).map(|schema| schema.length()).sum(),
+        }
+    }
+
+    pub fn total(self) -> u64 {
+        self.name + self.description + self.schemas
+    }
+}

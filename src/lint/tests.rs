@@ -1,0 +1,251 @@
+//! The rules' own examples run in a browser, in tests/e2e/lint-rules.test.js. These are the harder cases.
+
+use std::rc::Rc;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::recording::testing::Tab;
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn in_list(tools: Value) -> Vec<Finding> {
+    ToolList::parse(&format!("{tools:#}")).unwrap().findings("tools.json")
+}
+
+/// "rule pointer" for each finding of a tool with this schema.
+fn in_schema(schema: Value) -> Vec<String> {
+    let findings = in_list(
+        json!([{ "name": "update_trip", "description": "Changes a booking.", "inputSchema": schema }]),
+    );
+    let line = |it: &Finding| {
+        format!("{} {}", it.rule.id, it.place.pointer.as_deref().unwrap().replace("/inputSchema", ""))
+    };
+    findings.iter().map(line).collect()
+}
+
+fn ids(findings: &[Rc<Finding>]) -> Vec<&'static str> {
+    findings.iter().map(|finding| finding.rule.id).collect()
+}
+
+fn caught_up(linter: &mut Linter, tab: &Tab) -> Rc<[Rc<Finding>]> {
+    assert!(linter.advance(&tab.recording, &mut || false));
+    linter.findings().clone()
+}
+
+#[test]
+fn rules_md_is_up_to_date() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, reference()).unwrap();
+    }
+    let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(written == reference(), "docs/rules.md is stale: run this test with UPDATE_DOCS=1");
+}
+
+#[test]
+fn every_rule_file_is_listed_and_no_guess_is_an_error() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/lint/rules")).unwrap();
+    for name in files.map(|file| file.unwrap().file_name().into_string().unwrap()) {
+        let id = name.trim_end_matches(".rs").replace('_', "-");
+        assert!(matches!(&*id, "mod" | "examples") || Rule::named(&id).is_some(), "{id}");
+    }
+    assert!(RULES.iter().all(|rule| !rule.guesses || rule.severity != Severity::Error));
+}
+
+#[test]
+fn parameters_are_followed_through_references_and_reported_once() {
+    let described = json!({ "type": "string", "description": "Three letters" });
+    let found = in_schema(json!({
+        "type": "object",
+        "properties": {
+            "from": { "$ref": "#/$defs/code" },
+            "legs": { "type": "array", "description": "In order", "items": { "$ref": "#/$defs/leg" } },
+            "back": { "description": "The way home", "$ref": "#/$defs/leg" },
+            "pay": {
+                "type": "object",
+                "description": "How to settle",
+                "properties": { "card": described },
+                "oneOf": [{ "properties": { "card": { "maxLength": 3 }, "kind": { "const": "a" } }, "required": ["card"] }],
+            },
+        },
+        "$defs": {
+            "code": described,
+            "leg": { "type": "object", "properties": { "next": { "$ref": "#/$defs/leg" } } },
+            "unused": { "properties": { "a": {} } },
+        },
+    }));
+    assert_eq!(found, ["parameter-description-missing /$defs/leg/properties/next"]);
+}
+
+#[test]
+fn one_mistake_in_a_schema_gives_one_finding() {
+    let with = |keywords: Value| {
+        let mut property = json!({ "description": "Checked bags" });
+        property.as_object_mut().unwrap().extend(keywords.as_object().unwrap().clone());
+        let defs = json!({ "count": { "type": "integer", "minimum": 1 } });
+        in_schema(json!({ "type": "object", "properties": { "n": property }, "$defs": defs })).join(", ")
+    };
+    assert_eq!(in_schema(json!({ "type": "objekt" })), ["schema-invalid /type"]);
+    assert_eq!(with(json!({ "typ": "integer" })), "schema-keyword-unknown /properties/n/typ");
+    assert_eq!(with(json!({ "$ref": "#/$defs/gone" })), "schema-invalid /properties/n/$ref");
+    assert_eq!(with(json!({ "type": "string", "required": true })), "schema-invalid /properties/n/required");
+    assert_eq!(
+        with(json!({ "$ref": "#/$defs/count", "examples": [1, 0] })),
+        "default-invalid /properties/n/examples/1"
+    );
+    assert_eq!(with(json!({ "type": "string", "pattern": "(?i)a" })), "schema-invalid /properties/n/pattern");
+    assert_eq!(with(json!({ "type": "string", "pattern": "[\\w-.](?<=a)", "x-min": 1, "example": "a" })), "");
+}
+
+#[test]
+fn every_shape_of_tool_list_gives_the_same_findings() {
+    let schema = json!({ "type": "object", "properties": { "q": { "type": "string" } } });
+    let tools = json!([{ "name": "add bag", "description": "Adds \"one\" { bag }.", "inputSchema": schema }]);
+    let block = format!(
+        "script_tools {{\n name: \"add bag\"\n description: {}\n input_schema: {}\n}}\n",
+        tools[0]["description"],
+        json!(schema.to_string())
+    );
+    let rpc = json!({ "jsonrpc": "2.0", "id": 1, "result": { "tools": tools } });
+    for text in [tools.to_string(), json!({ "tools": tools }).to_string(), rpc.to_string(), block] {
+        let found: Vec<_> =
+            ToolList::parse(&text).unwrap().findings("f").iter().map(|it| it.rule.id).collect();
+        assert_eq!(found, ["name-invalid", "parameter-description-missing"], "{text}");
+    }
+    let lines: Vec<_> = in_list(tools).iter().map(|it| it.place.source.as_ref().unwrap().line).collect();
+    assert_eq!(lines, [3, 8]);
+}
+
+#[test]
+fn a_file_that_is_no_tool_list_says_why() {
+    let error = |text| ToolList::parse(text).err().unwrap().to_string();
+    assert_eq!(error("[\n{\"name\": 5}]"), "the tool at line 2 has a name that is not a string");
+    assert!(error(r#"[{"name": "case", "messages": []}]"#).contains("not a tool list"));
+    assert!(error("{\"tools\": [").contains("not valid JSON"));
+    assert!(error("script_tools { name: \"a\"").contains("not a whole"));
+}
+
+#[test]
+fn mcps_hints_are_right_in_a_list_and_wrong_on_a_page() {
+    let tool = json!({ "name": "delete_trip", "description": "Removes a booking.", "annotations": { "destructiveHint": true } });
+    assert_eq!(in_list(json!([tool])), []);
+    let mut tab = Tab::new("http://localhost/");
+    tab.register(tool);
+    assert_eq!(ids(&caught_up(&mut Linter::default(), &tab)), ["annotation-unknown"]);
+}
+
+#[test]
+fn only_what_changed_is_checked_again_and_slices_give_the_same_result() {
+    let mut tab = Tab::new("http://localhost/");
+    (0..30).for_each(|n| tab.register(json!({ "name": format!("add_{n}"), "description": " " })));
+    (0..200).for_each(|_| _ = tab.call("add_0", json!({}), Err("full")));
+    let (mut linter, mut slices) = (Linter::default(), 0);
+    while !linter.advance(&tab.recording, &mut || true) {
+        slices += 1;
+    }
+    assert!(slices >= 230);
+    let findings: Vec<_> = linter.findings().iter().map(|finding| Finding::clone(finding)).collect();
+    assert_eq!(findings, Linter::check(&tab.recording, Scope::Live));
+    assert_eq!((findings.len(), findings[30].occurrences), (31, 200));
+
+    let before = linter.findings().clone();
+    assert!(Rc::ptr_eq(&before, &caught_up(&mut linter, &tab)));
+    tab.register(json!({ "name": "add_meal", "description": "Orders a hot dish." }));
+    let mut steps = 0;
+    linter.advance(&tab.recording, &mut || {
+        std::mem::replace(&mut steps, 1) > 0 && unreachable!("checked twice")
+    });
+    assert_eq!(steps, 1);
+}
+
+#[test]
+fn a_calls_finding_lasts_until_its_page_is_reloaded_or_the_log_is_cleared() {
+    let (mut tab, mut linter) = (Tab::new("http://localhost/a"), Linter::default());
+    let fail = |tab: &mut Tab| {
+        tab.register(json!({ "name": "add_bag", "description": "Adds hold luggage." }));
+        tab.call("add_bag", json!({}), Err("full"));
+    };
+    fail(&mut tab);
+    tab.navigate("http://localhost/b");
+    assert_eq!(ids(&caught_up(&mut linter, &tab)), ["error-hidden"]);
+    tab.navigate("http://localhost/a");
+    assert_eq!(caught_up(&mut linter, &tab).len(), 0);
+    fail(&mut tab);
+    assert_eq!(caught_up(&mut linter, &tab).len(), 1);
+    assert_eq!(Linter::check(&tab.recording, Scope::Everything).len(), 1);
+    tab.recording.clear();
+    assert_eq!(caught_up(&mut linter, &tab).len(), 0);
+}
+
+#[test]
+fn a_finding_does_not_repeat_a_secret() {
+    let mut tab = Tab::new("http://localhost/");
+    let schema =
+        json!({ "type": "object", "properties": { "password": { "type": "string", "maxLength": 3 } } });
+    tab.register(json!({ "name": "sign_in", "description": "Opens a session.", "inputSchema": schema }));
+    let id = tab.call("sign_in", json!({ "password": "correct horse" }), Err("correct horse is wrong"));
+    let findings = check_call(tab.recording.call(id).unwrap());
+    assert_eq!(findings.iter().map(|it| it.rule.id).collect::<Vec<_>>(), ["input-invalid", "error-hidden"]);
+    assert!(findings.iter().all(|finding| !finding.message.contains("horse")), "{findings:?}");
+}
+
+#[test]
+fn a_stored_dismissal_still_hides_its_finding() {
+    let findings = in_list(json!([{ "name": "add bag", "description": "" }]));
+    let mut dismissed: Dismissed =
+        serde_json::from_str(r#"{ "version": 1, "rules": ["name-invalid"], "findings": ["FINGERPRINT"] }"#)
+            .unwrap();
+    assert!(findings.len() == 2 && findings.iter().all(|finding| dismissed.hides(finding)));
+    findings.iter().for_each(|finding| dismissed.restore(finding));
+    assert_eq!(dismissed, Dismissed::default());
+}
+
+#[test]
+fn the_corpus_has_the_findings_that_were_reviewed() {
+    let Ok(files) = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus")) else {
+        return eprintln!("skipped: there is no ../shared/corpus");
+    };
+    let mut counts = std::collections::BTreeMap::<_, u32>::new();
+    for path in files.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
+        for finding in ToolList::parse(&std::fs::read_to_string(path).unwrap()).unwrap().findings("f") {
+            *counts.entry(finding.rule.id).or_default() += 1;
+        }
+    }
+    insta::assert_json_snapshot!(counts);
+}
+
+/// Real keywords with values of any shape.
+fn schemas() -> impl Strategy<Value = Value> {
+    let plain = json!([null, true, 0, -1, 1.5, 2, "string", "text", [], ["string"], ["a", "a"], [1], {}]);
+    // These have formats and shapes that no tool's schema turns on.
+    let is_exotic = |key: &&str| {
+        key.starts_with('$') && *key != "$defs" || key.starts_with("depend") && *key != "dependentSchemas"
+    };
+    let keywords: Vec<_> = meta_schema::keywords().filter(|key| !is_exotic(key)).collect();
+    prop::sample::select(plain.as_array().unwrap().clone()).prop_recursive(3, 8, 2, move |inner| {
+        let object = prop::collection::vec((prop::sample::select(keywords.clone()), inner.clone()), 1..3);
+        let object = object.prop_map(|members| members.into_iter().collect::<Value>());
+        prop_oneof![3 => object, 1 => prop::collection::vec(inner, 1..3).prop_map(Value::from)]
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn schema_invalid_agrees_with_the_meta_schema(schema in schemas().prop_filter("an object", Value::is_object)) {
+        prop_assume!(!schema.to_string().contains("additionalItems"));
+        let invalid = in_schema(schema.clone()).iter().any(|found| found.starts_with("schema-invalid"));
+        prop_assert_eq!(invalid, !jsonschema::draft202012::meta::is_valid(&schema), "{}", schema);
+    }
+}

@@ -1,0 +1,177 @@
+//! Words in names and descriptions, and the quoting of a page's text in a finding.
+
+use std::fmt::Write;
+
+/// The words of a name or a sentence, in lower case: `getURLList` and `get_url-list` give the same three.
+/// Apostrophes are dropped, so "don't" is `dont`.
+pub fn split(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut word = String::new();
+    let mut previous = ' ';
+    let mut characters = text.chars().filter(|c| !matches!(c, '\'' | '’')).peekable();
+    while let Some(c) = characters.next() {
+        // The plural in "IDs" does not start a word.
+        let before_lower = characters.peek().is_some_and(|next| next.is_lowercase() && *next != 's');
+        let hump = c.is_uppercase() && (previous.is_lowercase() || previous.is_uppercase() && before_lower);
+        if (hump || !c.is_alphanumeric()) && !word.is_empty() {
+            words.push(std::mem::take(&mut word));
+        }
+        if c.is_alphanumeric() {
+            word.extend(c.to_lowercase());
+        }
+        previous = c;
+    }
+    words.extend(Some(word).filter(|word| !word.is_empty()));
+    words
+}
+
+/// Whether `word` is in `list`, whose words are separated by spaces.
+pub fn among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+/// The word without the ending of a plural or of "it searches".
+pub fn stem(word: &str) -> &str {
+    let long = ["ches", "shes", "sses", "xes"].iter().any(|ending| word.ends_with(ending));
+    match word.strip_suffix(if long { "es" } else { "s" }) {
+        Some(stem) if stem.len() > 2 && (long || !stem.ends_with(['s', 'u', 'i'])) => stem,
+        _ => word,
+    }
+}
+
+/// Whether a word adds nothing to a description.
+pub fn is_filler(word: &str) -> bool {
+    matches!(word, "a" | "an" | "the" | "this" | "that" | "tool" | "function" | "parameter")
+        || matches!(word, "of" | "for" | "to" | "is" | "it" | "its" | "will" | "please")
+}
+
+/// Text is taken for English when it has none of the commonest words of its neighbours, and few
+/// letters beyond ASCII.
+pub fn is_english(words: &[String]) -> bool {
+    const FOREIGN: &str = "der das und ein eine einen nicht ist nach von zum le les des une du et est pour \
+        dans el la los las una por para con que del il di che della não uma het een van och att är ikke nie się";
+    let accented = words.iter().filter(|word| !word.is_ascii()).count();
+    let foreign = words.iter().filter(|word| word.len() <= 5 && among(word, FOREIGN)).count();
+    (accented + foreign) * 8 < words.len().max(1)
+}
+
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.split(['\n', '!', '?']).flat_map(|line| line.split(". "));
+    lines.map(str::trim).filter(|sentence| !sentence.is_empty())
+}
+
+/// The first run of `words` that fits one of the phrases. A phrase is slots separated by spaces; a slot
+/// is alternatives separated by `|`, and may be left out when it ends in `?`.
+pub fn find_phrase(words: &[String], phrases: &[&str]) -> Option<String> {
+    phrases.iter().find_map(|phrase| {
+        let slots: Vec<(Vec<&str>, bool)> = phrase
+            .split(' ')
+            .map(|slot| (slot.trim_end_matches('?').split('|').collect(), slot.ends_with('?')))
+            .collect();
+        (0..words.len()).find_map(|start| {
+            let mut end = start;
+            for (choices, optional) in &slots {
+                match words.get(end) {
+                    Some(word) if choices.contains(&word.as_str()) => end += 1,
+                    _ if *optional => {}
+                    _ => return None,
+                }
+            }
+            Some(words[start..end].join(" "))
+        })
+    })
+}
+
+/// The one of `known` that `word` is probably a slip for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > 64 {
+        return None;
+    }
+    let fold = |text: &str| text.to_lowercase().replace(['_', '-', '$'], "");
+    let folded = fold(word);
+    let allowed = match folded.len() {
+        ..4 => 0,
+        4..9 => 1,
+        _ => 2,
+    };
+    let close = known.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= 4);
+    let distances = close.map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate));
+    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
+/// Characters that draw nothing, or that reorder their neighbours.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+        || matches!(c, '\u{3164}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
+        || c.is_control() && !matches!(c, '\t' | '\n' | '\r')
+}
+
+/// A page's words as a code span: short, on one line, and unable to close the span or drive a terminal.
+pub fn quote(text: &str) -> String {
+    format!("`{}`", if text.is_empty() { "\"\"".to_owned() } else { plain(text, 80) })
+}
+
+/// As [`quote`], for a sentence of our own that may have a page's words in it.
+pub fn plain(text: &str, limit: usize) -> String {
+    let mut shown = String::new();
+    for c in crate::text::shorten(text, limit).chars() {
+        match c {
+            '`' => shown.push('\''),
+            '\t' | '\n' | '\r' => shown.push(' '),
+            c if is_invisible(c) => _ = write!(shown, "\\u{{{:x}}}", c as u32),
+            c => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// "`a`, `b` and 3 more".
+pub fn quote_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut texts = texts.into_iter();
+    let mut shown: Vec<_> = texts.by_ref().take(4).map(quote).collect();
+    let rest = texts.count();
+    let last = if rest > 0 { format!("{rest} more") } else { shown.pop().unwrap_or_default() };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+pub fn js_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// `name="value"`, for markup to copy.
+pub fn attribute(name: &str, value: &str) -> String {
+    format!("{name}=\"{}\"", value.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;"))
+}
+
+/// A name that Chrome and model providers accept, as close to `text` as can be.
+pub fn identifier(text: &str) -> Option<String> {
+    let parts = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|part| !part.is_empty());
+    let name = parts.collect::<Vec<_>>().join("_");
+    let lost_letters = text.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
+    ((1..=64).contains(&name.len()) && !lost_letters).then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splits_every_naming_style() {
+        for name in ["getURLList", "get_url-list", "Get URL list."] {
+            assert_eq!(split(name), ["get", "url", "list"]);
+        }
+        assert_eq!(split("Don’t list IDs"), ["dont", "list", "ids"]);
+    }
+
+    #[test]
+    fn stems_keep_words_that_only_end_in_s() {
+        let stems = ["searches", "gets", "status", "address", "addresses", "analysis", "as"].map(stem);
+        assert_eq!(stems, ["search", "get", "status", "address", "address", "analysis", "as"]);
+    }
+
+    #[test]
+    fn quoted_text_cannot_leave_its_span() {
+        assert_eq!(quote("a`b\n\u{1b}[2J\u{202e}"), "`a'b \\u{1b}[2J\\u{202e}`");
+        assert_eq!(quote_all(["a", "b", "c", "d", "e", "f"]), "`a`, `b`, `c`, `d` and 2 more");
+    }
+}
