@@ -118,8 +118,9 @@ fn every_shape_of_tool_list_gives_the_same_findings() {
     );
     let rpc = json!({ "jsonrpc": "2.0", "id": 1, "result": { "tools": tools } });
     for text in [tools.to_string(), json!({ "tools": tools }).to_string(), rpc.to_string(), block] {
-        let found: Vec<_> =
+        let mut found: Vec<_> =
             ToolList::parse(&text).unwrap().findings("f").iter().map(|it| it.rule.id).collect();
+        found.sort_unstable();
         assert_eq!(found, ["name-invalid", "parameter-description-missing"], "{text}");
     }
     let lines: Vec<_> = in_list(tools).iter().map(|it| it.place.source.as_ref().unwrap().line).collect();
@@ -203,7 +204,7 @@ fn a_finding_does_not_repeat_a_secret() {
 fn a_stored_dismissal_still_hides_its_finding() {
     let findings = in_list(json!([{ "name": "add bag", "description": "" }]));
     let mut dismissed: Dismissed =
-        serde_json::from_str(r#"{ "version": 1, "rules": ["name-invalid"], "findings": ["FINGERPRINT"] }"#)
+        serde_json::from_str(r#"{ "version": 1, "rules": ["name-invalid"], "findings": ["22b908d427f90851"] }"#)
             .unwrap();
     assert!(findings.len() == 2 && findings.iter().all(|finding| dismissed.hides(finding)));
     findings.iter().for_each(|finding| dismissed.restore(finding));

@@ -62,13 +62,10 @@ impl<'a> ToolList<'a> {
             self.add(&members, item.get())?;
         }
         // An evals file is an array of objects too.
-        let defined = |tool: &Rc<Tool>| !tool.description.is_empty() || tool.input_schema.is_some();
-        let named =
-            |tool: &Rc<Tool>| !tool.name.is_empty() && tool.written.iter().all(|it| it.members.len() == 1);
-        if std::ptr::eq(array, root)
-            && !self.tools.is_empty()
-            && !self.tools().any(|it| defined(it) || named(it))
-        {
+        let is_tool = |written: &Rc<Written>| {
+            written.members == ["name"] || written.members.iter().any(|key| key == "description" || key == "inputSchema")
+        };
+        if std::ptr::eq(array, root) && !self.tools.is_empty() && !self.tools().flat_map(|it| &it.written).any(is_tool) {
             return Err(ToolListError::NotAList);
         }
         Ok(())

@@ -19,6 +19,7 @@ pub fn meant(key: &str) -> Option<&'static str> {
         // OpenAPI's and draft 4's, which generated schemas inherit.
         "example" | "nullable" | "id" => None,
         _ if meta_schema::is_keyword(key) || key.starts_with("x-") => None,
+        "typ" => Some("type"),
         "min" => Some("minimum"),
         "max" => Some("maximum"),
         "desc" => Some("description"),

@@ -1,0 +1,63 @@
+// Runs both examples of every rule in docs/rules.md, each in a frame of its own.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { after, before, test } from 'node:test';
+import { cli, ROOT, startSite } from './support/index.js';
+
+const HELPERS = `<script>
+  const execute = () => 'Done.';
+  const call = async (name, input) =>
+    document.modelContext.executeTool((await document.modelContext.getTools()).find((tool) => tool.name === name), input).catch(() => {});
+</script>`;
+
+const reference = readFileSync(path.join(ROOT, 'docs/rules.md'), 'utf8').replaceAll('\r\n', '\n');
+const examples = reference.split('\n## ').slice(1).flatMap((group) =>
+  group.split('\n### ').slice(1).flatMap((section) =>
+    [...section.matchAll(/```(js|html)\n(.*?)\n```/gs)].map(([, language, code], index) => ({
+      rule: section.split('\n')[0],
+      bad: index === 0,
+      probed: group.startsWith('From probes'),
+      html: language === 'js' ? `<script type="module">${code}</script>` : code,
+    })),
+  ),
+);
+
+let site;
+before(async () => {
+  site = await startSite();
+  for (const example of examples) example.url = site.page(example.html, { path: `/${example.rule}/${example.bad ? 'bad' : 'good'}`, helpers: HELPERS });
+});
+after(() => site.close());
+
+const framed = (chosen) => site.page(chosen.map(({ url }) => `<iframe src="${url}"></iframe>`).join(''));
+
+/** A bad example gives its rule's finding once. Neither example gives any other error or warning. */
+async function check(chosen, args) {
+  const { stdout, stderr } = await cli([...args, '--format', 'json']);
+  const { findings, problems } = JSON.parse(stdout || assert.fail(stderr));
+  assert.deepEqual(problems, []);
+  const reported = ({ url, rule }) => {
+    const own = findings.filter((finding) => (finding.document ?? finding.source.url) === url);
+    return own.filter((finding) => finding.rule === rule || finding.severity !== 'note').map((finding) => finding.rule);
+  };
+  const table = (rules) => chosen.map((example) => `${example.rule} ${example.bad ? 'bad' : 'good'}: ${rules(example)}`);
+  assert.deepEqual(table(reported), table(({ rule, bad }) => (bad ? [rule] : [])));
+}
+
+test('every rule has two examples', () => {
+  assert.equal(examples.length, reference.match(/^\| \[/gm).length * 2);
+});
+
+test('the examples that lint finds behave as they say', async () => {
+  // That rule counts the tools of all frames together.
+  const alone = examples.filter(({ rule }) => rule === 'too-many-tools');
+  const rest = examples.filter((example) => !example.probed && !alone.includes(example));
+  await check([...alone, ...rest], ['lint', '--scripts', ...alone.map(({ url }) => url), framed(rest)]);
+});
+
+test('the examples that probes find behave as they say', async () => {
+  const probed = examples.filter((example) => example.probed);
+  await check(probed, ['probe', framed(probed)]);
+});
