@@ -13,7 +13,7 @@ const MAY_COMMIT: &str = "book transfer purchase charge refund checkout drop";
 const NEUTRAL: &str = "check view show open start preview validate verify estimate calculate select can is has \
     prepare review track undo describe explain";
 /// In a description, these say that the page changes even though nothing is stored.
-const SHOWS: &str = "navigate open display render highlight focus mark select redirect scroll";
+const SHOWS: &str = "navigate navigating open display render highlight focus mark select redirect scroll";
 /// Deleting one of these is easily undone.
 const TRIFLES: &str = "filter cart basket draft selection highlight cookie localstorage sessionstorage cache";
 
@@ -58,7 +58,7 @@ impl Intent {
 
         if among(verb, READS) {
             let acts = |word: &&str| changes(word) || among(word, SHOWS);
-            let joined = said.windows(2).filter(|pair| among(pair[0], "and or then")).map(|pair| pair[1]);
+            let joined = said.windows(2).filter(|pair| among(pair[0], "and or then by")).map(|pair| pair[1]);
             let also_acts = joined.chain([lead]).any(|word| acts(&word))
                 || name[position + 1..].iter().any(|word| changes(word));
             return if also_acts { None } else { intent(Effect::Reads, verb) };

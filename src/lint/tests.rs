@@ -203,9 +203,10 @@ fn a_finding_does_not_repeat_a_secret() {
 #[test]
 fn a_stored_dismissal_still_hides_its_finding() {
     let findings = in_list(json!([{ "name": "add bag", "description": "" }]));
-    let mut dismissed: Dismissed =
-        serde_json::from_str(r#"{ "version": 1, "rules": ["name-invalid"], "findings": ["22b908d427f90851"] }"#)
-            .unwrap();
+    let mut dismissed: Dismissed = serde_json::from_str(
+        r#"{ "version": 1, "rules": ["name-invalid"], "findings": ["22b908d427f90851"] }"#,
+    )
+    .unwrap();
     assert!(findings.len() == 2 && findings.iter().all(|finding| dismissed.hides(finding)));
     findings.iter().for_each(|finding| dismissed.restore(finding));
     assert_eq!(dismissed, Dismissed::default());

@@ -63,9 +63,13 @@ impl<'a> ToolList<'a> {
         }
         // An evals file is an array of objects too.
         let is_tool = |written: &Rc<Written>| {
-            written.members == ["name"] || written.members.iter().any(|key| key == "description" || key == "inputSchema")
+            written.members == ["name"]
+                || written.members.iter().any(|key| key == "description" || key == "inputSchema")
         };
-        if std::ptr::eq(array, root) && !self.tools.is_empty() && !self.tools().flat_map(|it| &it.written).any(is_tool) {
+        if std::ptr::eq(array, root)
+            && !self.tools.is_empty()
+            && !self.tools().flat_map(|it| &it.written).any(is_tool)
+        {
             return Err(ToolListError::NotAList);
         }
         Ok(())

@@ -8,8 +8,10 @@ import { cli, ROOT, startSite } from './support/index.js';
 
 const HELPERS = `<script>
   const execute = () => 'Done.';
-  const call = async (name, input) =>
-    document.modelContext.executeTool((await document.modelContext.getTools()).find((tool) => tool.name === name), input).catch(() => {});
+  async function call(name, input) {
+    const own = (await document.modelContext.getTools()).find((tool) => tool.name === name && tool.window === window);
+    return own ? document.modelContext.executeTool(own, input).catch(() => {}) : call(name, input);
+  }
 </script>`;
 
 const reference = readFileSync(path.join(ROOT, 'docs/rules.md'), 'utf8').replaceAll('\r\n', '\n');
@@ -51,8 +53,8 @@ test('every rule has two examples', () => {
 });
 
 test('the examples that lint finds behave as they say', async () => {
-  // That rule counts the tools of all frames together.
-  const alone = examples.filter(({ rule }) => rule === 'too-many-tools');
+  // The first counts the tools of all frames together, and the polyfill in the second gathers them.
+  const alone = examples.filter(({ rule }) => rule === 'too-many-tools' || rule === 'annotation-dropped');
   const rest = examples.filter((example) => !example.probed && !alone.includes(example));
   await check([...alone, ...rest], ['lint', '--scripts', ...alone.map(({ url }) => url), framed(rest)]);
 });

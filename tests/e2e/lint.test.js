@@ -36,7 +36,7 @@ const TOOLS = JSON.stringify({
 }, null, 2);
 
 test('the playground is clean, and its mistakes page shows each mistake once', async () => {
-  const [home, booking, mistakes] = ['', 'booking.html', 'mistakes.html'].map((page) => `${site.origin}/playground/${page}`);
+  const [home, booking, mistakes] = ['', 'booking.html?booking_id=X', 'mistakes.html'].map((page) => `${site.origin}/playground/${page}`);
   const flights = site.page(`<form toolname="search_flights" tooldescription="Search for flights" toolautosubmit>
     <input name="destination" toolparamtitle="Destination" toolparamdescription="The city to fly to"><button>Go</button></form>`);
   const late = site.page('<script>setTimeout(() => tool("add_bag", { description: " " }), 1500)</script>');
@@ -58,7 +58,7 @@ test('a page without tools, or one that fails to load, does not pass', async () 
 
   const file = path.join(folderOf({ 'tools.json': TOOLS }), 'tools.json');
   const { code, problems, findings } = await report(['lint', `${site.origin}/absent`, file]);
-  assert.deepEqual([code, problems.length, findings.length], [2, 1, 3]);
+  assert.deepEqual([code, problems.length, findings.length], [2, 1, 4]);
   assert.match(problems[0].reason, /status 404/);
 });
 
@@ -73,13 +73,13 @@ test('a tool list gets lines, levels and exceptions, and its text stays text', a
   const { code, stdout } = await cli(['lint', 'tools.json'], { cwd });
   assert.equal(code, 1);
   assert.match(stdout, /error\[schema-invalid\]: `objekt` is not a JSON Schema type\.\n +--> tools\.json:19:17\n.*\n +help: Write `object`\./);
-  assert.match(stdout, /other: tools\.json:16:15\n[^]*Checked 3 tools: 2 errors, 1 warning\./);
+  assert.match(stdout, /other: tools\.json:16:15\n[^]*Checked 3 tools: 2 errors, 2 warnings\./);
   const markdown = (await cli(['lint', 'tools.json', '--format', 'markdown'], { cwd })).stdout;
   assert.ok(!(stdout + markdown).includes('\u001b') && !markdown.replaceAll(/`[^`]*`/g, '').includes('<img'));
 
   const below = { cwd: path.join(cwd, 'ci/deep') };
   const relaxed = await report(['lint', '../../tools.json'], below);
-  assert.deepEqual([relaxed.code, relaxed.summary], [0, { errors: 0, warnings: 2, notes: 0 }]);
+  assert.deepEqual([relaxed.code, relaxed.summary], [0, { errors: 0, warnings: 3, notes: 0 }]);
   assert.equal((await cli(['lint', '../../tools.json', '--deny', 'warnings'], below)).code, 1);
   assert.equal((await cli(['lint', 'none.json'], { cwd })).code, 1);
   const typo = await cli(['lint', 'tools.json', '--config', 'typo.toml'], { cwd });
@@ -98,7 +98,7 @@ test('SARIF fits its schema', async () => {
   const sarif = JSON.parse((await cli(['lint', 'my tools [1].json', page, 'absent.json', '--format', 'sarif'], { cwd })).stdout);
   assert.ok(validate(sarif), JSON.stringify(validate.errors));
   const [{ results, invocations }] = sarif.runs;
-  assert.deepEqual(results[1].locations[0].physicalLocation, {
+  assert.deepEqual(results[2].locations[0].physicalLocation, {
     artifactLocation: { uri: 'my%20tools%20%5B1%5D.json' },
     region: { startLine: 19, startColumn: 17 },
   });

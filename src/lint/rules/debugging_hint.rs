@@ -22,10 +22,10 @@ fn check(subject: &Subject, report: &mut Report) {
     if hints.debugging || super::annotation_unknown::attempted(subject, "debugging") {
         return;
     }
-    // Later sentences often name debugging as one use among others.
+    // Anywhere but at the end of the first sentence, debugging tends to be one use among others.
     let opening = split(sentences(&subject.tool.description).next().unwrap_or_default());
     let found = find_phrase(&split(&subject.tool.name), &["debug|devtools", "dump app? state|store"])
-        .or_else(|| find_phrase(&opening, &["for debugging|diagnostics"]));
+        .or_else(|| find_phrase(&opening[opening.len().saturating_sub(3)..], &["for debugging|diagnostics"]));
     if let Some(words) = found {
         let message =
             format!("It sounds like a developer's tool ({}), but is not marked as one.", quote(&words));

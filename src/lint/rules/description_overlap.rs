@@ -39,8 +39,10 @@ pub struct Gist {
 impl Gist {
     pub fn of(tool: &Tool) -> Self {
         let (words, name) = (split(&tool.description), split(&tool.name));
+        // Only the verb loses its ending: "an event" and "events" are a real difference.
+        let kept = words.iter().filter(|word| !is_filler(word)).enumerate();
         let kept: Vec<_> =
-            words.iter().filter(|word| !is_filler(word)).map(|word| plainest(stem(word))).collect();
+            kept.map(|(index, word)| if index == 0 { plainest(stem(word)) } else { word }).collect();
         if kept.len() < 2 || !is_english(&words) {
             return Self::default();
         }
@@ -50,7 +52,7 @@ impl Gist {
         let whole =
             (0..=kept.len()).fold(0, |sum: u64, index| sum.wrapping_add(pair(index.wrapping_sub(1), index)));
         let tells_apart = |word: &str| {
-            name.iter().any(|part| stem(part) == word)
+            name.iter().any(|part| stem(part) == stem(word))
                 || among(word, "not no without only all")
                 || word.contains(|c: char| c.is_ascii_digit())
         };

@@ -12,13 +12,13 @@ pub static RULE: Rule = Rule {
     bad: concat!(
         form!(named!(), "<label>To <select name=\"city\"><option>Oslo</option></select></label>", button!()),
         "\n<script type=\"module\">\n",
-        "  await document.modelContext.getTools();\n",
+        "  await new Promise((resolve) => setTimeout(resolve, 200)); // As if fetching them.\n",
         "  document.forms[0].city.add(new Option(\"Rome\"));\n</script>"
     ),
     good: concat!(
         form!(named!(), "<label>To <select name=\"city\"><option>Oslo</option></select></label>", button!()),
         "\n<script type=\"module\">\n",
-        "  await document.modelContext.getTools();\n",
+        "  await new Promise((resolve) => setTimeout(resolve, 200)); // As if fetching them.\n",
         "  document.forms[0].city.add(new Option(\"Rome\"));\n",
         "  document.forms[0].city.setAttribute(\"toolparamdescription\", \"One of 2 cities\");\n</script>"
     ),

@@ -1,51 +1,102 @@
+//! The Findings view, and the counts and lines that other views borrow from it.
+
+mod detail;
+mod dismissals;
+mod embedded;
+mod list;
+mod probes;
+mod scripts;
+mod state;
+
 use std::rc::Rc;
 
-use webmcp_inspector::recording::{CallId, DocumentId};
-use webmcp_inspector::tool::Tool;
+use webmcp_inspector::lint::{Severity, spans};
 use yew::prelude::*;
+
+pub use self::embedded::{CallFindings, FindingsCount, ToolFindings, ToolMarker};
+use self::list::FindingList;
+use self::probes::Probes;
+pub use self::scripts::EmptyPageScan;
+use self::scripts::Scripts;
+use self::state::{Page, findings};
+use crate::signal::{Shown, use_shown, use_signal};
+use crate::store::store;
+use crate::widgets::{Tab, Tabs};
+
+const PAGES: [(Page, &str, &str); 3] = [
+    (Page::List, "All", "tab-all"),
+    (Page::Probes, "Probes", "tab-probes"),
+    (Page::Scripts, "Scripts", "tab-scripts"),
+];
 
 #[component]
 pub fn FindingsView() -> Html {
-    Html::default()
+    use_signal(&findings().changed);
+    let shown = use_shown();
+    // A trace has no page to probe or read.
+    let pages = &PAGES[..if store().is_live() { PAGES.len() } else { 1 }];
+    let selected = pages.iter().position(|(page, ..)| *page == findings().page.get()).unwrap_or_default();
+    let tabs: Rc<[Tab]> =
+        pages.iter().map(|&(_, label, testid)| Tab { label: label.into(), testid }).collect();
+    let onselect = |index: usize| findings().open(PAGES[index].0);
+    let tabs = html! { <Tabs label="Findings" {tabs} {selected} {onselect} /> };
+    // Each page has the tabs at the start of its own toolbar, which saves a row in a low panel.
+    let page = pages[selected].0;
+    let own = |wanted| if page == wanted { tabs.clone() } else { Html::default() };
+    let focus_follows = use_mut_ref(|| page);
+    let container = use_node_ref();
+    use_effect_with((page, container.clone()), move |(page, container)| {
+        if focus_follows.replace(*page) != *page {
+            focus_selected_tab(container);
+        }
+    });
+    let part = |wanted: Page, content: Html| {
+        html! {
+            <div class="view" hidden={page != wanted}>
+                <ContextProvider<Shown> context={Shown(shown && page == wanted)}>{content}</ContextProvider<Shown>>
+            </div>
+        }
+    };
+    html! {
+        <div class="view findings" ref={container}>
+            {part(Page::List, html! { <FindingList tabs={own(Page::List)} /> })}
+            {part(Page::Probes, html! { <Probes tabs={own(Page::Probes)} /> })}
+            {part(Page::Scripts, html! { <Scripts tabs={own(Page::Scripts)} /> })}
+        </div>
+    }
 }
 
-/// The counts on the Findings tab. It is mounted from the start.
-#[component]
-pub fn FindingsCount() -> Html {
-    Html::default()
+/// The tabs are built anew in each page, so the focus has to be handed on.
+fn focus_selected_tab(container: &NodeRef) {
+    use wasm_bindgen::JsCast;
+    let tab = container
+        .cast::<web_sys::Element>()
+        .and_then(|it| it.query_selector("[role=tab][aria-selected=true]").ok()?);
+    tab.map(|tab| tab.unchecked_into::<web_sys::HtmlElement>().focus());
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ToolProps {
-    pub document: DocumentId,
-    pub tool: Rc<Tool>,
+/// A finding's message or help, with its code spans.
+fn prose(text: &str) -> Html {
+    spans(text)
+        .map(|(piece, is_code)| {
+            if is_code {
+                html! { <code>{piece}</code> }
+            } else {
+                piece.into()
+            }
+        })
+        .collect()
 }
 
-/// At the right of a tool's row.
-#[component]
-pub fn ToolMarker(_: &ToolProps) -> Html {
-    Html::default()
+fn colour(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "bad",
+        Severity::Warning => "warn",
+        Severity::Note => "muted",
+    }
 }
 
-/// Under a tool's description: its findings and its cost.
-#[component]
-pub fn ToolFindings(_: &ToolProps) -> Html {
-    Html::default()
-}
-
-#[derive(PartialEq, Properties)]
-pub struct CallProps {
-    pub call: CallId,
-}
-
-/// In a call's details.
-#[component]
-pub fn CallFindings(_: &CallProps) -> Html {
-    Html::default()
-}
-
-/// Under the diagnosis of a loaded page that has WebMCP and no tools.
-#[component]
-pub fn EmptyPageScan() -> Html {
-    Html::default()
+/// Told apart by shape as well as by colour.
+fn mark(severity: Severity) -> Html {
+    html! { <span class={classes!("severity", colour(severity))} data-severity={severity.label()} role="img" aria-label={severity.label()} /> }
 }

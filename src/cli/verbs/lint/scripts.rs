@@ -23,14 +23,17 @@ pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
             if !scan::is_page_source(url) || !seen.insert(url) {
                 continue;
             }
-            let reply =
-                session.cdp("Page.getResourceContent", json!({ "frameId": node["frame"]["id"], "url": url }));
-            match reply
-                .as_ref()
-                .ok()
-                .filter(|reply| reply["base64Encoded"] != true)
-                .and_then(|it| it["content"].as_str())
-            {
+            let frame = &node["frame"];
+            let reply = session.cdp("Page.getResourceContent", json!({ "frameId": frame["id"], "url": url }));
+            // A frame's own document is not among its resources, but its request has the id of its loader.
+            let reply = reply.or_else(|error| match syntax {
+                Syntax::Markup => {
+                    session.cdp("Network.getResponseBody", json!({ "requestId": frame["loaderId"] }))
+                }
+                Syntax::Script => Err(error),
+            });
+            let reply = reply.ok().filter(|reply| reply["base64Encoded"] != true).unwrap_or_default();
+            match reply["content"].as_str().or(reply["body"].as_str()) {
                 Some(text) => uses.extend(scan::scan(text, syntax, url)),
                 None => terminal::note(&format!(
                     "Not scanned, since the browser has no text for it: {}",

@@ -1,0 +1,130 @@
+//! Findings where other views show them: on the tab, on a tool and on a call.
+
+use std::rc::Rc;
+
+use webmcp_inspector::lint::{Cost, Counts, Finding, Severity, check_call};
+use webmcp_inspector::recording::{CallId, DocumentId};
+use webmcp_inspector::text::count;
+use webmcp_inspector::tool::Tool;
+use yew::prelude::*;
+
+use super::state::findings;
+use super::{colour, mark, prose};
+use crate::signal::use_signal;
+use crate::store::store;
+
+/// How many of a tool's findings its header has room for.
+const IN_HEADER: usize = 2;
+
+/// Errors and warnings, or notes where there is nothing graver.
+fn tally(counts: Counts) -> Html {
+    let shown = counts
+        .present()
+        .enumerate()
+        .filter(|(index, (severity, _))| *index == 0 || *severity != Severity::Note);
+    shown.map(|(_, (severity, number))| html! { <span class={classes!("tally", colour(severity))}>{mark(severity)}{number}</span> }).collect()
+}
+
+/// The counts on the Findings tab.
+#[component]
+pub fn FindingsCount() -> Html {
+    use_signal(&findings().changed);
+    let counts = findings().summary().counts;
+    html! { <span data-testid="findings-count" title={counts.to_string()}>{tally(counts)}</span> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ToolProps {
+    pub document: DocumentId,
+    pub tool: Rc<Tool>,
+}
+
+/// The gravest first. A refused tool of the same name has findings of its own.
+fn of_tool(ToolProps { document, tool }: &ToolProps) -> Vec<Rc<Finding>> {
+    let mut found = findings().summary().of_tool(*document, &tool.name).to_vec();
+    if let Some(document) = store().recording().document(*document).filter(|_| !found.is_empty()) {
+        let refused =
+            |other: &Rc<Tool>| document.refusals.iter().any(|refusal| Rc::ptr_eq(&refusal.tool, other));
+        found.retain(|it| {
+            it.place.tool.as_ref().is_some_and(|other| Rc::ptr_eq(other, tool) || !refused(other))
+        });
+    }
+    found.sort_by_key(|finding| finding.severity);
+    found
+}
+
+/// At the right of a tool's row.
+#[component]
+pub fn ToolMarker(props: &ToolProps) -> Html {
+    use_signal(&findings().changed);
+    let counts = Counts::of(of_tool(props).iter().map(|finding| finding.severity));
+    html! {
+        if counts != Counts::default() {
+            <span class="marker" data-testid="tool-marker" title={counts.to_string()}>{tally(counts)}</span>
+        }
+    }
+}
+
+pub(super) fn line(finding: &Rc<Finding>) -> Html {
+    let chosen = finding.clone();
+    html! {
+        <p class="finding-line" data-testid="finding-line" data-rule={finding.rule.id}>
+            {mark(finding.severity)}
+            <span>
+                <span class={colour(finding.severity)}>{prose(&finding.message)}</span>{" "}
+                <button type="button" class="link place" data-testid="how-to-fix" onclick={move |_| findings().show(chosen.clone())}>{"How to fix"}</button>
+            </span>
+        </p>
+    }
+}
+
+/// Under a tool's description: its findings and its cost.
+#[component]
+pub fn ToolFindings(props: &ToolProps) -> Html {
+    use_signal(&findings().changed);
+    let found = of_tool(props);
+    let cost = Cost::of(&props.tool);
+    let parts =
+        format!("Name and title {}, description {}, schemas {}", cost.name, cost.description, cost.schemas);
+    html! {
+        <>
+            {for found.iter().take(IN_HEADER).map(line)}
+            <p class="places muted">
+                if let Some(next) = found.get(IN_HEADER).cloned() {
+                    <button type="button" class="link" onclick={move |_| findings().show(next.clone())}>
+                        {count(found.len() - IN_HEADER, "more finding")}
+                    </button>
+                }
+                <span data-testid="cost" title={parts}>{format!("Costs an agent {} characters", cost.total())}</span>
+            </p>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct CallProps {
+    pub call: CallId,
+}
+
+/// In a call's details.
+#[component]
+pub fn CallFindings(props: &CallProps) -> Html {
+    use_signal(&store().log);
+    use_signal(&findings().changed);
+    let ended = store().recording().call(props.call).is_some_and(|call| !call.outcome.is_pending());
+    let found = use_memo((props.call, ended), |(id, ended)| {
+        store().recording().call(*id).filter(|_| *ended).map(check_call).unwrap_or_default()
+    });
+    let shown: Vec<_> = found.iter().filter(|finding| !findings().dismissals.hides(finding)).collect();
+    html! {
+        if !shown.is_empty() {
+            <h3>{"Findings"}</h3>
+            for finding in shown {
+                <p class="finding-line" data-testid="finding-line" data-rule={finding.rule.id}>
+                    {mark(finding.severity)}
+                    <span><span class={colour(finding.severity)}>{prose(&finding.message)}</span>{" "}{prose(&finding.help)}</span>
+                </p>
+            }
+        }
+    }
+}
