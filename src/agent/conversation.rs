@@ -115,7 +115,7 @@ impl Conversation {
     pub fn resume(&mut self) {
         if self.ending().is_some() {
             (self.steps_left, self.retries) = (self.options.step_limit, 0);
-            self.enter(State::Preparing(Settling::new(0.0)));
+            self.enter(State::Preparing(Settling::default()));
         }
     }
 
@@ -293,7 +293,7 @@ impl Machine for Conversation {
                     self.fail(&Failure::new(FailureKind::TimedOut, detail), now);
                 }
                 State::Backoff(time) if now < *time => return Wait::Until(*time),
-                State::Backoff(_) => self.enter(State::Preparing(Settling::new(0.0))),
+                State::Backoff(_) => self.enter(State::Preparing(Settling::default())),
                 State::Choosing => self.take_up_choice(None, recording, now, outbox),
                 State::Consent(_) => return Wait::Owner,
                 State::Running(_) => {

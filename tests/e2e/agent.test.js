@@ -105,6 +105,9 @@ test('a conversation crosses a navigation, asks before writes, and becomes evals
   const trace = (await save('agent-trace')).text;
   assert.equal(JSON.parse(trace).calls.length, 5);
   assert.ok(!(trace + (await stored(panel))).includes(KEY));
+  await panel.click('agent-keep');
+  await panel.click('agent-replay');
+  await panel.shows('[aria-label="Replay"]', /find.*cart\.add.*open_cart/);
 });
 
 test('each failure gets a message or a correction, and the conversation goes on', async (context) => {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Conversation, Ending, State};
 use crate::Millis;
 use crate::agent::result;
-use crate::agent::settle::{QUIET, Settling};
+use crate::agent::settle::Settling;
 use crate::agent::transcript::{Choice, Fate};
 use crate::command::{Outbox, RequestId, Wait};
 use crate::recording::{Call, Caller, DocumentId, Outcome, Recording};
@@ -126,7 +126,7 @@ impl Conversation {
         let Some((offered, input)) = next else {
             let more = self.steps_left > 0;
             return self.enter(if more {
-                State::Preparing(Settling::new(0.0))
+                State::Preparing(Settling::default())
             } else {
                 State::Rest(Ending::StepLimit)
             });
@@ -176,10 +176,11 @@ impl Conversation {
         if std::mem::replace(&mut running.waits_for_submit, waits_for_submit) != waits_for_submit {
             self.revision += 1;
         }
+        let top = running.page.as_ref().map_or(running.document, |(top, _)| *top);
         let settling = match (call, &mut running.ended) {
             (_, Some((_, settling))) => settling,
             (Some(call), None) if call.outcome.is_pending() => return Some(Wait::Event),
-            (Some(call), ended) => &mut ended.insert((Box::new(call.clone()), Settling::new(QUIET))).1,
+            (Some(call), ended) => &mut ended.insert((Box::new(call.clone()), Settling::after_call(top))).1,
             (None, None) if now < running.sent + DELIVERY_LIMIT => {
                 return Some(Wait::Until(running.sent + DELIVERY_LIMIT));
             }
