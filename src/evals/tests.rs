@@ -1,3 +1,6 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
 use serde_json::json;
 
 use super::*;
@@ -87,4 +90,52 @@ fn examples_use_only_what_a_matcher_names() {
     let named = json!({"a": {"$contains": "x"}, "b": [{"$gt": 2}], "c": {"$pattern": "(?i)^rome$"}});
     assert_eq!(example(&named), Some(json!({"a": "x", "b": [3], "c": "rome"})));
     assert_eq!(example(&json!({"a": {"$any": true}})), None);
+}
+
+proptest! {
+    #![proptest_config(crate::trace::testing::seeded(200))]
+
+    #[test]
+    fn any_expectation_is_refused_or_can_be_scored(expected in any_json(), arguments in any_json()) {
+        let file = json!([{"messages": [], "expectedCall": [{"unordered": [{"functionName": "a", "arguments": expected}, expected]}]},
+            {"messages": [], "expectedCall": [{"functionName": "a", "arguments": expected}]}]);
+        for case in file.as_array().unwrap().iter().filter_map(|case| parse(&json!([case]).to_string()).ok()).flatten() {
+            let score = case.score(&[ActualCall { name: "a".into(), arguments: arguments.clone(), result: None }]);
+            prop_assert!(!score.passed || score.right_tools && score.missing.is_empty() && score.unexpected.is_empty());
+            prop_assert_eq!(parse(&write(std::slice::from_ref(&case))).unwrap(), [case]);
+        }
+        prop_assert!(example(&expected).is_none_or(|example| matches(&expected, &example)));
+    }
+}
+
+fn any_json() -> impl Strategy<Value = Value> {
+    let leaves = vec![
+        json!(null),
+        json!(true),
+        json!(1),
+        json!(1e308),
+        json!("a"),
+        json!("(a+)+$"),
+        json!("("),
+        json!("string"),
+    ];
+    let keys = [
+        "$pattern",
+        "$contains",
+        "$gt",
+        "$lt",
+        "$type",
+        "$any",
+        "functionName",
+        "ordered",
+        "unordered",
+        "optional",
+        "x",
+    ];
+    select(leaves).prop_recursive(4, 16, 3, move |inner| {
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(Value::from),
+            vec((select(keys.to_vec()), inner), 0..3).prop_map(Value::from_iter),
+        ]
+    })
 }

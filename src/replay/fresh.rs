@@ -1,7 +1,7 @@
 //! The values that the live page gave in place of recorded ones, and their way into later steps.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -100,12 +100,16 @@ impl Replay {
                 self.fresh.secrets.entry(found.name.to_owned()).or_insert(value.into_owned());
             }
         }
+        let words = leaves.values().flat_map(|text| word_ranges(text).map(|word| &text[word]));
+        let present: HashSet<_> = leaves.values().map(String::as_str).chain(words).collect();
         let mut lines = Vec::new();
         for index in sources {
             let source = &self.sources[index];
             let secret = placeholder::whole(&source.value);
             let found = match &secret {
                 Some(secret) => self.fresh.secrets.get(secret.name).map(String::as_str),
+                // A list in another order still has the item that was chosen from it.
+                None if source.value.len() >= 4 && present.contains(&*source.value) => Some(&*source.value),
                 None => counterpart(source, &leaves),
             };
             let Some(value) = found.map(str::to_owned) else { continue };
@@ -132,6 +136,15 @@ impl Replay {
 
     /// The JSON to send: the recorded input with its secrets and fresh values.
     pub(super) fn input_to_send(&self, step: usize) -> Result<String, String> {
+        self.input_with(step, &|name| self.secret_for(step, name))
+    }
+
+    /// The same with its secrets left as placeholders, once every value that it needs is known.
+    pub fn input_to_show(&self, step: usize) -> Option<String> {
+        self.input_with(step, &|_| None).ok()
+    }
+
+    fn input_with(&self, step: usize, secrets: placeholder::Lookup) -> Result<String, String> {
         let call = &self.trace.calls[step];
         let input = match (&call.input, &call.expect) {
             (Some(input), _) if input.0.is_cut() => {
@@ -143,7 +156,7 @@ impl Replay {
         };
         let swaps = self.swaps_for(step, input, |to| to != links::URL)?;
         // Secrets go in first, so that nothing the page has said is ever taken for a placeholder.
-        let input = placeholder::restore_json(input, &|name| self.secret_for(step, name));
+        let input = placeholder::restore_json(input, secrets);
         Ok(swaps.iter().fold(input.into_owned(), |input, (to, swaps)| {
             swaps
                 .apply_json(&input, |path| (json::pointer(path) == *to).then(|| "id".to_owned()))
@@ -202,13 +215,6 @@ impl Replay {
 /// The live value that stands for a recorded one.
 fn counterpart<'a>(source: &'a Source, leaves: &'a HashMap<String, String>) -> Option<&'a str> {
     let recorded = source.value.as_str();
-    // A list in another order still has the item that was chosen from it.
-    let holds = |text: &String| {
-        text == recorded || source.within.is_some() && word_ranges(text).any(|word| &text[word] == recorded)
-    };
-    if recorded.len() >= 4 && leaves.values().any(holds) {
-        return Some(recorded);
-    }
     let text = leaves.get(&source.path)?;
     let value = match &source.within {
         None => text,

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde_json::Value;
 
@@ -40,7 +41,7 @@ pub(super) struct Source {
     pub path: String,
     pub value: String,
     /// The text around it and its position among that text's words, when it is not a whole value.
-    pub within: Option<(String, usize)>,
+    pub within: Option<(Rc<str>, usize)>,
     /// The steps that have a link from it.
     pub users: Vec<usize>,
 }
@@ -105,12 +106,12 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
             }
         }
         step.links.dedup();
-        let mut offer = |leaf: &Leaf, value: &str, subject: &str, word: Option<usize>| {
+        let mut offer = |leaf: &Leaf, value: &str, subject: &str, within: Option<(Rc<str>, usize)>| {
             let identity = (value.to_owned(), subject.to_owned());
             if sent.contains(&identity) {
                 return;
             }
-            let within = word.map(|word| (leaf.text.to_owned(), word));
+
             let source = Source {
                 step: index,
                 path: leaf.path.to_owned(),
@@ -119,7 +120,7 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
                 users: Vec::new(),
             };
             match offered.get(&identity).map(|known| &mut sources[*known]) {
-                Some(known) if known.step == index && known.within.is_some() && word.is_none() => {
+                Some(known) if known.step == index && known.within.is_some() && source.within.is_none() => {
                     *known = source
                 }
                 Some(_) => {}
@@ -155,11 +156,17 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
                     offer(&leaf, leaf.text, subject(&key), None);
                 }
             }
+            let mut around = None;
             for (position, word) in word_ranges(leaf.text).map(|range| &leaf.text[range]).enumerate() {
                 let telling = word.len() >= TELLING
                     && (is_generated(word) || word.contains(|c: char| c.is_ascii_digit() || c == '_'));
                 if telling && word.len() < leaf.text.len() && wanted.contains(word) {
-                    offer(&leaf, word, "", Some(position));
+                    offer(
+                        &leaf,
+                        word,
+                        "",
+                        Some((Rc::clone(around.get_or_insert_with(|| leaf.text.into())), position)),
+                    );
                 }
             }
         });

@@ -132,6 +132,8 @@ fn a_journey_replays_with_its_secret_and_a_fresh_id() {
         site.log[4..],
         ["https://shop.example/cart/c_00be42", r#"add_item {"cart":"c_00be42","count":2}"#]
     );
+    assert_eq!(replay.input_to_show(3).unwrap(), r#"{"cart":"c_00be42","count":2}"#);
+    assert!(replay.input_to_show(1).unwrap().contains("{{secret:PASSWORD}}"));
     assert!(replay.reports()[2].notes[0].starts_with("/result/id is now c_00be42"));
 }
 

@@ -65,6 +65,7 @@ pub fn is_secret_name(name: &str) -> bool {
         "code" | "codes" => after(BEFORE_CODE),
         "number" | "num" | "no" => after(BEFORE_NUMBER),
         "card" => after("credit debit"),
+        "exp" | "expiration" | "expiry" => after("card cc"),
         "phrase" => after("pass recovery secret seed"),
         "answer" => after("secret security"),
         "word" => after("pass"),
@@ -117,7 +118,8 @@ impl Fields {
             let target = property["$ref"].as_str().and_then(|at| root.pointer(at.strip_prefix('#')?));
             let mut parts =
                 [property, &property["items"]].into_iter().chain(branches.flatten()).chain(target);
-            if parts.any(|part| part["format"] == "password" || part["writeOnly"] == true) {
+            let is_marked = parts.any(|part| part["format"] == "password" || part["writeOnly"] == true);
+            if is_marked || is_described_as_secret(name, property) {
                 self.0.insert(name.clone(), true);
             } else if property["enum"].is_array() {
                 // The page lists every value that it can have.
@@ -130,4 +132,26 @@ impl Fields {
             _ => {}
         }
     }
+}
+
+/// For a name that could hold anything, such as `code`, the description decides.
+fn is_described_as_secret(name: &str, property: &Value) -> bool {
+    let says = |text: &str| {
+        let text = words(text).join(" ");
+        let phrases = [
+            "2 fa",
+            "api key",
+            "authenticator",
+            "card number",
+            "one time",
+            "otp",
+            "security code",
+            "sms code",
+            "two factor",
+            "verification code",
+        ];
+        phrases.iter().any(|phrase| format!(" {text} ").contains(&format!(" {phrase} ")))
+    };
+    listed("code key number", name)
+        && ["title", "description"].iter().filter_map(|key| property[key].as_str()).any(says)
 }

@@ -132,13 +132,18 @@ fn pair<'a>(
         return secret.then_some(Find { range: start..start + length, key, in_url: false });
     }
     let ends = |c: char| c.is_whitespace() || if in_url { "&#\"<>\\" } else { "&\"'<>\\;,)}]" }.contains(c);
-    let value = without_position(&rest[..rest.find(ends).unwrap_or(rest.len())]);
-    let value = if assigned { value } else { value.trim_end_matches('.') };
+    // Judging by the part before the next label keeps a long run of labels from being read again and again.
+    let head = rest.split(|c| ends(c) || ":=".contains(c)).next().unwrap_or_default();
     // "token: expired" is a sentence.
-    let random = value.len() >= 6 && value.contains(|letter: char| letter.is_ascii_digit());
-    let worded = matches!(value, "true" | "false" | "null" | "undefined") || value.starts_with(['{', '[']);
-    let convincing = if secret { assigned || random } else { random && value.len() >= 16 };
-    (convincing && !worded).then_some(Find { range: label.end..label.end + value.len(), key, in_url })
+    let random = head.len() >= 6 && head.contains(|letter: char| letter.is_ascii_digit());
+    let worded = matches!(head, "true" | "false" | "null" | "undefined") || head.starts_with(['{', '[']);
+    let convincing = if secret { assigned || random } else { random && head.len() >= 16 };
+    if worded || !convincing {
+        return None;
+    }
+    let value = without_position(rest.split(ends).next().unwrap_or_default());
+    let value = if assigned { value } else { value.trim_end_matches('.') };
+    Some(Find { range: label.end..label.end + value.len(), key, in_url })
 }
 
 /// A URL in a stack trace ends in `:line:column` and perhaps a bracket.

@@ -18,6 +18,8 @@ const PUBLIC_MEMBERS: &str = "at brand count description email enabled error exp
                               message method name provider required scope scopes status title type url user username";
 /// In `{name: "Authorization", value: "…"}`, the members that give the name.
 const NAMING_MEMBERS: &str = "field header key label name selector";
+const STATUS_WORDS: &str =
+    "disabled enabled expired hidden missing none ok optional pending redacted required sent valid";
 /// The keywords of a schema that hold values.
 const VALUE_KEYWORDS: &str = "default example examples";
 
@@ -131,6 +133,9 @@ impl Redactor {
                 }
                 (Some(member), Scalar::String(name)) if listed(NAMING_MEMBERS, member) => {
                     named = self.is_secret(name, fields).then(|| (path.len(), name.to_owned()));
+                }
+                (Some(member), _) if key.is_none() && is_card(member, scalar) => {
+                    key = Some("card number".to_owned())
                 }
                 // One generated id in ten passes a card number's checksum.
                 (Some(member), Scalar::String(id))
@@ -303,8 +308,19 @@ fn changed(text: Cow<str>) -> Option<String> {
     matches!(text, Cow::Owned(_)).then(|| json::quote(&text))
 }
 
+/// Whether it tells of a secret without being one, as in `password: "required"`.
 fn is_masked(text: &str) -> bool {
+    let word = text.trim_matches(['[', ']', '<', '>']);
     text.chars().all(|letter| matches!(letter, '*' | '•' | ' '))
+        || STATUS_WORDS.split(' ').any(|status| status.eq_ignore_ascii_case(word))
+}
+
+/// A number of a card's length under a card's name, whatever its checksum.
+fn is_card(key: &str, scalar: Scalar) -> bool {
+    let (Scalar::Key(text) | Scalar::String(text) | Scalar::Bare(text)) = scalar;
+    (13..=23).contains(&text.len())
+        && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
+        && words(key).last().is_some_and(|word| listed("card cc pan", word))
 }
 
 fn is_id(key: &str) -> bool {

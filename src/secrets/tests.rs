@@ -42,15 +42,19 @@ fn storage_drops_what_the_definition_or_the_name_makes_secret() {
         control("c", "text", "billing cc-number"),
         control("u", "text", ""),
     ];
-    let schema = json!({"properties": {"word": {"format": "password"}, "token": {"enum": ["ETH"]}}});
+    let schema = json!({"properties": {"word": {"format": "password"}, "token": {"enum": ["ETH"]},
+        "code": {"description": "The one-time code"}, "key": {"description": "What to sort by"}}});
     let tool = Tool {
         input_schema: Some(Payload::of(&schema)),
         form: Some(Form { controls, ..Form::default() }.into()),
         ..Tool::default()
     };
     let input = json!({"note": "it is open sesame", "p": "open sesame", "c": "1", "u": "ada", "word": "x",
-        "token": "ETH", "deep": [{"pin": 4711, "seat": 3}]});
-    assert_eq!(without_secrets(&tool, &input), json!({"u": "ada", "token": "ETH", "deep": [{"seat": 3}]}));
+        "token": "ETH", "deep": [{"pin": 4711, "seat": 3}], "code": "1234", "key": "price", "card": 1234567812345678u64});
+    assert_eq!(
+        without_secrets(&tool, &input),
+        json!({"u": "ada", "token": "ETH", "deep": [{"seat": 3}], "key": "price"})
+    );
 }
 
 #[test]
@@ -83,7 +87,7 @@ fn leaves_ordinary_values_alone() {
         "order_id": "4242424242424242", "cart": "cart_V1StGXR8Z5jdHi6BmyT", "cursor": "eyJpZCI6MTIzNDU2Nzg5MDEyMzQ1Njc4OX0",
         "error": "Invalid token: expired. Basic information is missing; the bearer received none.",
         "url": "https://example.com/a?code=DE&key=price&auth=true", "git": "ssh://git@example.com/a",
-        "slug": "sk-ii-facial-treatment-essence-230-ml", "password": "", "secret": false, "cvv": "***",
+        "slug": "sk-ii-facial-treatment-essence-230-ml", "password": "", "secret": false, "cvv": "***", "mfa": "enabled",
         "pin": {"lat": 52.52, "label": "Home"}, "ratio": "0.4242424242424242", "time": 1767225600000u64,
     })
     .to_string();

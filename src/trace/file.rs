@@ -81,8 +81,12 @@ impl Trace {
 
     /// After this, positions and tool ids can be looked up without a check.
     fn check_references(&self) -> Result<(), String> {
-        humantime::parse_rfc3339_weak(&self.started)
-            .map_err(|_| "/started is not a time in UTC such as 2027-01-31T09:30:00Z".to_owned())?;
+        // humantime passes over some offsets instead of applying them.
+        let has_offset =
+            self.started.trim_end_matches("+00:00").get(19..).is_some_and(|end| end.contains(['+', '-']));
+        if has_offset || humantime::parse_rfc3339_weak(&self.started).is_err() {
+            return Err("/started is not a time in UTC such as 2027-01-31T09:30:00Z".to_owned());
+        }
         let check = |list: &str,
                      index: usize,
                      page: Option<usize>,

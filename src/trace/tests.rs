@@ -232,6 +232,7 @@ fn a_file_that_is_no_trace_says_what_it_is() {
     assert_eq!(Trace::parse(&text.replace('\n', "\r\n")), Trace::parse(&text));
     assert_eq!(fault(" \n"), "the file is empty");
     assert!(fault(&text[..text.len() / 2]).starts_with("the file is cut off"));
+    assert!(fault(&text.replace("Z\",", "+05:30\",")).contains("not a time in UTC"));
     assert!(fault("<html>").starts_with("the file is not JSON"));
     for other in ["{\"tools\": []}", "[]", "7", "{\"format\": 1}", "{\"version\": 2}"] {
         assert!(fault(other).contains("JSON, but not a trace"), "{other}");

@@ -17,7 +17,10 @@ before(async () => {
     tool('slow', { execute: () => new Promise(() => {}) });
     tool('leave', { execute: () => { setTimeout(() => (location.href = '/next?fresh=' + Date.now()), 50); return 'Leaving'; } });
     tool('pay', { annotations: { consequentialHint: true }, execute: () => fetch('/paid') });
-  </script>`, { path: '/' });
+    tool('route', { execute: () => { history.pushState(null, '', '/inbox'); return 'Routed'; } });
+    tool('where', { execute: () => location.pathname });
+  </script>
+  <form toolname="note" tooldescription="Write a note."><input name="text"><button>Save</button></form>`, { path: '/' });
   site.page(`<script>setTimeout(() => tool('late', { execute: () => location.search.includes('fresh') }), 300)</script>`, { path: '/next' });
 });
 after(() => site.close());
@@ -33,15 +36,25 @@ function write(name, calls, more = {}) {
 
 test('throws, cancellations and navigations replay; gone and silent tools are named', async () => {
   const next = `${site.origin}/next?then`;
-  const same = write('same.json', [
+  const calls = [
     { tool: 'boom', outcome: 'threw', error: { name: 'RangeError', message: 'out of stock' } },
     { tool: 'slow', outcome: 'cancelled', duration: 40 },
-    { tool: 'leave', result: 'Leaving' },
+    { tool: 'note', input: { text: 'a' }, outcome: 'cancelled', lifecycle: [[9, 'reset']] },
+    { tool: 'note', input: { text: 'b' }, outcome: 'cancelled' },
+    { tool: 'note', input: { text: 'c' }, outcome: 'waiting-for-submit' },
+    { tool: 'route', result: 'Routed' },
+    { tool: 'where', result: '/inbox', at: 20 },
+    { tool: 'leave', result: 'Leaving', at: 30 },
     { tool: 'late', result: true, page: 1, at: 500 },
-  ], { pages: [{ url: `${site.origin}/` }, { url: next }], events: [{ at: 60, page: 1, type: 'navigated', url: next, how: 'load' }] });
+  ];
+  const events = [
+    { at: 10, page: 0, type: 'navigated', url: `${site.origin}/inbox`, how: 'same-document' },
+    { at: 90, page: 1, type: 'navigated', url: next, how: 'load' },
+  ];
+  const same = write('same.json', calls, { pages: [{ url: `${site.origin}/` }, { url: next }], events });
   const verdicts = ({ stdout }) => JSON.parse(stdout).traces.map((trace) => trace.steps.map((step) => step.verdict));
   const green = await cli(['replay', same, same, '--format', 'json']);
-  assert.deepEqual([green.code, verdicts(green)], [0, Array(2).fill(Array(4).fill('same'))]);
+  assert.deepEqual([green.code, verdicts(green)], [0, Array(2).fill(Array(calls.length).fill('same'))]);
 
   const red = await cli(['replay', write('red.json', [{ tool: 'slow' }, { tool: 'absent' }]), '--timeout', '500ms', '--format', 'json']);
   assert.deepEqual([red.code, verdicts(red)], [1, [['timed-out', 'tool-gone']]]);

@@ -28,8 +28,11 @@ pub fn StepDetail(Props { open, step: index }: &Props) -> Html {
     let (driver, index) = (open.driver(), *index);
     use_signal(driver.changed());
     use_signal(&desk().changed);
-    let input = use_memo((), |()| driver.machine().input(index).map(Payload::whole));
     let replay = driver.machine();
+    // Earlier steps can bring fresh values, up to the moment that this one runs.
+    let input = use_memo(replay.reports().len().min(index), |_| {
+        replay.input_to_show(index).map(Payload::whole).or(replay.input(index).map(Payload::whole))
+    });
     let Some(step) = replay.steps().get(index) else { return Html::default() };
     let report = replay.reports().get(index);
     let onaccept = {
@@ -62,7 +65,7 @@ pub fn StepDetail(Props { open, step: index }: &Props) -> Html {
                         {difference(open, index, report, found)}
                     }
                 }
-                <h3>{"Recorded input"}</h3>
+                <h3>{"Input"}</h3>
                 {(*input).clone().map_or(html! { <p class="muted">{"There is none that can be sent."}</p> }, |json| html! { <JsonTree {json} /> })}
                 if let Some(frame) = &step.frame {
                     <h3>{"Frame"}</h3>

@@ -72,7 +72,7 @@ fn draw(replay: &Replay, index: usize) -> Html {
     html! {
         <>
             if step.changes_page {
-                <div class="step page"><span>{clipped(step.case.as_deref().unwrap_or(short_url(&step.url)), 300)}</span></div>
+                <div class="step page"><span>{clipped(step.case.as_deref().unwrap_or(short_url(&replay.moved_url(&step.url))), 300)}</span></div>
             }
             <div class="step" data-testid="step" data-name={clipped(&step.tool.name, 128)} data-verdict={report.map(|report| report.verdict.label())}>
                 <span class="muted">{index + 1}</span>

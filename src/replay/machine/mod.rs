@@ -1,0 +1,192 @@
+//! Takes the steps one by one: get to the page, find the tool, ask if need be, call it, judge it.
+
+mod calling;
+mod travel;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use self::calling::cancel;
+use super::plan::Arrival;
+use super::{DEFAULT_TIMEOUT, Replay, Verdict};
+use crate::Millis;
+use crate::command::{Machine, Outbox, RequestId, Wait};
+use crate::recording::{DocumentId, Recording};
+use crate::tool::Tool;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    /// Nothing has run.
+    #[default]
+    Planned,
+    Running,
+    /// The next step's form is filled in, and a person has to press its button.
+    WaitingForSubmit,
+    /// The next step is consequential: [`Replay::allow`] or [`Replay::skip`] it.
+    NeedsConsent,
+    Paused,
+    /// It cannot go on, for this reason. Running it again tries the same step.
+    Stuck(String),
+    Finished,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Progress {
+    status: Status,
+    phase: Phase,
+    /// Whether to pause after this step.
+    single: bool,
+    /// The step that the user has agreed to.
+    allowed: Option<usize>,
+    /// The top-level document and its URL when the last call was sent.
+    last_place: Option<(DocumentId, String)>,
+    /// Where steps that have no URL begin.
+    start_url: Option<String>,
+    notes: Vec<String>,
+    /// The documents in which a tool has already failed to come.
+    lacking: HashSet<DocumentId>,
+    /// The changed definitions that have had their time to change back.
+    settled: Vec<Rc<Tool>>,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Phase {
+    #[default]
+    Next,
+    /// The page may get to the step's URL by itself.
+    Following {
+        arrival: Arrival,
+        until: Millis,
+    },
+    Loading {
+        url: String,
+        left: Option<DocumentId>,
+        reloaded: bool,
+        until: Millis,
+    },
+    /// `since` is `None` after a pause, which does not count as waiting.
+    Finding {
+        since: Option<Millis>,
+    },
+    Calling(Calling),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Calling {
+    request: RequestId,
+    document: DocumentId,
+    sent: Millis,
+    /// `None` while a person is being waited for.
+    until: Option<Millis>,
+    /// Whether it has been submitted or cancelled.
+    prodded: bool,
+}
+
+impl Machine for Replay {
+    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
+        while matches!(self.progress.status, Status::Running | Status::WaitingForSubmit) {
+            let step = self.reports.len();
+            // A phase gives `None` when the next one can start at once.
+            let wait = match self.progress.phase.clone() {
+                Phase::Next => self.begin(step, recording, now, outbox),
+                Phase::Following { arrival, until } => {
+                    self.follow(step, arrival, until, recording, now, outbox)
+                }
+                Phase::Loading { .. } => self.await_page(recording, now, outbox),
+                Phase::Finding { since } => {
+                    self.await_tool(step, since.unwrap_or(now), recording, now, outbox)
+                }
+                Phase::Calling(calling) => self.await_answer(step, calling, recording, now, outbox),
+            };
+            if let Some(wait) = wait {
+                return wait;
+            }
+        }
+        Wait::Owner
+    }
+}
+
+impl Replay {
+    pub fn status(&self) -> &Status {
+        &self.progress.status
+    }
+
+    /// Starts or continues, to the end.
+    pub fn run(&mut self) {
+        self.resume(false);
+    }
+
+    /// Starts or continues, for one step.
+    pub fn run_one(&mut self) {
+        self.resume(true);
+    }
+
+    /// Pauses now. A call in progress is cancelled, and is not made again.
+    pub fn stop(&mut self, recording: &Recording, outbox: &mut Outbox) {
+        if let Phase::Calling(calling) = self.progress.phase {
+            cancel(calling, recording, outbox);
+            self.conclude(Verdict::NotRun, "It was stopped before it ended.".to_owned());
+        }
+        if !matches!(self.progress.status, Status::Planned | Status::Finished) {
+            self.progress.status = Status::Paused;
+        }
+    }
+
+    pub fn allow(&mut self) {
+        if self.progress.status == Status::NeedsConsent {
+            self.progress.allowed = Some(self.reports.len());
+            self.progress.status = Status::Running;
+        }
+    }
+
+    pub fn skip(&mut self) {
+        if self.progress.status == Status::NeedsConsent {
+            self.progress.status = Status::Running;
+            self.conclude(Verdict::NotRun, "It is consequential, and was not allowed.".to_owned());
+        }
+    }
+
+    fn resume(&mut self, single: bool) {
+        self.secrets.iter().for_each(|(name, value)| self.redactor.know(name, value));
+        self.progress.single = single;
+        self.progress.status =
+            if self.reports.len() < self.steps.len() { Status::Running } else { Status::Finished };
+        if !matches!(self.progress.phase, Phase::Calling(_)) && self.progress.status == Status::Running {
+            // Its waits have run down meanwhile.
+            self.progress.phase = match self.progress.phase {
+                Phase::Finding { .. } => Phase::Finding { since: None },
+                _ => Phase::Next,
+            };
+        }
+    }
+
+    fn timeout(&self) -> Millis {
+        self.options.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    /// Ends a step that has no live call to compare.
+    fn conclude(&mut self, verdict: Verdict, why: String) -> Option<Wait> {
+        let mut notes = std::mem::take(&mut self.progress.notes);
+        notes.insert(0, why);
+        let report = self.report(verdict, notes);
+        self.reports.push(report);
+        self.move_on()
+    }
+
+    fn move_on(&mut self) -> Option<Wait> {
+        self.progress.phase = Phase::Next;
+        self.progress.status = match self.progress.single {
+            _ if self.reports.len() == self.steps.len() => Status::Finished,
+            true => Status::Paused,
+            false => Status::Running,
+        };
+        None
+    }
+
+    fn get_stuck(&mut self, why: &str) -> Option<Wait> {
+        self.progress.notes.clear();
+        self.progress.phase = Phase::Next;
+        self.progress.status = Status::Stuck(self.redact(why));
+        None
+    }
+}

@@ -1,0 +1,137 @@
+//! Getting to the page that a step runs on.
+
+use super::Phase;
+use crate::Millis;
+use crate::command::{Command, Outbox, Wait};
+use crate::recording::{Access, Recording};
+use crate::replay::place::{Found, is_like};
+use crate::replay::plan::Arrival;
+use crate::replay::{Replay, Start, Verdict};
+
+impl Replay {
+    pub(super) fn begin(
+        &mut self,
+        step: usize,
+        recording: &Recording,
+        now: Millis,
+        outbox: &mut Outbox,
+    ) -> Option<Wait> {
+        let planned = &self.steps[step];
+        if let Some(outer) = planned.part_of {
+            return self.conclude(
+                Verdict::Skipped,
+                format!("The page made this call itself, during step {}.", outer + 1),
+            );
+        }
+        self.progress.phase = Phase::Finding { since: Some(now) };
+        if step == 0 {
+            self.progress.start_url = recording.top().map(|top| top.url.clone());
+            return match self.options.start {
+                Start::Present => None,
+                Start::Recorded => self.open(self.destination(step), recording, now, outbox),
+            };
+        }
+        let arrival = planned.arrival?;
+        self.progress.phase = Phase::Following { arrival, until: now + arrival.grace.min(self.timeout()) };
+        None
+    }
+
+    fn destination(&self, step: usize) -> Result<String, String> {
+        match &self.progress.start_url {
+            Some(url) if self.steps[step].url.is_empty() => Ok(url.clone()),
+            _ => self.url_to_open(step),
+        }
+    }
+
+    pub(super) fn follow(
+        &mut self,
+        step: usize,
+        arrival: Arrival,
+        until: Millis,
+        recording: &Recording,
+        now: Millis,
+        outbox: &mut Outbox,
+    ) -> Option<Wait> {
+        let url = &self.steps[step].url;
+        let arrived = recording.top().is_some_and(|top| {
+            let (document, old_url) = self.progress.last_place.as_ref().map(|(id, url)| (*id, url)).unzip();
+            let moved = document != Some(top.id) || !arrival.new_document && old_url != Some(&top.url);
+            moved && (self.is_url(url, &top.url) || arrival.direct && is_like(url, &top.url))
+        });
+        let until = if recording.is_navigating() { until + self.timeout() } else { until };
+        if !arrived && now < until {
+            return Some(Wait::Until(until));
+        }
+        // Loading a single-page app's URL would lose its state, which is worse than being at another route.
+        if arrived || !arrival.new_document && matches!(self.find(step, recording), Found::Document(_)) {
+            self.progress.phase = Phase::Finding { since: Some(now) };
+            return None;
+        }
+        match self.destination(step) {
+            Err(why) => self.conclude(Verdict::NotRun, why),
+            Ok(url) => {
+                self.progress.notes.extend(
+                    (self.steps[step].case.is_none()).then(|| format!("The replay opened {url} for it.")),
+                );
+                self.open(Ok(url), recording, now, outbox)
+            }
+        }
+    }
+
+    fn open(
+        &mut self,
+        url: Result<String, String>,
+        recording: &Recording,
+        now: Millis,
+        outbox: &mut Outbox,
+    ) -> Option<Wait> {
+        let url = match url {
+            Ok(url) => url,
+            Err(why) => return self.get_stuck(&why),
+        };
+        // Going to the present URL with a fragment would only scroll.
+        let reloaded = url.contains('#') && recording.top().is_some_and(|top| top.url == url);
+        outbox.push(if reloaded { Command::Reload {} } else { Command::Navigate { url: url.clone() } });
+        let (left, until) = (recording.top().map(|top| top.id), now + self.timeout());
+        self.progress.phase = Phase::Loading { url, left, reloaded, until };
+        None
+    }
+
+    pub(super) fn await_page(
+        &mut self,
+        recording: &Recording,
+        now: Millis,
+        outbox: &mut Outbox,
+    ) -> Option<Wait> {
+        let Phase::Loading { url, left, reloaded, until } = &mut self.progress.phase else { return None };
+        let problem = match recording.top() {
+            Some(top) if Some(top.id) == *left || top.access == Access::Connecting => {
+                if Some(top.id) == *left
+                    && url.contains('#')
+                    && top.url == *url
+                    && !std::mem::replace(reloaded, true)
+                {
+                    outbox.push(Command::Reload {});
+                }
+                None
+            }
+            Some(top) => match top.access {
+                Access::LoadFailed => Some("could not be loaded"),
+                Access::Crashed => Some("crashed"),
+                Access::Unreadable | Access::FileAccess => Some("is closed to extensions"),
+                _ => {
+                    self.progress.phase = Phase::Finding { since: Some(now) };
+                    return None;
+                }
+            },
+            None => None,
+        };
+        match problem.or((now >= *until).then_some("did not load in time")) {
+            Some(problem) => {
+                let why = format!("{url} {problem}.");
+                self.get_stuck(&why)
+            }
+            None => Some(Wait::Until(*until)),
+        }
+    }
+}
