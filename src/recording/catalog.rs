@@ -198,6 +198,9 @@ impl Recording {
             None => document.tools.remove(name),
         };
         self.revisions.tools += 1;
+        if let Some(tool) = new.as_ref().filter(|tool| tool.form.is_some()) {
+            self.complete_form_call(id, tool);
+        }
         // Learning more about one registration is not an event.
         if let (Some(old), Some(new)) = (&old, &new)
             && (old.written.is_some() || new.written.is_some() || same_definition(old, new))

@@ -1,9 +1,9 @@
 //! Follows a form tool's call from fill to response or navigation. A form serves one call at a time.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
-use serde_json::{Map, Value};
-
+use super::form_input::rebuild_input;
 use super::pairing::Ticket;
 use super::{CallId, Caller, Caveat, Destination, DocumentId, Outcome, Recording, StepKind};
 use crate::Millis;
@@ -186,6 +186,17 @@ impl Recording {
         in_place && arrived.id != departure.from && arrived.opened >= submitted
     }
 
+    /// A form can be called before its first listing has answered. That call then gets the definition after all.
+    pub(super) fn complete_form_call(&mut self, document: DocumentId, tool: &Rc<Tool>) {
+        if let Some(id) = self.capture.forms.call(document, &tool.name) {
+            self.update_call(id, |call| {
+                if call.tool.input_schema.is_none() {
+                    call.tool = tool.clone();
+                }
+            });
+        }
+    }
+
     fn infer_refusal(&mut self, time: Millis, id: CallId) {
         self.update_call(id, |call| {
             if call.received.is_none() {
@@ -226,31 +237,4 @@ impl Recording {
         }
         id
     }
-}
-
-/// The arguments that would bring the form to this state: the schema's properties alone, typed by the schema.
-fn rebuild_input(tool: &Tool, values: Vec<(String, Vec<String>)>) -> Value {
-    let schema = tool.input_schema.as_ref().and_then(|schema| schema.parse().ok()).unwrap_or_default();
-    let mut input = Map::new();
-    for (name, values) in values {
-        let Some(property) = schema["properties"].get(&name) else { continue };
-        let value = match property["type"].as_str() {
-            Some("boolean") => Some(Value::Bool(!values.is_empty())),
-            Some("array") => Some(values.into()),
-            Some("number" | "integer") => values.first().and_then(|text| number(text)),
-            // Chrome refuses an empty date or time as an argument.
-            _ => values
-                .into_iter()
-                .next()
-                .filter(|text| !text.is_empty() || property.get("format").is_none())
-                .map(Value::String),
-        };
-        input.extend(value.map(|value| (name, value)));
-    }
-    Value::Object(input)
-}
-
-fn number(text: &str) -> Option<Value> {
-    let float = || text.parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number);
-    text.parse::<i64>().ok().map(Value::from).or_else(float)
 }

@@ -6,6 +6,7 @@ mod diagnosis;
 mod document;
 mod entry;
 mod form_calls;
+mod form_input;
 mod ingest;
 mod pairing;
 mod rows;

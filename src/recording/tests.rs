@@ -183,6 +183,20 @@ fn an_outside_callers_form_input_is_rebuilt_by_the_schema() {
 }
 
 #[test]
+fn a_form_that_is_called_before_it_is_listed_keeps_its_input_and_gets_its_schema() {
+    let mut tab = Tab::new("http://localhost/");
+    let controls = json!([{ "name": "nights", "kind": "number" }, { "name": "photo", "kind": "file" }]);
+    tab.relay(
+        json!({ "forms": [{ "toolName": "stay", "toolDescription": "Books.", "controls": controls }] }),
+    );
+    let state = json!({ "values": [["nights", ["2"]], ["photo", [""]]], "filled": [], "highlight": { "form": true, "submit": true } });
+    tab.relay(json!({ "activated": { "name": "stay", "form": state } }));
+    tab.list(&[json!({ "name": "stay", "description": "Books.", "inputSchema": {} })], &[]);
+    assert_eq!(summary(&tab), [r#"external {"nights":2} WaitingForSubmit -"#]);
+    assert!(tab.recording.calls().all(|call| call.tool.input_schema.is_some()));
+}
+
+#[test]
 fn clearing_keeps_pending_calls_and_true_counts() {
     let mut tab = tab_with_echo();
     tab.call("echo", json!(1), Err("no"));

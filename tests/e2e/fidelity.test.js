@@ -67,7 +67,15 @@ test('1,000 overlapping calls match what the CDP WebMCP domain reports, call for
     await panel.click('export-trace');
   });
   const trace = JSON.parse(text);
-  const recorded = trace.log.filter((entry) => entry.call).map(({ call }) => call);
+  const recorded = trace.calls.map(({ tool, input, page: index, caller, outcome, result, error }) => ({
+    tool: trace.tools[tool].name,
+    input,
+    frame: trace.pages[index].url,
+    caller: caller ?? 'external',
+    outcome,
+    // CDP has no word of a value that comes after the cancellation.
+    result: { completed: result, threw: `${error?.name}: ${error?.message}` }[outcome],
+  }));
   const inOrder = (calls) => calls.toSorted((a, b) => a.input.n - b.input.n);
   assert.deepEqual(inOrder(recorded), inOrder(reference));
 });

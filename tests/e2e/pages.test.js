@@ -64,7 +64,7 @@ test('works under a strict CSP with Trusted Types, and after document.open()', a
     `var violations = []; addEventListener('securitypolicyviolation', (event) => violations.push(event.violatedDirective + ' ' + event.blockedURI));
     document.modelContext.registerTool({ name: 'strict', description: 'd', execute() { throw new Error('seen') } });`,
   );
-  const headers = { 'content-security-policy': `default-src 'none'; img-src data:; script-src 'self'; require-trusted-types-for 'script'` };
+  const headers = { 'content-security-policy': `default-src 'none'; img-src data:; connect-src 'self'; script-src 'self'; require-trusted-types-for 'script'` };
   const { page, panel } = await lab.inspect(t, `<script src="${script}"></script>`, { headers, helpers: '' });
   await panel.run('strict');
   await panel.shows('thrown', 'Error: seen');

@@ -35,7 +35,7 @@ function onSubmit(event) {
   if (!event.agentInvoked || !isListening() || dispatching?.event === event) return;
   const name = attribute(form, 'toolname') ?? '';
   reportDispatch();
-  makeFormsKnown();
+  makeFormKnown(name);
   activeForms.set(name, form);
   dispatching = { name, event, form };
   emit({ formSubmitted: { name, form: stateOf(form) } });
@@ -78,9 +78,12 @@ function checkActiveForms() {
   idleCause = undefined;
 }
 
-/** A form can be called before any link has had its description, which says which values are secret. */
-function makeFormsKnown() {
-  if (!isWatched()) quietly(reportForms);
+/**
+ * A form can be called before any listing has described it, and its description says which values are secret.
+ * @param {string} name
+ */
+function makeFormKnown(name) {
+  if (!hasFormNamed(name)) quietly(reportForms);
 }
 
 /**
@@ -100,7 +103,7 @@ function formNamed(name) {
 function activateForm(name) {
   const form = dispatching?.name === name ? dispatching.form : formNamed(name);
   if (!form) return undefined;
-  makeFormsKnown();
+  makeFormKnown(name);
   activeForms.set(name, form);
   return stateOf(form);
 }

@@ -114,6 +114,7 @@ function mayChangeForms({ type, target, addedNodes, removedNodes }) {
 function stopObservingForms() {
   formObserver?.disconnect();
   formObserver = undefined;
+  reportedForms = '';
   elements.clear();
 }
 

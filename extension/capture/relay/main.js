@@ -191,6 +191,7 @@ function onPageShow(event) {
   if (!event.persisted) return isWatched() ? emit({ loaded: {} }) : undefined;
   // Back from the back/forward cache, where the ports were closed without a word to this end.
   forgetWatchers();
+  stopObservingForms();
   listenForAWhile();
   signal(TO_HOOK, stringify({ mode: 'listening' }));
   announceToolCount(true);
