@@ -47,6 +47,7 @@ pub fn App() -> Html {
     html! {
         <>
             <header class="toolbar app-bar">
+                <h1 class="spoken">{"WebMCP Inspector"}</h1>
                 <Tabs label="Views" {tabs} selected={current as usize} {onselect} />
                 <Transfer />
             </header>

@@ -34,7 +34,7 @@ pub struct Document {
     pub opened: Millis,
     /// Whether it is in the tab now. One that has gone keeps its last tools.
     pub live: bool,
-    /// Whether its `load` event has fired.
+    /// Whether its `load` event has fired, and the tools that it had by then are listed.
     pub loaded: bool,
     /// Whether its tools and forms have been reported at least once.
     pub listed: bool,

@@ -152,16 +152,17 @@ async function observe() {
 }
 
 test('a page observes the same with no extension, with DevTools closed and with the panel open', async (t) => {
-  const url = lab.site.page('<form toolname="form" tooldescription="d" toolautosubmit><input name="q"></form>', { helpers: '' });
+  // As a script of the page's own: code that CDP evaluates gets no `unhandledrejection`.
+  const url = lab.site.page(`<form toolname="form" tooldescription="d" toolautosubmit><input name="q"></form><script>${observe}</script>`, { helpers: '' });
   const bare = await launch({ extension: false });
   t.after(() => bare.close());
-  const expected = await (await bare.open(url)).evaluate(observe);
+  const expected = await (await bare.open(url)).evaluate('observe()');
   assert.ok(expected.includes('read tool execute') && expected.includes('value {"q":"x"}'), expected.slice(1).join('\n'));
 
-  assert.deepEqual(await (await lab.chrome.open(url)).evaluate(observe), expected);
+  assert.deepEqual(await (await lab.chrome.open(url)).evaluate('observe()'), expected);
   const { page, panel } = await lab.inspectUrl(t, url);
   await panel.lists(['form']);
-  assert.deepEqual(await page.evaluate(observe), expected);
+  assert.deepEqual(await page.evaluate('observe()'), expected);
   await panel.shows('status', /1\d calls/);
 });
 

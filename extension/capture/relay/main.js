@@ -49,7 +49,7 @@ function start() {
 function listenOnWindow() {
   listen(window, 'pagehide', onPageHide);
   listen(window, 'pageshow', onPageShow);
-  listen(window, 'DOMContentLoaded', reportReady);
+  listen(window, 'DOMContentLoaded', onParsed);
   // Chrome 150 fires them here.
   listenForLifecycle(window);
   listenForFormEvents(window);
@@ -151,7 +151,7 @@ function beginWatch(port, limit) {
   // `readyState` is "interactive" already while deferred scripts are still to run.
   const [timing] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   if (document.readyState === 'complete' || timing?.domContentLoadedEventStart > 0) reportReady();
-  if (document.readyState === 'complete') emit({ loaded: {} });
+  if (document.readyState === 'complete') reportLoaded();
 }
 
 function linkedData() {
@@ -159,10 +159,21 @@ function linkedData() {
   return blocks.map((block) => payload(block.textContent ?? ''));
 }
 
-function reportReady() {
+function onParsed() {
   if (!isWatched()) return;
-  emit({ ready: { linkedData: linkedData() } });
+  reportReady();
   nativeTools.changed();
+}
+
+function reportReady() {
+  emit({ ready: { linkedData: linkedData() } });
+}
+
+/** Waits for the tools of the loaded page, so that "loaded" never comes with a list from before its forms. */
+async function reportLoaded() {
+  if (!isWatched()) return;
+  await nativeTools.refresh();
+  emit({ loaded: {} });
 }
 
 function listenForAWhile() {
@@ -188,7 +199,7 @@ function onPageHide(event) {
 /** @param {PageTransitionEvent} event */
 function onPageShow(event) {
   if (!event.isTrusted) return;
-  if (!event.persisted) return isWatched() ? emit({ loaded: {} }) : undefined;
+  if (!event.persisted) return void reportLoaded();
   // Back from the back/forward cache, where the ports were closed without a word to this end.
   forgetWatchers();
   stopObservingForms();

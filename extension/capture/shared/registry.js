@@ -76,7 +76,7 @@ class Registry {
     this.#dueAt = now() + wait;
     later(() => {
       this.#dueAt = Infinity;
-      if (this.#stale) this.#refresh();
+      if (this.#stale) this.refresh();
     }, wait);
   }
 
@@ -84,7 +84,7 @@ class Registry {
   reportAll() {
     this.#reported = undefined;
     this.#stale = true;
-    this.#refresh();
+    this.refresh();
   }
 
   /** @param {Run} run */
@@ -94,7 +94,7 @@ class Registry {
     let received;
     let aborted = false;
     try {
-      if (this.#listing || this.#stale) await this.#refresh();
+      if (this.#listing || this.#stale) await this.refresh();
       const handle = this.#handles.get(name);
       if (!handle) throw new DOMException(`This document has no tool named "${name}".`, 'NotFoundError');
       const value = inputForAnyDialect(input);
@@ -114,7 +114,7 @@ class Registry {
   }
 
   /** Resolves once a listing that is newer than every change so far has answered. */
-  async #refresh() {
+  async refresh() {
     await this.#listing;
     if (this.#stale) this.#listing ??= this.#list().finally(() => (this.#listing = undefined));
     await this.#listing;

@@ -39,6 +39,7 @@ export async function launch({ webmcp = true, extension = true, theme = 'default
     defaultViewport: null,
     networkEnabled: false,
     timeout: PATIENCE_MS,
+    protocolTimeout: 2 * PATIENCE_MS,
     args: [
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
       ...(webmcp ? ['--enable-features=WebMCP'] : []),
