@@ -93,13 +93,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// The input's text, as typed: parsing and writing it again could change its numbers.
 fn read_input(typed: &str) -> Result<String> {
-    let text = match typed.strip_prefix('@').or((typed == "-").then_some("-")) {
-        Some(path) => files::read_text(Path::new(path))?,
-        None => typed.to_owned(),
-    };
     let example = r#"'{"city": "Oslo"}'"#;
-    let json: &RawValue = serde_json::from_str(&text)
-        .with_context(|| format!("the input is not JSON. Quote it for the shell, as in {example}"))?;
+    let (text, complaint) = match typed.strip_prefix('@').or((typed == "-").then_some("-")) {
+        Some(path) => (files::read_text(Path::new(path))?, format!("the input from {path} is not JSON")),
+        None => (typed.to_owned(), format!("the input is not JSON (in a shell, quote it as {example})")),
+    };
+    let json: &RawValue = serde_json::from_str(&text).context(complaint)?;
     ensure!(json.get().starts_with('{'), "the input must be a JSON object, such as {example}");
     Ok(json.get().to_owned())
 }
