@@ -1,4 +1,4 @@
-// The page of one trip. It offers tools only when there is a trip to use them on.
+// The page of one trip. The tools that change it are offered only when there is one.
 
 import { bookings, save } from './airline.js';
 import { byId, element, failure, modelContext, onSubmit, showSupport } from './page.js';
@@ -39,15 +39,6 @@ function show(trip) {
   });
 
   modelContext?.registerTool({
-    name: 'get_trip',
-    title: 'Read the trip',
-    description: 'Return the flight, passengers and seat of the trip on this page, and the seats that are free.',
-    inputSchema: { type: 'object', properties: {} },
-    annotations: { readOnlyHint: true },
-    execute: () => ({ ...trip, free_seats: FREE }),
-  });
-
-  modelContext?.registerTool({
     name: 'pick_seat',
     title: 'Pick a seat',
     description: 'Choose where to sit. It is free, and can be changed again.',
@@ -72,3 +63,12 @@ const wanted = new URLSearchParams(location.search).get('booking_id');
 const trip = bookings().findLast((booking) => !wanted || booking.booking_id === wanted);
 if (trip) show(trip);
 else if (wanted) byId('route').textContent = `There is no trip ${wanted}`;
+
+modelContext?.registerTool({
+  name: 'get_trip',
+  title: 'Read the trip',
+  description: 'Return the flight, passengers and seat of the trip on this page, and the seats that are free.',
+  inputSchema: { type: 'object', properties: {} },
+  annotations: { readOnlyHint: true },
+  execute: () => (trip ? { ...trip, free_seats: FREE } : { trip: null, next_step: 'Book one on the Flights page.' }),
+});

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { eventually, launch, outsideAgent, ROOT, startSite } from './support/index.js';
+import { cli, eventually, launch, outsideAgent, ROOT, startSite } from './support/index.js';
 
 const [site, chrome] = await Promise.all([startSite(), launch({ extension: false })]);
 after(() => Promise.all([chrome.close(), site.close()]));
@@ -60,4 +60,15 @@ test('the slow tool stops when it is cancelled', async () => {
   await page.waitForSelector('#cheapest ::-p-text(Stopped)');
   await page.evaluate(() => window.nextStep());
   assert.equal(await page.$$eval('.priced', (bars) => bars.length), 1);
+});
+
+test('the good pages have no findings, with a trip or without', async () => {
+  const withTrip = site.page(`<script type="module">
+    import { book, findFare } from '/playground/airline.js';
+    book(findFare('LIS-TOS-2030-06-21-E1'), [{ name: 'Ada' }]);
+    location.replace('/playground/booking.html');
+  </script>`);
+  const { code, stdout, stderr } = await cli(['lint', `${site.origin}/playground/`, `${site.origin}/playground/booking.html`, withTrip]);
+  assert.equal(code, 0, stderr);
+  assert.match(stdout + stderr, /Checked 11 tools.*: no findings/);
 });
