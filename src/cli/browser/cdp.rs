@@ -63,7 +63,11 @@ impl Cdp {
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || {
             let texts = BufReader::with_capacity(1 << 16, replies).split(0).map_while(Result::ok);
-            texts.filter_map(|text| serde_json::from_slice(&text).ok()).try_for_each(|m| sender.send(m))
+            for message in texts.filter_map(|text| serde_json::from_slice(&text).ok()) {
+                if sender.send(message).is_err() {
+                    break;
+                }
+            }
         });
         Self { commands, messages, events: VecDeque::new(), last_id: 0, has_noted_dialog: false }
     }
