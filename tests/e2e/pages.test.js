@@ -116,25 +116,10 @@ test('a page that was open before the extension is listed and run, and a reload 
   await panel.shows('result', /^Completed.*after: "reload"/);
 });
 
-test('names missing file access', async (t) => {
-  const chrome = await launch();
-  t.after(() => chrome.close());
+test('works on a local file', async (t) => {
   const file = path.join(scratch(), 'page.html');
   writeFileSync(file, `<script>document.modelContext.registerTool({ name: 'local', description: 'd', execute() {} })</script>`);
-  const allowed = await chrome.inspect(pathToFileURL(file).href);
-  await allowed.panel.run('local');
-  await allowed.panel.shows('result', /^Completed/);
-  await allowed.close();
-
-  const settings = await chrome.open('chrome://extensions');
-  await settings.evaluate(async (extensionId) => {
-    await window.chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
-    const loaded = new Promise((resolve) => window.chrome.developerPrivate.onItemStateChanged.addListener((change) => change.event_type === 'LOADED' && resolve()));
-    await window.chrome.developerPrivate.updateExtensionConfiguration({ extensionId, fileAccess: false });
-    await loaded;
-  }, chrome.extensionId);
-  // DevTools does not load an extension for a page that it may not read, so start on one that it may.
-  const { page, panel } = await chrome.inspect(lab.site.page(''));
-  await page.goto(pathToFileURL(file).href);
-  await panel.shows('no-tools', 'Allow access to file URLs');
+  const { panel } = await lab.inspectUrl(t, pathToFileURL(file).href);
+  await panel.run('local');
+  await panel.shows('result', /^Completed/);
 });

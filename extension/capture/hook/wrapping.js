@@ -90,13 +90,12 @@ function callAndWatch(call, onValue, onError) {
  * @param {(error: unknown) => void} onError
  */
 function watchResult(result, onValue, onError) {
-  const isPromise = quietly(() => result instanceof NativePromise || typeof result?.then === 'function');
-  if (!isPromise) {
-    onValue(result);
-    return result;
-  }
-  // A query builder does its work each time that `then` is called, so the caller and we share one promise.
-  const promise = NativePromise.resolve(result);
-  apply(nativeThen, promise, [onValue, onError]);
-  return promise;
+  const watch = (/** @type {Promise<unknown>} */ promise) => (apply(nativeThen, promise, [onValue, onError]), promise);
+  if (quietly(() => result instanceof NativePromise)) return watch(result);
+  if (!quietly(() => typeof result?.then === 'function')) return (onValue(result), result);
+  // A query builder does its work when `then` is called, and each time. So we wait for the caller to ask.
+  /** @type {Promise<unknown> | undefined} */
+  let shared;
+  // oxlint-disable-next-line no-thenable
+  return { then: (/** @type {unknown[]} */ ...handlers) => apply(nativeThen, (shared ??= watch(NativePromise.resolve(result))), handlers) };
 }
