@@ -8,8 +8,6 @@ const LISTENING_MS = 3000;
 let nativeContext;
 /** @type {Registry} */
 let nativeTools;
-/** Whether a script tool has started since the last `toolactivated`, which is then about that tool. */
-let executed = false;
 
 function start() {
   // The link injects this script into pages that seem to lack it.
@@ -24,17 +22,9 @@ function start() {
     { list: () => nativeContext?.getTools() ?? [], execute: (...args) => nativeContext.executeTool(...args) },
     { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), emit: emitAtOnce },
   );
-  if (nativeContext) {
-    listen(nativeContext, 'toolchange', onToolChange);
-    listenForLifecycle(nativeContext);
-  }
+  if (nativeContext) listen(nativeContext, 'toolchange', onToolChange);
   listenOnWindow();
-  onSignal(TO_RELAY, (json) => {
-    executed ||= json.startsWith('{"started"');
-    // The hook's word on a tool stands only until the next listing, so a forged one must bring that about.
-    if (/^\{"(?:un)?registered"/.test(json)) nativeTools.changed();
-    forwardFromHook(json);
-  });
+  onSignal(TO_RELAY, onHookEvent);
   onSignal(TO_RELAY_COUNT, (text) => setToolCount('polyfill', Number(text)));
   chrome.runtime.onConnect.addListener(onConnect);
   chrome.runtime.onMessage.addListener((question, _, respond) => {
@@ -50,38 +40,15 @@ function listenOnWindow() {
   listen(window, 'pagehide', onPageHide);
   listen(window, 'pageshow', onPageShow);
   listen(window, 'DOMContentLoaded', onParsed);
-  // Chrome 150 fires them here.
-  listenForLifecycle(window);
   listenForFormEvents(window);
 }
 
-/** @param {EventTarget} target */
-function listenForLifecycle(target) {
-  listen(target, 'toolactivated', onActivated);
-  listen(target, 'toolcancel', onCancelled);
-}
-
-/** @type {WeakSet<Event>} in case a version fires one event at both targets */
-const heard = new WeakSet();
-
-/** @param {Event} event */
-function isNews(event) {
-  return event.isTrusted && isListening() && !heard.has(event) && Boolean(heard.add(event));
-}
-
-/** @param {Event & {toolName: string}} event */
-function onActivated(event) {
-  if (!isNews(event)) return;
-  const name = event.toolName;
-  // Searching the DOM costs too much to do for each call of a script tool.
-  const form = executed && !hasFormNamed(name) ? undefined : quietly(() => activateForm(name));
-  executed = false;
-  emit({ activated: { name, form } });
-}
-
-/** @param {Event & {toolName: string}} event */
-function onCancelled(event) {
-  if (isNews(event)) emit({ cancelled: { name: event.toolName } });
+/** @param {string} json */
+function onHookEvent(json) {
+  if (json.startsWith('{"started"')) onExecuted();
+  // The hook's word on a tool stands only until the next listing, so a forged one must bring that about.
+  if (/^\{"(?:un)?registered"/.test(json)) nativeTools.changed();
+  forwardFromHook(json);
 }
 
 function onToolChange() {
@@ -91,6 +58,7 @@ function onToolChange() {
 
 function beforeListing() {
   listenOnWindow();
+  hearLifecycle(true);
   reportForms();
   emit({ listing: {} });
 }
@@ -144,6 +112,7 @@ function obey({ watch, ack, run, cancel, submit, reset }, port) {
 function beginWatch(port, limit) {
   payloadLimit = Math.max(payloadLimit, limit);
   addWatcher(port);
+  hearLifecycle(true);
   emit({ hello: { origin: window.origin, name: shortText(window.name) } });
   signal(TO_HOOK, stringify({ mode: 'watched', limit: payloadLimit }));
   observeForms();
@@ -178,12 +147,14 @@ async function reportLoaded() {
 
 function listenForAWhile() {
   const held = holdEvents();
+  hearLifecycle(true);
   // The second wait lets a port's arrival go first when one long task has outlasted the first.
   later(() => later(() => stopHolding(held) && fallAsleep(), 200), LISTENING_MS);
 }
 
 function fallAsleep() {
   payloadLimit = DEFAULT_PAYLOAD_LIMIT;
+  hearLifecycle(false);
   signal(TO_HOOK, stringify({ mode: 'asleep' }));
   stopObservingForms();
 }

@@ -63,13 +63,13 @@ pub fn ToolsView() -> Html {
             if !has_tools {
                 <NoTools compact={chosen} />
             } else if !chosen {
-                <div class="empty"><p>{"Choose a tool to see its schema and run it."}</p></div>
+                <div class="empty unchosen"><p>{"Choose a tool to see its schema and run it."}</p></div>
             }
             {detail}
         </>
     };
     let selected = present.map(|(document, tool)| ToolKey { document: document.id, name: tool.name.clone() });
-    html! { <Split name="tools" shares={[27, 27]} first={html! { <ToolList {selected} /> }} {second} /> }
+    html! { <Split name="tools" shares={[27, 30]} first={html! { <ToolList {selected} /> }} {second} /> }
 }
 
 #[derive(PartialEq, Properties)]
