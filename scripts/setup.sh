@@ -92,6 +92,18 @@ need_chrome() {
     export CHROME_PATH
 }
 
+# An older dialect's real browser, unpacked and not installed. Where it cannot be had, its test is skipped.
+want_chromium_150() {
+    old="$root/target/chromium-150"
+    version=150.0.7871.100-1~deb12u1
+    [ -z "${CHROMIUM_150:-}" ] && [ ! -d "$old" ] && has apt-cache && apt-cache show "chromium=$version" 2>/dev/null | grep -q . || return 0
+    say "Unpacking Debian's Chromium 150 in $old."
+    mkdir -p "$old.part"
+    (cd "$old.part" && apt-get download -qq "chromium=$version" "chromium-common=$version" && for package in *.deb; do
+        dpkg -x "$package" . && rm "$package" || exit
+    done) >&2 && mv "$old.part" "$old" || say "That did not work, so its test will be skipped."
+}
+
 # Builds the command line, with the extension inside, and sets $inspector. Takes debug or release.
 build() {
     inspector="${CARGO_TARGET_DIR:-$root/target}/$1/webmcp-inspector"
