@@ -132,6 +132,19 @@ test('a dropped evals.json becomes steps, with its matchers checked', async () =
   await panel.shows('difference', 'Recorded {"$gte":2} Live 1');
 });
 
+test('a page that does not load stops the replay until it does, and a cut result never passes', async () => {
+  const { panel } = opened;
+  const url = site.file('/down', (request) => request.socket.destroy());
+  const calls = [{ tool: 'big', page: 0, input: {}, outcome: 'completed', result: 'x' }];
+  await pick(panel, 'down.json', JSON.stringify({ ...JSON.parse(VERSION_1), pages: [{ url }], tools: { big: { name: 'big' } }, calls, events: [] }));
+  await panel.lists(['big'], 'step');
+  await panel.click('replay-run');
+  await panel.shows('replay-stuck', `${url} could not be loaded.`);
+  site.page(`<script>tool('big', { execute: () => 'x'.repeat(20_000_000) })</script>`, { path: '/down' });
+  await panel.click('replay-run');
+  await panel.shows('step', 'Not compared');
+});
+
 test('a kept trace outlasts a restart, and a full store is an error', async () => {
   await opened.close();
   await chrome.close();
