@@ -13,13 +13,12 @@ const MAX_BLOCK: usize = 4000;
 pub fn markdown(trace: &Trace) -> String {
     let recording = trace.to_recording();
     let failed = recording.calls().filter(|call| call.outcome.is_failure()).count();
+    let generator = Some(&trace.generator).filter(|generator| !generator.is_empty());
+    let credit =
+        generator.map(|generator| format!(" Recorded with {}.", code(generator))).unwrap_or_default();
     let mut parts = vec![
         "# WebMCP bug report".to_owned(),
-        format!(
-            "{}, {failed} failed. Recorded with {}.",
-            count(trace.call_count(), "call"),
-            code(&trace.generator)
-        ),
+        format!("{}, {failed} failed.{credit}", count(trace.call_count(), "call")),
     ];
     parts.extend(
         (!trace.secrets.is_empty())

@@ -50,7 +50,8 @@ test("an outside agent's journey is exported without its password", () =>
     const wallet = page.frames().find((frame) => frame.url().endsWith('wallet.html'));
     await wallet.evaluate(async () => document.modelContext.executeTool((await document.modelContext.getTools())[0], {}));
     const { booking_id } = await call('book_flight', { fare_id: fares[0].fare_id, passengers: [{ name: 'Ada' }] });
-    await call('show_trip', { booking_id });
+    // CDP does not always answer for a form that navigates.
+    await agent.start('show_trip', { booking_id });
     await call('pick_seat', { booking_id, seat: '3A' });
     await panel.shows('[data-name="update_contact"]', 'update_contact');
     await agent.start('update_contact', { email: 'ada@example.com' });
