@@ -10,6 +10,9 @@ use super::{Check, Finding, Place, run, subject};
 use crate::recording::{Document, DocumentId, Recording};
 use crate::tool::{Form, Refusal, Tool};
 
+/// While calls wait to be checked, the findings are gathered once in this many slices.
+const SLICES_PER_UPDATE: u32 = 16;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scope {
     /// The documents in the tab now. A call made in an earlier one counts until that page is loaded again.
@@ -68,6 +71,7 @@ pub struct Linter {
     histories: Histories,
     calls: Calls,
     out_of_date: bool,
+    slices_behind: u32,
     findings: Rc<[Rc<Finding>]>,
 }
 
@@ -84,7 +88,7 @@ impl Linter {
         linter.findings.iter().map(|finding| Finding::clone(finding)).collect()
     }
 
-    /// As of the last time that [`Linter::advance`] caught up. The same `Rc` until something changes.
+    /// The same `Rc` until something changes.
     pub fn findings(&self) -> &Rc<[Rc<Finding>]> {
         &self.findings
     }
@@ -116,11 +120,13 @@ impl Linter {
             self.out_of_date = true;
         }
         self.out_of_date |= self.histories.read(recording);
-        let caught_up = self.histories.check(out_of_time) && self.calls.check(recording, out_of_time);
-        // Definitions need not wait for a backlog of calls, which a busy page may never let us clear.
-        if std::mem::take(&mut self.out_of_date) | std::mem::take(&mut self.calls.changed) {
+        let histories_done = self.histories.check(out_of_time);
+        let caught_up = histories_done && self.calls.check(recording, out_of_time);
+        // A busy page may never let us clear the backlog of calls, so what is known is published on the way.
+        self.slices_behind = if caught_up { 0 } else { self.slices_behind + 1 };
+        if self.out_of_date || self.calls.changed && self.slices_behind % SLICES_PER_UPDATE == 0 {
             self.collect(recording, &documents);
-            self.out_of_date = !caught_up;
+            (self.out_of_date, self.calls.changed) = (!histories_done, false);
         }
         caught_up
     }
@@ -183,7 +189,7 @@ impl Linter {
         // A trace has a document for each time that a page was loaded.
         let mut first_seen = HashMap::new();
         let first_time = |finding: &&Rc<Finding>| {
-            self.scope != Scope::Everything || {
+            self.scope != Scope::Everything || urls.len() == documents.len() || {
                 let key = (document_of(finding).map(address), finding.key(), finding.message.clone());
                 *first_seen.entry(key).or_insert(finding.place.document) == finding.place.document
             }

@@ -113,10 +113,14 @@ impl<'a> Scanner<'a> {
             return Vec::new();
         }
         let lines = Lines::new(self.text);
-        found
-            .into_iter()
-            .map(|(at, kind, name)| Use { kind, name, source: lines.location(url, at) })
-            .collect()
+        let located = |(at, kind, name)| Use { kind, name, source: lines.location(url, at) };
+        let mut uses: Vec<_> = found.into_iter().map(located).collect();
+        // A test for the old name and the use that it guards are one mistake.
+        uses.dedup_by(|next, one| {
+            (one.kind, one.source.line) == (next.kind, next.source.line)
+                && one.kind == UseKind::NavigatorModelContext
+        });
+        uses
     }
 }
 

@@ -56,7 +56,9 @@ test('the examples that lint finds behave as they say', async () => {
   // The first counts the tools of all frames together, and the polyfill in the second gathers them.
   const alone = examples.filter(({ rule }) => rule === 'too-many-tools' || rule === 'annotation-dropped');
   const rest = examples.filter((example) => !example.probed && !alone.includes(example));
-  await check([...alone, ...rest], ['lint', '--scripts', ...alone.map(({ url }) => url), framed(rest)]);
+  // Each registration makes every frame of a page list its tools again, so a page gets only a few.
+  const pages = Array.from({ length: Math.ceil(rest.length / 12) }, (_, page) => framed(rest.slice(page * 12, page * 12 + 12)));
+  await check([...alone, ...rest], ['lint', '--scripts', ...alone.map(({ url }) => url), ...pages]);
 });
 
 test('the examples that probes find behave as they say', async () => {

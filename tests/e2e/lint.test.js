@@ -36,7 +36,12 @@ const TOOLS = JSON.stringify({
 }, null, 2);
 
 test('the playground is clean, and its mistakes page shows each mistake once', async () => {
-  const [home, booking, mistakes] = ['', 'booking.html?booking_id=X', 'mistakes.html'].map((page) => `${site.origin}/playground/${page}`);
+  const [home, mistakes] = ['', 'mistakes.html'].map((page) => `${site.origin}/playground/${page}`);
+  // The trip's page has tools only once there is a trip.
+  const booking = site.page(`<script>
+    sessionStorage.bookings = JSON.stringify([{ booking_id: 'ABC123', fare: {}, passengers: [] }]);
+    location.replace('/playground/booking.html');
+  </script>`);
   const flights = site.page(`<form toolname="search_flights" tooldescription="Search for flights" toolautosubmit>
     <input name="destination" toolparamtitle="Destination" toolparamdescription="The city to fly to"><button>Go</button></form>`);
   const late = site.page('<script>setTimeout(() => tool("add_bag", { description: " " }), 1500)</script>');
@@ -115,7 +120,7 @@ test('probe calls only what it may, and its trace can be linted', async () => {
   </script>`);
   const refused = await cli(['probe', url, '--tool', 'pay_fare']);
   assert.deepEqual([refused.code, /--allow-consequential/.test(refused.stderr)], [2, true]);
-  assert.match((await cli(['probe', url, '--tool', 'add_bag', '--dry-run'])).stderr, /add_bag\n +a valid sample: .*\n +`code` missing: \{\}/);
+  assert.match((await cli(['probe', url, '--tool', 'add_bag', '--dry-run'])).stdout, /add_bag\n +a valid sample: .*\n +`code` missing: \{\}/);
   assert.deepEqual(called, []);
 
   const trace = path.join(scratch(), 'probes.json');

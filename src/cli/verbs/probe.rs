@@ -10,10 +10,11 @@ use url::Url;
 use webmcp_inspector::lint::{Linter, Scope};
 use webmcp_inspector::probe::{Plan, Probed, Prober};
 use webmcp_inspector::recording::{Caller, Recording};
+use webmcp_inspector::secrets::without_secrets;
 use webmcp_inspector::text::{count, shorten};
 use webmcp_inspector::trace::Trace;
 
-use super::lint::report::{Report, ReportArgs};
+use super::lint::report::{Format, Report, ReportArgs};
 use crate::session::{self, BrowserArgs, Session};
 use crate::terminal::{self, safe};
 use crate::{address, files};
@@ -52,11 +53,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         report.fell_short(input, &session.why_no_tools());
     } else if plans.is_empty() {
         report.fell_short(input, "No tool is marked read-only. Choose the ones to probe with --tool.");
+    } else if args.dry_run {
+        match args.report.format {
+            Format::Json => {
+                terminal::print_json(&json!({ "plan": plans.iter().flat_map(planned).collect::<Vec<_>>() }))?
+            }
+            _ => terminal::print(describe(&plans).trim_end())?,
+        }
+        return Ok(ExitCode::SUCCESS);
     } else {
         terminal::note(&describe(&plans));
-    }
-    if args.dry_run && !plans.is_empty() {
-        return Ok(ExitCode::SUCCESS);
     }
 
     let mut prober = Prober::new(
@@ -105,11 +111,17 @@ fn describe(plans: &[Plan]) -> String {
     for plan in plans {
         lines.push(format!("  {}", safe(&plan.tool.name)));
         for probe in &plan.probes {
-            let input = webmcp_inspector::secrets::without_secrets(&plan.tool, &probe.input).to_string();
+            let input = without_secrets(&plan.tool, &probe.input).to_string();
             lines.push(format!("    {}: {}", probe.aim, safe(&shorten(&input, 120))));
         }
     }
     lines.join("\n") + "\n"
+}
+
+fn planned(plan: &Plan) -> impl Iterator<Item = Value> {
+    plan.probes.iter().map(|probe| {
+        json!({ "tool": plan.tool.name, "probe": probe.aim.to_string(), "input": without_secrets(&plan.tool, &probe.input) })
+    })
 }
 
 fn as_json(probed: &Probed) -> impl Iterator<Item = Value> {

@@ -24,9 +24,12 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Page(check)],
 };
 
-/// With fewer words than this, one word more is a real difference.
+/// With fewer words than this, one word is a real difference.
 const MANY_WORDS: usize = 7;
 const MAX_WORDS: usize = 60;
+/// One of these is enough to set two descriptions apart.
+const CONTRASTS: &str = "not no without only all one first second third last next previous before after left right \
+    up down past upcoming";
 
 /// A description as hashes, so that finding its twin is a look-up and not a comparison with every other.
 #[derive(Default)]
@@ -53,12 +56,12 @@ impl Gist {
             (0..=kept.len()).fold(0, |sum: u64, index| sum.wrapping_add(pair(index.wrapping_sub(1), index)));
         let tells_apart = |word: &str| {
             name.iter().any(|part| stem(part) == stem(word))
-                || among(word, "not no without only all")
+                || among(word, CONTRASTS)
                 || word.contains(|c: char| c.is_ascii_digit())
         };
         let long = (MANY_WORDS..MAX_WORDS).contains(&kept.len());
-        let shortened = (0..kept.len()).filter(|index| long && !tells_apart(kept[*index])).map(|index| {
-            let before = index.wrapping_sub(1);
+        let shortened = (1..kept.len()).filter(|index| long && !tells_apart(kept[*index])).map(|index| {
+            let before = index - 1;
             let gap = whole.wrapping_sub(pair(before, index)).wrapping_sub(pair(index, index + 1));
             gap.wrapping_add(pair(before, index + 1))
         });
@@ -78,14 +81,12 @@ fn plainest(word: &str) -> &str {
 fn check(tools: &[Listed], report: &mut Report) {
     let mut first = HashMap::new();
     for listed in tools {
-        if let Some(whole) = listed.gist.whole {
-            first.entry((listed.document, whole)).or_insert(listed);
-        }
-    }
-    for listed in tools {
+        // Two descriptions that differ by a word more, or by another word, share a hash.
         let hashes = listed.gist.whole.iter().chain(&listed.gist.shortened);
-        let mut twins = hashes.filter_map(|hash| first.get(&(listed.document, *hash)));
-        if let Some(twin) = twins.find(|twin| twin.tool.name != listed.tool.name) {
+        let owners = hashes.map(|hash| *first.entry((listed.document, *hash)).or_insert(listed));
+        if let Some(twin) =
+            owners.filter(|owner| owner.tool.name != listed.tool.name).min_by_key(|it| &it.tool.name)
+        {
             let (name, words) = (quote(&twin.tool.name), quote(&twin.tool.description));
             let message = format!("It is described in nearly the same words as {name}: {words}.");
             let finding = report.add(message, "Say what sets each apart, or make them one tool.");

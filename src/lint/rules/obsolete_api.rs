@@ -51,7 +51,7 @@ fn check_source(found: &Use, report: &mut Report) {
     let abort = "Register with a `signal`, and abort it.";
     match found.kind {
         UseKind::NavigatorModelContext => {
-            report.add("Chrome no longer has `navigator.modelContext`.", MOVED_HELP).js(MOVED_CODE)
+            report.add("Chrome no longer has `navigator.modelContext`, so code that relies on it alone registers nothing.", MOVED_HELP).js(MOVED_CODE)
         }
         UseKind::ProvideContext => report
             .add("Chrome no longer has `provideContext`.", "Register each tool on `document.modelContext`.")

@@ -7,7 +7,7 @@ use webmcp_inspector::recording::ToolKey;
 use yew::prelude::*;
 
 use super::state::findings;
-use super::{mark, prose};
+use super::{focus, mark, prose};
 use crate::signal::use_signal;
 use crate::store::{View, store};
 use crate::widgets::{CopyButton, ElementLink, SourceLink, clipped};
@@ -26,6 +26,7 @@ pub fn Detail(props: &Props) -> Html {
         let (finding, title) = (finding.clone(), format!("On {}", dismissals.origin()));
         let onclick = move |_| {
             let finding = finding.clone();
+            focus(".list");
             findings().dismissals.change(move |dismissed| change(dismissed, &finding));
         };
         html! { <button type="button" class="link" data-testid={testid} {title} {onclick}>{label}</button> }
@@ -70,6 +71,7 @@ pub fn Detail(props: &Props) -> Html {
 }
 
 fn close() {
+    focus(".list");
     findings().selected.take();
     findings().changed.notify();
 }

@@ -10,6 +10,7 @@ mod state;
 
 use std::rc::Rc;
 
+use wasm_bindgen::JsCast;
 use webmcp_inspector::lint::{Severity, spans};
 use yew::prelude::*;
 
@@ -44,10 +45,10 @@ pub fn FindingsView() -> Html {
     let page = pages[selected].0;
     let own = |wanted| if page == wanted { tabs.clone() } else { Html::default() };
     let focus_follows = use_mut_ref(|| page);
-    let container = use_node_ref();
-    use_effect_with((page, container.clone()), move |(page, container)| {
+    use_effect_with(page, move |page| {
+        // The tabs are built anew in each page, so the focus has to be handed on.
         if focus_follows.replace(*page) != *page {
-            focus_selected_tab(container);
+            focus("[role=tab][aria-selected=true]");
         }
     });
     let part = |wanted: Page, content: Html| {
@@ -58,7 +59,7 @@ pub fn FindingsView() -> Html {
         }
     };
     html! {
-        <div class="view findings" ref={container}>
+        <div class="view findings">
             {part(Page::List, html! { <FindingList tabs={own(Page::List)} /> })}
             {part(Page::Probes, html! { <Probes tabs={own(Page::Probes)} /> })}
             {part(Page::Scripts, html! { <Scripts tabs={own(Page::Scripts)} /> })}
@@ -66,13 +67,10 @@ pub fn FindingsView() -> Html {
     }
 }
 
-/// The tabs are built anew in each page, so the focus has to be handed on.
-fn focus_selected_tab(container: &NodeRef) {
-    use wasm_bindgen::JsCast;
-    let tab = container
-        .cast::<web_sys::Element>()
-        .and_then(|it| it.query_selector("[role=tab][aria-selected=true]").ok()?);
-    tab.map(|tab| tab.unchecked_into::<web_sys::HtmlElement>().focus());
+/// Focuses the first match in this view.
+fn focus(selector: &str) {
+    let found = gloo::utils::document().query_selector(&format!(".findings {selector}")).ok().flatten();
+    found.map(|element| element.unchecked_into::<web_sys::HtmlElement>().focus());
 }
 
 /// A finding's message or help, with its code spans.

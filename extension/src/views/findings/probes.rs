@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use webmcp_inspector::probe::{Plan, Probed, Prober, TIMEOUT};
-use webmcp_inspector::recording::{DocumentId, ToolKey};
+use webmcp_inspector::probe::{Plan, Probed, Prober, TIMEOUT, Trial};
+use webmcp_inspector::recording::{DocumentId, Outcome, ToolKey};
 use webmcp_inspector::text::count;
 use webmcp_inspector::tool::Tool;
 use yew::prelude::*;
@@ -173,6 +173,16 @@ fn consequential_names(targets: &[Target]) -> String {
     clipped(&names.collect::<Vec<_>>().join(", "), 1_000)
 }
 
+/// A failure is the right answer to invalid input, and should not look like a fault.
+fn verdict(trial: &Trial) -> Html {
+    match trial.call.outcome {
+        Outcome::ReportedFailure if trial.aim.is_invalid() => {
+            html! { <span class="outcome good" data-mark="✓">{"Turned down"}</span> }
+        }
+        outcome => outcome_label(outcome),
+    }
+}
+
 fn status(probed: &Probed) -> Html {
     match (probed.findings().len(), probed.cut_short) {
         (0, None) => html! { <span class="good">{"passed"}</span> },
@@ -220,9 +230,9 @@ fn PlanView(PlanProps { target, probed }: &PlanProps) -> Html {
             <ol class="plan">
                 for probe in &plan.probes {
                     <li>
-                        <span>{prose(&probe.aim.to_string())}</span>
+                        <span>{"With "}{prose(&probe.aim.to_string())}</span>
                         if let Some(trial) = probed.and_then(|probed| probed.trials.iter().find(|trial| trial.aim == probe.aim)) {
-                            <button type="button" class="link" title="Show the call" onclick={let id = trial.call.id; move |_| store().show_call(id)}>{outcome_label(trial.call.outcome)}</button>
+                            <button type="button" class="link" title="Show the call" onclick={let id = trial.call.id; move |_| store().show_call(id)}>{verdict(trial)}</button>
                         } else if probed.is_some() {
                             <span class="muted">{"not made"}</span>
                         }
