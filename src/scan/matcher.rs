@@ -56,8 +56,13 @@ impl<'a> Site<'a> {
 /// The last name of `a.b`, `a?`, `a!` or `(a as any)`.
 fn object_before(text: &str) -> &str {
     let text = text.trim_end().trim_end_matches(['.', '?', '!']).trim_end();
-    let cast = text.strip_suffix(')').and_then(|inner| Some(inner.rsplit_once('(')?.1.split_once(" as ")?.0));
-    last_word(cast.unwrap_or(text).trim_end())
+    let mut depth = 0;
+    let opens = |c: char| {
+        depth += i32::from(c == ')') - i32::from(c == '(');
+        depth == 0
+    };
+    let inner = text.ends_with(')').then(|| text.rfind(opens)).flatten().map(|start| &text[start + 1..]);
+    last_word(inner.and_then(|inner| inner.split_once(" as ")).map_or(text, |(object, _)| object.trim_end()))
 }
 
 fn last_word(text: &str) -> &str {
@@ -215,25 +220,19 @@ impl File<'_> {
         if assigns || matches!(member, "provideContext" | "clearContext") {
             return false;
         }
-        let one_expression = |text: &str| {
-            !text.contains([';', '{', '}'])
-                && ["||", "??", "&&", " ? ", " : ", "?n", ":n"].iter().any(|it| text.contains(it))
+        // `document.modelContext.registerTool()` relies on the new name, and does not choose between the two.
+        let is_choice = |new: &&Site| {
+            new.is_context_of("document") && !new.after.trim_start_matches(['?', '!']).starts_with('.')
         };
-        let is_fallback = self.earlier(index).filter(|new| new.is_context_of("document")).any(|new| {
-            let text = self.between(new, site);
-            let tested = !new.after.trim_start_matches(['?', '!']).starts_with('.');
-            let negated = new
-                .before
-                .trim_end_matches(|c: char| c.is_alphabetic() || matches!(c, '.' | '('))
-                .ends_with('!');
-            tested && (negated || one_expression(text) || text.contains("else") || text.contains("return"))
+        let is_fallback = self.earlier(index).filter(is_choice).any(|new| {
+            let object = |c: char| c.is_alphabetic() || matches!(c, '.' | '(');
+            let otherwise =
+                ["else", "return", " : "].iter().any(|word| self.between(new, site).contains(word));
+            member.is_empty() || otherwise || new.before.trim_end_matches(object).ends_with('!')
         });
-        let has_fallback = self.sites[index + 1..].iter().take(3).any(|new| {
-            new.is_context_of("document")
-                && new.mark.at < site.mark.at + NEAR
-                && member.is_empty()
-                && one_expression(self.between(site, new))
-        });
+        let mut later = self.sites[index + 1..].iter().take_while(|new| new.mark.at < site.mark.at + NEAR);
+        let has_fallback =
+            member.is_empty() && !site.after.starts_with(')') && later.any(|new| is_choice(&new));
         !is_fallback && !has_fallback
     }
 }

@@ -13,6 +13,7 @@ fn guarded_fallbacks_and_other_libraries_are_not_uses() {
     for source in [
         "const mc = document.modelContext || navigator.modelContext; mc.unregisterTool?.('a');",
         "const mc = (document as any).modelContext\n  ?? (navigator as any).modelContext;",
+        "const a = (document as X & { b?: (c: C) => void }).modelContext;\nconst old = (navigator as { d(): E }).modelContext;",
         "const mc = navigator.modelContext ?? document.modelContext;",
         "const mc = 'modelContext' in document ? document.modelContext : navigator.modelContext;",
         "if (document.modelContext) { use(document.modelContext); } else if (navigator.modelContext) { use(navigator.modelContext); }",

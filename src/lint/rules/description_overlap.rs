@@ -41,7 +41,7 @@ pub struct Gist {
 
 impl Gist {
     pub fn of(tool: &Tool) -> Self {
-        let (words, name) = (split(&tool.description), split(&tool.name));
+        let (words, name) = (split(&tool.description), tool.name.to_lowercase());
         // Only the verb loses its ending: "an event" and "events" are a real difference.
         let kept = words.iter().filter(|word| !is_filler(word)).enumerate();
         let kept: Vec<_> =
@@ -55,9 +55,7 @@ impl Gist {
         let whole =
             (0..=kept.len()).fold(0, |sum: u64, index| sum.wrapping_add(pair(index.wrapping_sub(1), index)));
         let tells_apart = |word: &str| {
-            name.iter().any(|part| stem(part) == stem(word))
-                || among(word, CONTRASTS)
-                || word.contains(|c: char| c.is_ascii_digit())
+            name.contains(stem(word)) || among(word, CONTRASTS) || word.contains(|c: char| c.is_ascii_digit())
         };
         let long = (MANY_WORDS..MAX_WORDS).contains(&kept.len());
         let shortened = (1..kept.len()).filter(|index| long && !tells_apart(kept[*index])).map(|index| {
