@@ -11,7 +11,7 @@ use super::words::{plain, quote};
 use super::{Check, Finding, Place, run};
 use crate::payload::Payload;
 use crate::recording::{Call, CallId, DocumentId, Received, Recording, Returned};
-use crate::schema::Validator;
+use crate::schema::{Problem, Validator};
 use crate::secrets::{Fields, Redactor, placeholder};
 use crate::tool::Tool;
 
@@ -66,8 +66,7 @@ pub fn at_throw<'a>(finding: &'a mut Finding, call: &Call) -> &'a mut Finding {
 }
 
 /// The first few of a value's problems, as sentences. They name places and never repeat the value.
-pub fn describe_problems(validator: &Validator, value: &Value) -> Option<String> {
-    let mut problems = validator.problems(value);
+pub fn describe_problems(mut problems: Vec<Problem>, value: &Value) -> Option<String> {
     // A trace has a placeholder where a secret was, and the secret may well have fitted.
     problems
         .retain(|it| !value.pointer(&it.pointer).and_then(Value::as_str).is_some_and(placeholder::occurs_in));

@@ -86,7 +86,7 @@ pub fn list<'a>(keywords: &'a Keywords, keyword: &str) -> &'a [Value] {
     keywords.get(keyword).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-pub fn properties(keywords: &Keywords) -> impl Iterator<Item = (&String, &Value)> {
+pub fn properties(keywords: &Keywords) -> impl Iterator<Item = (&String, &Value)> + Clone {
     keywords.get("properties").and_then(Value::as_object).into_iter().flatten()
 }
 

@@ -21,7 +21,7 @@ pub enum ToolListError {
     #[error("it is empty")]
     Empty,
     #[error("it is not valid JSON: {0}")]
-    Json(#[from] serde_json::Error),
+    Json(serde_json::Error),
     #[error("it is JSON, but not a tool list: expected an array of tools, or an object with \"tools\"")]
     NotAList,
     #[error("the tool at line {line} {problem}")]
@@ -53,7 +53,7 @@ impl<'a> ToolList<'a> {
     fn read_json(&mut self) -> Result<(), ToolListError> {
         let members = |json: &'a RawValue| serde_json::from_str::<Members>(json.get()).ok();
         let member = |json, name: &str| members(json)?.get(name).copied();
-        let root: &RawValue = serde_json::from_str(self.text)?;
+        let root: &RawValue = serde_json::from_str(self.text).map_err(ToolListError::Json)?;
         let array =
             member(root, "tools").or_else(|| member(member(root, "result")?, "tools")).unwrap_or(root);
         let items: Vec<&RawValue> = serde_json::from_str(array.get()).map_err(|_| ToolListError::NotAList)?;

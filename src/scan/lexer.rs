@@ -134,7 +134,10 @@ impl<'a> Lexer<'a> {
         match (byte, bytes.get(self.at)) {
             _ if byte.is_ascii_whitespace() => return,
             // After a colon, it is a URL in JSX text.
-            (b'/', Some(b'/')) if before != b':' => return self.at = self.after("\n", start, end),
+            (b'/', Some(b'/')) if before != b':' => {
+                return self.at =
+                    bytes[start..].iter().position(|it| b"\r\n".contains(it)).map_or(end, |it| start + it);
+            }
             (b'/', Some(b'*')) => return self.at = self.after("*/", start + 2, end),
             _ if is_word_byte(byte) => return self.word(start),
             (b'/', next) if !self.after_value && before != b'<' && next != Some(&b'>') => self.regex(),

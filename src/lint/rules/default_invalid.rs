@@ -1,9 +1,8 @@
-use std::rc::Rc;
-
 use serde_json::{Value, json};
 
 use super::prelude::*;
-use crate::schema::{Graph, NodeId, Type, Validator};
+use crate::schema::pointer::within;
+use crate::schema::{Problem, Type, Validator};
 
 pub static RULE: Rule = Rule {
     id: "default-invalid",
@@ -25,16 +24,22 @@ fn check(subject: &Subject, report: &mut Report) {
         if doubtful.is_empty() {
             continue;
         }
-        // One graph holds them all, as the items of a tuple, beside the definitions that they refer to.
-        let mut tuple = json!({ "prefixItems": doubtful.iter().map(|node| node.schema).collect::<Vec<_>>() });
+        // One validator checks them all: item `n` of a tuple is the list of the values of node `n`.
+        let lists: Vec<_> = doubtful.iter().map(|node| json!({ "items": node.schema })).collect();
+        let mut tuple = json!({ "prefixItems": lists });
         for keyword in ["$schema", "$defs", "definitions"] {
             tuple[keyword] = root[keyword].clone();
         }
-        let graph = Rc::new(Graph::new(&tuple));
-        for (node, id) in doubtful.iter().zip(graph[NodeId::ROOT].list("prefixItems")) {
-            let Ok(validator) = Validator::at(graph.clone(), *id) else { continue };
-            for (what, keyword, value) in doubtful_values(node) {
-                if let Some(problems) = describe_problems(&validator, value) {
+        let values =
+            doubtful.iter().map(|node| doubtful_values(node).map(|(.., it)| it.clone()).collect::<Value>());
+        let Ok(validator) = Validator::new(&tuple) else { continue };
+        let mut problems = validator.problems(&values.collect());
+        for (position, node) in doubtful.iter().enumerate() {
+            for (index, (what, keyword, value)) in doubtful_values(node).enumerate() {
+                let prefix = format!("/{position}/{index}");
+                let own = problems.extract_if(.., |problem| within(&problem.pointer, &prefix).is_some());
+                let own = own.map(|it| Problem { pointer: it.pointer[prefix.len()..].to_owned(), ..it });
+                if let Some(problems) = describe_problems(own.collect(), value) {
                     let help = format!("Correct the {what}, or widen the schema.");
                     let finding = report.add(format!("The {what} breaks its own schema. {problems}"), help);
                     finding.at(format!("{}/{keyword}", node.pointer));

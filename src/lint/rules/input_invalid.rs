@@ -30,7 +30,7 @@ fn check(subject: &CallSubject, report: &mut Report) {
     }
     let Some(input) = call.input.as_ref().and_then(|input| input.parse().ok()) else { return };
     if let Some(problems) =
-        subject.input_validator().and_then(|validator| describe_problems(validator, &input))
+        subject.input_validator().and_then(|validator| describe_problems(validator.problems(&input), &input))
     {
         let help = match call.tool.form {
             Some(_) => "Make the control's label or `toolparamdescription` say what it takes.",

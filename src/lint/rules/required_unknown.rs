@@ -1,5 +1,3 @@
-use indexmap::IndexSet;
-
 use super::prelude::*;
 
 pub static RULE: Rule = Rule {
@@ -27,11 +25,11 @@ fn check(subject: &Subject, report: &mut Report) {
             let outwards =
                 std::iter::successors(Some(node), |node| nodes.get(node.parent.filter(|_| node.in_place)?));
             let facets: Vec<_> = outwards.flat_map(|node| outline::facets(root, node.schema)).collect();
-            let declared: IndexSet<&str> = facets
-                .iter()
-                .flat_map(|facet| outline::properties(facet))
-                .map(|(name, _)| name.as_str())
-                .collect();
+            let is_declared = |name: &str| {
+                facets.iter().any(|it| it.get("properties").and_then(|all| all.get(name)).is_some())
+            };
+            let declared =
+                facets.iter().flat_map(|facet| outline::properties(facet)).map(|(name, _)| name.as_str());
             let misspelt = |key: &String| super::schema_keyword_unknown::meant(key) == Some("properties");
             if facets
                 .iter()
@@ -40,8 +38,8 @@ fn check(subject: &Subject, report: &mut Report) {
                 continue;
             }
             for (index, name) in outline::list(node.keywords, "required").iter().enumerate() {
-                let Some(name) = name.as_str().filter(|name| !declared.contains(name)) else { continue };
-                let help = match nearest(name, declared.iter().copied().take(100)) {
+                let Some(name) = name.as_str().filter(|name| !is_declared(name)) else { continue };
+                let help = match nearest(name, declared.clone().take(100)) {
                     Some(meant) => format!("Write {}.", quote(meant)),
                     None => "Declare it under `properties`, or take it out of `required`.".to_owned(),
                 };

@@ -32,7 +32,8 @@ fn check(subject: &CallSubject, report: &mut Report) {
         && let Some(validator) = subject.output_validator()
         && let Some(result) = subject.returned_value()
         // In a result of MCP's shape, the schema is for this member.
-        && let Some(problems) = describe_problems(validator, result.get("structuredContent").unwrap_or(&result))
+        && let value = result.get("structuredContent").unwrap_or(&result)
+        && let Some(problems) = describe_problems(validator.problems(value), value)
     {
         let message = format!("A result broke `outputSchema`. {problems}");
         report.add(message, "Correct the result, or the schema.").at("/outputSchema");
