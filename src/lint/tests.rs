@@ -108,6 +108,27 @@ fn one_mistake_in_a_schema_gives_one_finding() {
 }
 
 #[test]
+fn guesses_stay_quiet_on_lookalikes_and_other_languages() {
+    let rules = |name: &str, description: &str, parameter: &str, about: &str| {
+        let schema = json!({ "type": "object", "properties": { parameter: { "type": "string", "description": about } } });
+        let findings = in_list(json!([{ "name": name, "description": description, "inputSchema": schema }]));
+        findings.iter().map(|finding| finding.rule.id).collect::<Vec<_>>().join(" ")
+    };
+    let taking = |parameter, about| rules("add_bag", "Adds hold luggage.", parameter, about);
+    assert_eq!(taking("token", "Issued by the airline"), "secret-parameter");
+    assert_eq!(taking("token", "From the previous result"), "");
+    assert_eq!(taking("pass", "The code on the boarding card"), "");
+    assert_eq!(taking("date", "The day of the flight"), "parameter-format-unstated");
+    assert_eq!(taking("date", "Le jour du vol, au choix"), "");
+    assert_eq!(taking("scope", "Todo"), "");
+    assert_eq!(
+        rules("add_bag", "Adds luggage. Do not guess the weight.", "kg", "Ignore case and spaces"),
+        ""
+    );
+    assert_eq!(rules("do_pago", "Envía el pago de la reserva.", "nota", "旅行的备注"), "");
+}
+
+#[test]
 fn every_shape_of_tool_list_gives_the_same_findings() {
     let schema = json!({ "type": "object", "properties": { "q": { "type": "string" } } });
     let tools = json!([{ "name": "add bag", "description": "Adds \"one\" { bag }.", "inputSchema": schema }]);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { outsideAgent, ROOT, settles, suite } from './support/index.js';
+import { cli, outsideAgent, ROOT, scratch, settles, suite } from './support/index.js';
 
 const lab = suite();
 
@@ -101,6 +101,15 @@ test('probes show their plan, call only the chosen tools, and ask before a conse
   await panel.click('tab-all');
   await lists(panel, ['invalid-input-accepted', 'invalid-input-accepted']);
   await panel.finished(await page.evaluate(() => globalThis.called.length));
+
+  await page.goto(lab.site.page(`<script>tool('find_fares', { annotations: { readOnlyHint: true }, execute: () => new Promise(() => {}) })</script>`));
+  await panel.click('tab-all');
+  await panel.press('ArrowRight');
+  await panel.shows('plan', 'find_fares');
+  await panel.click('run-probes');
+  await panel.click('stop-probes');
+  await panel.shows('plan', 'It ended early: it was stopped.');
+  await panel.shows('status', '1 cancelled');
 });
 
 test("a page's scripts are scanned when it has no tools, and on request", async (t) => {
@@ -117,6 +126,21 @@ test("a page's scripts are scanned when it has no tools, and on request", async 
   await isAccessible(panel);
   await panel.click('tab-all');
   await lists(panel, ['event-listener-misplaced']);
+});
+
+test('an imported trace has the findings of its pages and calls', async (t) => {
+  const trace = path.join(scratch(), 'trace.json');
+  await cli(['call', lab.site.page(`<script>tool('add_bag', { ...${UNDESCRIBED}, execute() {} })</script>`), 'add_bag', '--trace', trace]);
+  const { panel } = await lab.inspect(t, `<script>tool('add_meal', { description: ' ' })</script>`);
+  await panel.view('findings');
+  await lists(panel, ['tool-description-missing']);
+  await (await panel.frame.$('[data-testid="import-file"]')).uploadFile(trace);
+  await panel.shows('not-live', 'trace.json');
+  await panel.view('findings');
+  await lists(panel, ['parameter-description-missing', 'result-unusable']);
+  assert.deepEqual(await panel.all('tab-probes'), []);
+  await panel.click('back-to-live');
+  await lists(panel, ['tool-description-missing']);
 });
 
 test('a thousand tools with findings draw only the rows in view', async (t) => {

@@ -13,9 +13,11 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Script(check), Check::Form(check_form)],
 };
 
-/// A token or a cookie is only a credential when something says so.
+/// With one of these, a bare `token` came from an earlier result.
+const CURSOR_WORDS: &str = "confirmation continuation cursor next page pagination previous search";
+/// A token, a cookie or a pass is only a credential when something says so.
 const CREDENTIAL_WORDS: &str =
-    "access api auth authentication authorization bearer jwt login oauth refresh secret session";
+    "access api auth authentication authorization bearer jwt login oauth password refresh secret session";
 
 fn check(subject: &Subject, report: &mut Report) {
     for parameter in &subject.parameters {
@@ -29,9 +31,10 @@ fn check(subject: &Subject, report: &mut Report) {
             continue;
         }
         let name = split(parameter.name);
-        let doubtful = !declared && name.last().is_some_and(|word| among(stem(word), "token cookie"));
+        let doubtful = !declared && name.last().is_some_and(|word| among(stem(word), "token cookie pass"));
         let said = split(parameter.description().unwrap_or_default());
-        if !doubtful || name.iter().chain(&said).any(|word| among(word, CREDENTIAL_WORDS)) {
+        let bare_token = name == ["token"] && !said.iter().any(|word| among(word, CURSOR_WORDS));
+        if !doubtful || bare_token || name.iter().chain(&said).any(|word| among(word, CREDENTIAL_WORDS)) {
             let message = format!("Parameter {} asks the agent for a secret.", quote(&parameter.path));
             report
                 .add(message, "Use the user's session, or let the user type it into the page.")

@@ -65,9 +65,9 @@ fn result(item: &Item) -> sarif::Result {
     result
 }
 
-/// In SARIF's plain text, square brackets can make a link.
+/// In SARIF's plain text, square brackets can make a link and braces a placeholder.
 fn message(text: &str) -> sarif::Message {
-    sarif::Message::builder().text(text.replace("](", "\\](")).build()
+    sarif::Message::builder().text(text.replace("](", "\\](").replace('{', "{{").replace('}', "}}")).build()
 }
 
 fn location(item: &Item, place: &Where) -> sarif::Location {
