@@ -124,7 +124,7 @@ impl Linter {
         let caught_up = histories_done && self.calls.check(recording, out_of_time);
         // A busy page may never let us clear the backlog of calls, so what is known is published on the way.
         self.slices_behind = if caught_up { 0 } else { self.slices_behind + 1 };
-        if self.out_of_date || self.calls.changed && self.slices_behind % SLICES_PER_UPDATE == 0 {
+        if self.out_of_date || self.calls.changed && self.slices_behind.is_multiple_of(SLICES_PER_UPDATE) {
             self.collect(recording, &documents);
             (self.out_of_date, self.calls.changed) = (!histories_done, false);
         }

@@ -54,7 +54,8 @@ test('every rule has two examples', () => {
 
 test('the examples that lint finds behave as they say', async () => {
   // The first counts the tools of all frames together, and the polyfill in the second gathers them.
-  const alone = examples.filter(({ rule }) => rule === 'too-many-tools' || rule === 'annotation-dropped');
+  // The third changes its form late, and a crowded page is slow to report that.
+  const alone = examples.filter(({ rule }) => ['too-many-tools', 'annotation-dropped', 'form-schema-stale'].includes(rule));
   const rest = examples.filter((example) => !example.probed && !alone.includes(example));
   // Each registration makes every frame of a page list its tools again, so a page gets only a few.
   const pages = Array.from({ length: Math.ceil(rest.length / 12) }, (_, page) => framed(rest.slice(page * 12, page * 12 + 12)));

@@ -91,7 +91,9 @@ pub fn Probes(props: &Props) -> Html {
         move |_| {
             let stop =
                 |prober: &mut Prober| store().command(|recording, outbox| prober.stop(recording, outbox));
-            driver.as_ref().map(|driver| driver.update(stop));
+            if let Some(driver) = &*driver {
+                driver.update(stop);
+            }
         }
     };
 
