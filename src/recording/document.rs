@@ -76,6 +76,16 @@ impl Document {
         self.parent.is_none()
     }
 
+    /// Whether it will never report anything.
+    pub fn is_out_of_reach(&self) -> bool {
+        matches!(self.access, Access::Unreadable | Access::FileAccess | Access::LoadFailed | Access::Crashed)
+    }
+
+    /// Whether its tools are known, or never will be.
+    pub fn has_answered(&self) -> bool {
+        self.listed || self.is_out_of_reach()
+    }
+
     /// "top · localhost:8080", "iframe · pay.example.com/widget".
     pub fn label(&self) -> String {
         let place = self.url.split(['?', '#']).next().unwrap_or_default();
