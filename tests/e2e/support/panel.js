@@ -76,9 +76,15 @@ export class Panel {
   }
 
   /** Replaces a field's text, as a paste would. */
-  async fill(handle, text) {
-    await (await this.element(handle)).evaluate((field) => (field.focus(), field.select()));
-    await (text === '' ? this.press('Backspace') : this.host.keyboard.sendCharacter(text));
+  fill(handle, text) {
+    return settles(async () => {
+      const field = await this.element(handle);
+      await field.evaluate((own) => (own.focus(), own.select()));
+      await (text === '' ? this.press('Backspace') : this.host.keyboard.sendCharacter(text));
+      // A stored input can arrive between the selecting and the typing, and is then still in the field.
+      const value = await field.evaluate((own) => own.value);
+      assert.ok(text === '' || value === text || !value.includes(text), `${handle} holds ${value}`);
+    });
   }
 
   /** `Enter`, `Control+Enter`. */
