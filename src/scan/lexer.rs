@@ -52,6 +52,10 @@ pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
 }
 
+fn is_line_break(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, syntax: Syntax) -> Self {
         let script_end = if syntax == Syntax::Script { text.len() } else { 0 };
@@ -136,7 +140,7 @@ impl<'a> Lexer<'a> {
             // After a colon, it is a URL in JSX text.
             (b'/', Some(b'/')) if before != b':' => {
                 return self.at =
-                    bytes[start..].iter().position(|it| b"\r\n".contains(it)).map_or(end, |it| start + it);
+                    bytes[start..].iter().position(|it| is_line_break(*it)).map_or(end, |it| start + it);
             }
             (b'/', Some(b'*')) => return self.at = self.after("*/", start + 2, end),
             _ if is_word_byte(byte) => return self.word(start),
@@ -191,12 +195,12 @@ impl<'a> Lexer<'a> {
     /// A quote that its line does not close was no string, and is passed over.
     fn string(&mut self, quote: u8) {
         let (bytes, mut at) = (&self.text.as_bytes()[..self.script_end], self.at);
-        while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'\n') {
+        while let Some(&byte) = bytes.get(at).filter(|byte| !is_line_break(**byte)) {
             if byte == quote {
                 self.quoted(self.at..at);
                 return self.at = at + 1;
             }
-            at += if byte == b'\\' { 2 } else { 1 };
+            at += if bytes[at..].starts_with(b"\\\r\n") { 3 } else { 1 + usize::from(byte == b'\\') };
         }
         if at - self.at > MAX_RETRY {
             self.at = at.min(bytes.len());
@@ -219,7 +223,7 @@ impl<'a> Lexer<'a> {
     fn regex(&mut self) {
         let bytes = &self.text.as_bytes()[..self.script_end.min(self.at + MAX_RETRY)];
         let (mut at, mut in_class) = (self.at, false);
-        while let Some(&byte) = bytes.get(at).filter(|byte| **byte != b'\n') {
+        while let Some(&byte) = bytes.get(at).filter(|byte| !is_line_break(**byte)) {
             match byte {
                 b'/' if !in_class => return self.at = at + 1,
                 b'[' | b']' => in_class = byte == b'[',

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::UseKind;
 use super::lexer::{Mark, Setting, is_word_byte};
+use crate::tool::is_valid_name;
 
 /// How far a guard, an assignment or a tool's name may be from the word that it goes with, in bytes.
 const NEAR: usize = 600;
@@ -30,7 +31,7 @@ impl<'a> Site<'a> {
     /// The object that the word is read from or looked for in.
     fn owner(&self) -> Option<&'a str> {
         if self.mark.setting == Setting::Code {
-            return self.before.strip_suffix('.').map(object_before);
+            return self.before.strip_suffix('.').map(object_before).or_else(|| self.destructured_from());
         }
         match self.after.strip_prefix("in").filter(|rest| !starts_with_word(rest)) {
             Some(rest) => Some(first_word(
@@ -38,6 +39,40 @@ impl<'a> Site<'a> {
             )),
             None => self.before.strip_suffix('[').map(object_before),
         }
+    }
+
+    /// The object in `const { word } = object`.
+    fn destructured_from(&self) -> Option<&'a str> {
+        let (others, rest) = self.after.split_once('}').filter(|_| self.before.ends_with(['{', ',']))?;
+        let object = rest.trim_start().strip_prefix('=').filter(|_| !others.contains(['{', ';', '(']))?;
+        Some(first_word(object.trim_start_matches([' ', '(']).trim_start_matches("window.")))
+    }
+
+    /// The member that is read from the word, and what follows that.
+    fn member(&self) -> (&'a str, &'a str) {
+        let Some(rest) = self.after.trim_start_matches(['?', '!']).strip_prefix('.') else {
+            return ("", self.after);
+        };
+        let (member, rest) = rest.split_at(first_word(rest).len());
+        (member, rest.trim_start())
+    }
+
+    /// Whether it is in the text of a JSX element, or in a type. The lexer takes both for code.
+    fn is_only_mentioned(&self) -> bool {
+        const BEFORE_A_VALUE: &str =
+            "return typeof await void else in of if case yield throw delete do new default instanceof";
+        let is_chain = |c: char| c.is_ascii() && is_word_byte(c as u8) || matches!(c, '.' | '?');
+        let lead = self.before.trim_end_matches(is_chain).trim_end_matches(' ');
+        let word = last_word(lead);
+        let follows_word = !word.is_empty() && !BEFORE_A_VALUE.split(' ').any(|keyword| keyword == word);
+        let tag = lead
+            .strip_suffix('>')
+            .filter(|tag| !tag.ends_with(['=', ' ']))
+            .and_then(|it| it.rsplit_once('<'));
+        let follows_tag = tag.is_some_and(|(_, tag)| !first_word(tag).eq_ignore_ascii_case("script"));
+        self.mark.setting == Setting::Code
+            && self.before.ends_with('.')
+            && (follows_word || follows_tag || lead.ends_with("<typeof"))
     }
 
     /// What follows the opening bracket, when the word is called. TypeScript may put types before it.
@@ -48,8 +83,9 @@ impl<'a> Site<'a> {
         after.strip_prefix('(').filter(|_| self.mark.setting == Setting::Code).map(str::trim_start)
     }
 
+    /// TypeScript makes authors cast first, as in `const nav = navigator as X`, so the first three letters do too.
     fn is_context_of(&self, object: &str) -> bool {
-        self.mark.word == "modelContext" && self.owner() == Some(object)
+        self.mark.word == "modelContext" && self.owner().is_some_and(|it| it == object || it == &object[..3])
     }
 }
 
@@ -87,8 +123,22 @@ fn literal(text: &str) -> Option<String> {
 
 /// The `name` of the object that `arguments` starts with, leaving aside those of objects inside it.
 fn tool_name(arguments: &str) -> Option<String> {
-    let (object, mut depth) = (arguments.strip_prefix('{')?, 0);
+    let (object, mut depth, mut resume) = (arguments.strip_prefix('{')?, 0, 0);
     for (index, c) in object.char_indices() {
+        if index < resume {
+            continue;
+        }
+        let next = &object[index + c.len_utf8()..];
+        let end = match c {
+            '/' if next.starts_with('/') => next.find(['\n', '\r']),
+            '/' if next.starts_with('*') => next.find("*/"),
+            '"' | '\'' | '`' if next.strip_prefix("name").is_some_and(|rest| rest.starts_with(c)) => None,
+            '"' | '\'' | '`' => {
+                next.match_indices(c).map(|(at, _)| at).find(|at| !next[..*at].ends_with('\\'))
+            }
+            _ => None,
+        };
+        resume = end.map_or(0, |end| index + end + 2);
         depth += i32::from(c == '{') - i32::from(c == '}');
         if depth < 0 {
             break;
@@ -114,20 +164,21 @@ struct File<'a> {
 }
 
 pub fn uses(text: &str, marks: &[Mark]) -> Vec<Found> {
-    let sites: Vec<_> = marks.iter().map(|mark| Site::new(text, *mark)).collect();
+    let sites = marks.iter().map(|mark| Site::new(text, *mark));
+    let sites: Vec<_> = sites.filter(|site| !site.is_only_mentioned()).collect();
     let contexts = || sites.iter().filter(|site| site.mark.word == "modelContext");
     let has_context = contexts().next().is_some();
     let aliases = contexts().filter_map(assigned_to).collect();
     let heard =
         sites.iter().filter_map(listener).filter(|(_, global)| !global).map(|(event, _)| event).collect();
     let file = File { text, sites, aliases, heard, has_context };
-    (0..marks.len()).filter_map(|index| file.judge(index)).collect()
+    (0..file.sites.len()).filter_map(|index| file.judge(index)).collect()
 }
 
 /// The variable in `const context: Type = document.modelContext`.
 fn assigned_to<'a>(site: &Site<'a>) -> Option<&'a str> {
     let (target, _) = site.before.rsplit([';', '{', '}']).next()?.rsplit_once('=')?;
-    let target = target.lines().last()?;
+    let target = target.trim_end().rsplit(['\n', '\r']).next()?;
     Some(last_word(target.split(':').next()?.trim_end())).filter(|name| !name.is_empty())
 }
 
@@ -183,7 +234,14 @@ impl File<'_> {
                 found(UseKind::NavigatorModelContext, None)
             }
             // After a colon it is Vue's `:toolname`, whose value is code.
-            ("toolname", _) => found(UseKind::Form, literal(value?).filter(|_| !site.before.ends_with(':'))),
+            ("toolname", _) => {
+                let bare = |text: &str| {
+                    let name = text.split([' ', '>', '\t', '\r', '\n']).next()?;
+                    (site.mark.setting == Setting::Attribute && is_valid_name(name)).then(|| name.to_owned())
+                };
+                let name = literal(value?).or_else(|| bare(value?));
+                found(UseKind::Form, name.filter(|_| !site.before.ends_with(':')))
+            }
             ("toolparamtitle", _) => value.and(found(UseKind::ParamTitle, None)),
             _ => match listener(site)? {
                 (event, true) if !self.heard.contains(event) => {
@@ -213,26 +271,34 @@ impl File<'_> {
     /// Whether `navigator.modelContext` is here as the only way in.
     fn stands_alone(&self, index: usize) -> bool {
         let site = &self.sites[index];
-        let member =
-            first_word(site.after.trim_start_matches(['?', '!']).strip_prefix('.').unwrap_or_default());
+        let (member, rest) = site.member();
+        let is_call = |rest: &str| rest.trim_start_matches("?.").starts_with(['(', '<']);
         // The method has the finding, and a polyfill that assigns to the name is not using it.
         let assigns = site.after.starts_with('=') && !site.after.starts_with("==");
         if assigns || matches!(member, "provideContext" | "clearContext") {
             return false;
         }
         // `document.modelContext.registerTool()` relies on the new name, and does not choose between the two.
-        let is_choice = |new: &&Site| {
-            new.is_context_of("document") && !new.after.trim_start_matches(['?', '!']).starts_with('.')
-        };
+        let is_choice = |new: &&Site| new.is_context_of("document") && !is_call(new.member().1);
         let is_fallback = self.earlier(index).filter(is_choice).any(|new| {
             let object = |c: char| c.is_alphabetic() || matches!(c, '.' | '(');
             let otherwise =
                 ["else", "return", " : "].iter().any(|word| self.between(new, site).contains(word));
-            member.is_empty() || otherwise || new.before.trim_end_matches(object).ends_with('!')
+            !is_call(rest) || otherwise || new.before.trim_end_matches(object).ends_with('!')
         });
-        let mut later = self.sites[index + 1..].iter().take_while(|new| new.mark.at < site.mark.at + NEAR);
-        let has_fallback =
-            member.is_empty() && !site.after.starts_with(')') && later.any(|new| is_choice(&new));
+        let later = self.sites[index..].iter().take_while(|new| new.mark.at < site.mark.at + NEAR);
+        // The old name may come first. Then its last mention is a use, or one side of an `||`: a bare test
+        // would shut the new name out.
+        let mut last_old = site;
+        let mut later =
+            later.inspect(|it| last_old = if it.is_context_of("navigator") { it } else { last_old });
+        let has_fallback = later.find(is_choice).is_some_and(|new| {
+            let rest = last_old.member().1;
+            let is_alternative =
+                ["||", "??"].iter().any(|or| rest.trim_start_matches([')', ' ']).starts_with(or));
+            let otherwise = ["else", "return"].iter().any(|word| self.between(last_old, new).contains(word));
+            if is_call(rest) { otherwise } else { is_alternative || !rest.starts_with(')') }
+        });
         !is_fallback && !has_fallback
     }
 }

@@ -21,6 +21,13 @@ fn guarded_fallbacks_and_other_libraries_are_not_uses() {
         "const mc = document.modelContext; if (typeof mc.unregisterTool === 'function') mc.unregisterTool('a');",
         "for (const target of [window, document.modelContext]) target.addEventListener('toolcancel', stop);",
         "window.addEventListener('toolcancel', stop); document.modelContext.addEventListener('toolcancel', stop);",
+        "if (typeof navigator !== 'undefined' && navigator.modelContext) {\n return navigator.modelContext;\n}\nif (document.modelContext) return document.modelContext;",
+        "if (document.modelContext?.registerTool) return document.modelContext;\nif (navigator.modelContext?.registerTool) return navigator.modelContext;",
+        "const mc = (hasWindow && navigator.modelContext) || (hasWindow && document.modelContext);",
+        "const places = [document.modelContext, navigator.modelContext].filter(Boolean);",
+        "const doc = document as any, mc = doc.modelContext ?? navigator.modelContext;",
+        "type Context = NonNullable<typeof navigator.modelContext>;",
+        "const About = () => <p>It used navigator.modelContext, see <code>navigator.modelContext.provideContext()</code></p>;",
         "server.registerTool('add', {}, add); canvas.clearContext(); editor.unregisterTool('pen');",
         "// navigator.modelContext.provideContext()\n/* <form toolname=\"a\"> */ log('navigator.modelContext is gone');",
         "const help = `use ${a ? `b` : { c }.c} navigator.modelContext`, test = /navigator.modelContext'/;",
@@ -57,7 +64,37 @@ if (navigator.modelContext) document.modelContext.registerTool(tool);"#;
         "11 registerTool",
     ];
     assert_eq!(found(source, Syntax::Script), expected);
-    assert_eq!(found(&source.replace('\n', "\r\n"), Syntax::Script), expected);
+    for line_break in ["\r\n", "\r"] {
+        assert_eq!(found(&source.replace('\n', line_break), Syntax::Script), expected);
+    }
+}
+
+#[test]
+fn follows_the_ways_that_apps_reach_the_api() {
+    for (source, expected) in [
+        ("const { modelContext } = navigator;", "1 navigator.modelContext"),
+        ("const nav = navigator as Agentic\nif (!nav.modelContext) return", "2 navigator.modelContext"),
+        (
+            "if (!navigator.modelContext) return; const mc = document.modelContext;",
+            "1 navigator.modelContext",
+        ),
+        (
+            "type A = Map<B>\nnavigator.modelContext.registerTool(a)",
+            "2 navigator.modelContext, 2 registerTool",
+        ),
+        ("const get = () => navigator.modelContext", "1 navigator.modelContext"),
+        (
+            "if (document.modelContext?.registerTool) document.modelContext.registerTool(a);\nelse if (navigator.modelContext?.registerTool) navigator.modelContext.registerTool(a);",
+            "1 registerTool, 2 registerTool",
+        ),
+        (
+            "mc.registerTool({\n // name: 'old',\n description: 'By name: \"Ada\" or \\'{',\n name: 'find' })",
+            "1 registerTool find",
+        ),
+        ("page = '<form toolname=search>'", "1 form search"),
+    ] {
+        assert_eq!(found(source, Syntax::Script).join(", "), expected, "{source}");
+    }
 }
 
 #[test]
