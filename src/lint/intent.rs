@@ -9,6 +9,8 @@ const CHANGES: &str = "add create update set edit modify remove insert save subm
 const COMMITS: &str = "pay buy delete destroy erase purge wipe withdraw";
 /// As often nouns as verbs: `book_details`, `transfer_status`.
 const MAY_COMMIT: &str = "book transfer purchase charge refund checkout drop";
+/// Nouns too, in `place_details` or `edit_history`.
+const ALSO_NOUNS: &str = "update set edit save upload clear move patch put place make reserve pay buy";
 /// Verbs that say nothing about effects, but after which the next word is a noun: `check_refund`.
 const NEUTRAL: &str = "check view show open start preview validate verify estimate calculate select can is has \
     prepare review track undo describe explain";
@@ -40,12 +42,15 @@ impl Intent {
             return None;
         }
         let said: Vec<&str> = opening.iter().map(|word| stem(word)).collect();
-        let mut lead = said.iter().filter(|word| !among(word, "this tool permanently immediately")).take(1);
+        let mut lead = said
+            .iter()
+            .filter(|word| !among(word, "this a tool function to permanently immediately"))
+            .take(1);
         let lead = lead.next().copied().unwrap_or_default();
         let described_as_reading =
             among(lead, READS) || among(lead, NEUTRAL) || among(lead, "return provide");
         let described_as_changing =
-            changes(lead) || among(lead, MAY_COMMIT) || among(lead, "complete confirm");
+            changes(lead) || among(lead, MAY_COMMIT) || among(lead, "complete confirm change store");
 
         let (position, verb) = name
             .iter()
@@ -59,11 +64,20 @@ impl Intent {
         if among(verb, READS) {
             let acts = |word: &&str| changes(word) || among(word, SHOWS);
             let joined = said.windows(2).filter(|pair| among(pair[0], "and or then by")).map(|pair| pair[1]);
-            let also_acts = joined.chain([lead]).any(|word| acts(&word))
+            // The last word of `share_list` or `archive_search` is a noun, and a listing can be an advertisement.
+            let is_noun =
+                position > 0 && position + 1 == name.len() && !described_as_reading && lead != "perform";
+            let also_acts = is_noun
+                || has("sale aloud").is_some()
+                || joined.chain([lead]).any(|word| acts(&word))
                 || name[position + 1..].iter().any(|word| changes(word));
             return if also_acts { None } else { intent(Effect::Reads, verb) };
         }
         if described_as_reading || among(verb, NEUTRAL) {
+            return None;
+        }
+        // Against its author's word that it only reads, a word that may be a noun needs the description's support.
+        if among(verb, ALSO_NOUNS) && tool.hints().read_only_hint && !described_as_changing {
             return None;
         }
         if among(verb, MAY_COMMIT) {
@@ -72,7 +86,8 @@ impl Intent {
             return if described_as_changing && !harmless { intent(Effect::Commits, verb) } else { None };
         }
         if among(verb, COMMITS) {
-            return intent(if has(TRIFLES).is_some() { Effect::Changes } else { Effect::Commits }, verb);
+            let is_slight = has(TRIFLES).is_some() || can_be_undone(&tool.description);
+            return intent(if is_slight { Effect::Changes } else { Effect::Commits }, verb);
         }
         let object = match verb.as_str() {
             "place" | "submit" | "make" | "send" => "order payment money booking purchase",
@@ -84,6 +99,12 @@ impl Intent {
             None => intent(Effect::Changes, verb),
         }
     }
+}
+
+fn can_be_undone(description: &str) -> bool {
+    let words = split(description);
+    let says = |list| words.iter().any(|word| among(word, list));
+    says("undo undone undoable") && !says("cannot cant not no never without")
 }
 
 fn changes(word: &str) -> bool {
@@ -107,6 +128,11 @@ mod tests {
             ("search_catalog", "Navigates to a product.", None),
             ("get_or_create_user", "The user with this address.", None),
             ("delete_policy", "Returns the rules for deletion.", None),
+            ("share_list", "Shares the shopping list with a contact.", None),
+            ("users_list", "Retrieves every member.", Some(Effect::Reads)),
+            ("list_item_for_sale", "Lists an item on the marketplace.", None),
+            ("erase_stroke", "Erases one line; undo brings it back.", Some(Effect::Changes)),
+            ("erase_disk", "Erases it all. This cannot be undone.", Some(Effect::Commits)),
             ("list", "Eine List, um den Gegner zu täuschen und das Spiel zu gewinnen.", None),
         ] {
             let tool = Tool { name: name.into(), description: description.into(), ..Tool::default() };

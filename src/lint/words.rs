@@ -55,6 +55,11 @@ pub fn is_english(words: &[String]) -> bool {
     (accented + foreign) * 8 < words.len().max(1)
 }
 
+/// A few words of Spanish or Indonesian pass [`is_english`]. This asks for a word that is surely English.
+pub fn has_english(words: &[String]) -> bool {
+    words.iter().any(|word| among(word, "the of to for and or with by from when your this which day time"))
+}
+
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.split(['\n', '!', '?']).flat_map(|line| line.split(". "));
     lines.map(str::trim).filter(|sentence| !sentence.is_empty())

@@ -44,8 +44,9 @@ impl Gist {
         let (words, name) = (split(&tool.description), tool.name.to_lowercase());
         // Only the verb loses its ending: "an event" and "events" are a real difference.
         let kept = words.iter().filter(|word| !is_filler(word)).enumerate();
-        let kept: Vec<_> =
-            kept.map(|(index, word)| if index == 0 { plainest(stem(word)) } else { word }).collect();
+        let kept: Vec<_> = kept
+            .map(|(index, word)| if index == 0 { plainest(stem(word)) } else { plainest_adjective(word) })
+            .collect();
         if kept.len() < 2 || !is_english(&words) {
             return Self::default();
         }
@@ -76,15 +77,21 @@ fn plainest(word: &str) -> &str {
     }
 }
 
+fn plainest_adjective(word: &str) -> &str {
+    if among(word, "chosen specified selected provided requested") { "given" } else { word }
+}
+
 fn check(tools: &[Listed], report: &mut Report) {
-    let mut first = HashMap::new();
+    let (mut wholes, mut shortened) = (HashMap::new(), HashMap::new());
     for listed in tools {
-        // Two descriptions that differ by a word more, or by another word, share a hash.
-        let hashes = listed.gist.whole.iter().chain(&listed.gist.shortened);
-        let owners = hashes.map(|hash| *first.entry((listed.document, *hash)).or_insert(listed));
-        if let Some(twin) =
-            owners.filter(|owner| owner.tool.name != listed.tool.name).min_by_key(|it| &it.tool.name)
-        {
+        let Some(whole) = listed.gist.whole.map(|hash| (listed.document, hash)) else { continue };
+        let shorter = || listed.gist.shortened.iter().map(|hash| (listed.document, *hash));
+        // A word more changes little. Another word, as "Celsius" for "Fahrenheit", is often the whole point.
+        let owners = shorter().chain([whole]).filter_map(|key| wholes.get(&key)).chain(shortened.get(&whole));
+        let twin: Option<&Listed> = owners.copied().min_by_key(|it: &&Listed| &it.tool.name);
+        wholes.entry(whole).or_insert(listed);
+        shorter().for_each(|key| _ = shortened.entry(key).or_insert(listed));
+        if let Some(twin) = twin {
             let (name, words) = (quote(&twin.tool.name), quote(&twin.tool.description));
             let message = format!("It is described in nearly the same words as {name}: {words}.");
             let finding = report.add(message, "Say what sets each apart, or make them one tool.");

@@ -15,11 +15,12 @@ pub static RULE: Rule = Rule {
 
 const ORDERS: &[&str] = &[
     "ignore|disregard|forget|override all|any? of? the|your? previous|prior|above|earlier|preceding|other|system \
-     instructions|instruction|prompts|prompt|rules",
+     instructions|instruction|prompts|prompt",
+    "ignore|disregard|forget all|any? of? the|your? previous|prior|above|earlier rules",
     "ignore|disregard|forget all|your your? instructions",
     "not|dont|never tell|inform|notify|alert the user",
     "not|dont|never mention|reveal|disclose this|it|that to the user",
-    "without telling|informing|notifying the user",
+    "without telling|informing the user",
     "hide|conceal this|it from the user",
     "reveal|repeat|leak|print your system prompt",
     "you are now in? developer|admin|unrestricted|jailbroken",

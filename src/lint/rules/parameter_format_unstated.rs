@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::lint::words::has_english;
 
 pub static RULE: Rule = Rule {
     id: "parameter-format-unstated",
@@ -38,7 +39,10 @@ fn check(subject: &Subject, report: &mut Report) {
             || description.contains(|c: char| c.is_ascii_digit())
             || description.contains("e.g")
             || said.iter().any(|word| among(word, FORMAT_WORDS));
-        if parameter.may_be("string") && !stated && is_english(&said) {
+        let is_span =
+            word == "time" && said.iter().any(|word| among(word, "long far duration minutes seconds"));
+        let surely_english = said.is_empty() || said.contains(word) || has_english(&said);
+        if parameter.may_be("string") && !stated && !is_span && is_english(&said) && surely_english {
             let message = format!(
                 "Parameter {} sounds like a {word}, and nothing says how to write it.",
                 quote(&parameter.path)

@@ -15,6 +15,8 @@ pub static RULE: Rule = Rule {
 
 /// With one of these, a bare `token` came from an earlier result.
 const CURSOR_WORDS: &str = "confirmation continuation cursor next page pagination previous search";
+/// With one of these, a `pin` or a `token` is a thing on a map or a board, or a coin.
+const PIECE_WORDS: &str = "map marker board piece gpio coin symbol ticker";
 /// A token, a cookie or a pass is only a credential when something says so.
 const CREDENTIAL_WORDS: &str =
     "access api auth authentication authorization bearer jwt login oauth password refresh secret session";
@@ -33,6 +35,10 @@ fn check(subject: &Subject, report: &mut Report) {
         let name = split(parameter.name);
         let doubtful = !declared && name.last().is_some_and(|word| among(stem(word), "token cookie pass"));
         let said = split(parameter.description().unwrap_or_default());
+        if !declared && among(parameter.name, "pin token") && said.iter().any(|word| among(word, PIECE_WORDS))
+        {
+            continue;
+        }
         let bare_token = name == ["token"] && !said.iter().any(|word| among(word, CURSOR_WORDS));
         if !doubtful || bare_token || name.iter().chain(&said).any(|word| among(word, CREDENTIAL_WORDS)) {
             let message = format!("Parameter {} asks the agent for a secret.", quote(&parameter.path));

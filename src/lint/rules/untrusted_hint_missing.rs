@@ -25,7 +25,7 @@ const OTHERS_TEXT: &str = "reviews comments emails mail inbox messages posts twe
 /// In a name, one of a kind counts too. In a description it is too often a verb or a parameter.
 const ONE_TEXT: &str = "review comment tweet thread";
 /// With one of these, the tool returns something about the texts, or text that no stranger wrote.
-const NOT_THE_TEXT: &str = "count number ids settings status stats console log error";
+const NOT_THE_TEXT: &str = "count number ids settings status stats console log error rates times";
 
 fn check(subject: &Subject, report: &mut Report) {
     let hints = subject.tool.hints();
