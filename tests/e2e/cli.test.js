@@ -54,6 +54,32 @@ describe('the command line', { concurrency: 2 }, () => {
     assert.match(stderr, /Dismissed the page's alert\(\): Welcome/);
   });
 
+  test('list waits out a long task and a poll, and its watch on timers runs none of the page\'s code', async () => {
+    const url = site.page(`<script>
+      tool('first');
+      let disturbed = false;
+      Error.prepareStackTrace = () => (disturbed = true);
+      const { apply } = Reflect, { toString } = Function.prototype;
+      Reflect.apply = Function.prototype.toString = Error.prepareStackTrace;
+      setTimeout((name) => {
+        for (const end = Date.now() + 600; Date.now() < end; );
+        tool(name);
+        const poll = setInterval(() => Date.now() > ready && (clearInterval(poll), tool('polled')), 200), ready = Date.now() + 500;
+      }, 100, 'worked');
+      [Reflect.apply, Function.prototype.toString] = [apply, toString];
+      delete Error.prepareStackTrace;
+      if (disturbed || 'webmcpInspectorTimer' in window) tool('disturbed');
+    </script>`);
+    assert.deepEqual((await json(['list', url])).tools.map(({ name }) => name), ['first', 'polled', 'worked']);
+  });
+
+  test('a page with a part that never comes does not pass', async () => {
+    const url = site.page(`<script>tool('add_bag', { description: 'Adds hold luggage.' })</script><iframe src="${site.file('/never', () => {})}?key=a"></iframe>`);
+    const { code, problems, findings } = await json(['lint', url, '--load-timeout', '4s']);
+    assert.deepEqual([code, findings], [1, []]);
+    assert.match(problems[0].reason, /still waiting for http:\S+\/never\./);
+  });
+
   test('list reads a file, prints escapes as text, and names a script that failed', async () => {
     const file = path.join(scratch(), 'my page.html');
     writeFileSync(file, `${HELPERS}<script>tool('loud', { description: 'a\\x1b[2Jb\\x9b' }); missing();</script>`);

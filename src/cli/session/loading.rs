@@ -1,16 +1,27 @@
 //! Judging from the browser's events whether a page has loaded, and whether more tools may still come.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use webmcp_inspector::scan::without_query;
 
-/// The name under which timers.js reports.
-pub const TIMER_BINDING: &str = "webmcpInspectorTimer";
-/// A request that is open for longer is taken for a stream or a long poll.
+use super::timers::Timers;
+
+/// A request for data that is open for longer is taken for a stream or a long poll.
 const REQUEST_TIME: Duration = Duration::from_secs(5);
-/// Timers that are due later than this after the document was parsed are not waited for.
-const TIMER_WINDOW: Duration = Duration::from_millis(3500);
+/// A body that the page never reads is never reported as ended, so this much silence ends it.
+const BODY_TIME: Duration = Duration::from_millis(400);
+
+struct Request {
+    start: Instant,
+    /// When the answer's last piece came.
+    heard: Option<Instant>,
+    /// Whether the same was asked before, as a poll does.
+    is_repeat: bool,
+    /// The URL of a script or a frame's document. Without it, the page is not whole.
+    part: Option<String>,
+}
 
 #[derive(Default)]
 pub struct Loading {
@@ -19,11 +30,13 @@ pub struct Loading {
     pub failure: Option<String>,
     /// When the top document was parsed. Its `load` event can wait for ever on an image.
     pub parsed: Option<Instant>,
-    /// The start of each open request that may bring code or data.
-    requests: HashMap<String, Instant>,
+    /// The open requests that may bring code or data.
+    requests: HashMap<String, Request>,
+    /// The URL and body of each request for data so far.
+    asked: HashSet<String>,
     last_response: Option<Instant>,
-    timers: Vec<Instant>,
-    /// The first uncaught error or failed script, which may be why a tool is missing.
+    timers: Timers,
+    /// The first uncaught error, or script or frame that failed to load, which may be why a tool is missing.
     pub first_error: Option<String>,
 }
 
@@ -42,30 +55,51 @@ impl Loading {
         match method {
             "Network.requestWillBeSent" => {
                 let params = params();
-                if matches!(params["type"].as_str(), Some("Document" | "Script" | "Fetch" | "XHR")) {
-                    self.requests.insert(request_id(&params), now);
-                }
+                let part = match params["type"].as_str() {
+                    // A worker's script has no loader, and its request ends out of our sight.
+                    _ if params["loaderId"] == "" => return,
+                    Some("Document" | "Script") => params["request"]["url"].as_str().map(without_query),
+                    Some("Fetch" | "XHR") => None,
+                    _ => return,
+                };
+                let asked = format!("{}{}", params["request"]["url"], params["request"]["postData"]);
+                let is_repeat = part.is_none() && !self.asked.insert(asked);
+                let request = Request { start: now, heard: None, is_repeat, part: part.map(str::to_owned) };
+                self.requests.insert(request_id(&params), request);
             }
             "Network.responseReceived" => {
                 let params = params();
                 if params["type"] != "Document" {
-                    return;
+                    return self.hear(&request_id(&params), now);
                 }
                 // A cross-site frame's request ends in another process, out of our sight.
                 self.end_request(&request_id(&params), now);
+                let status = params["response"]["status"].as_u64().filter(|status| *status >= 400);
                 if params["frameId"] == self.top_frame {
-                    let status = params["response"]["status"].as_u64().filter(|status| *status >= 400);
                     self.failure = status.map(|status| format!("the server answered with status {status}"));
+                } else if let Some(status) = status {
+                    let url = without_query(params["response"]["url"].as_str().unwrap_or_default());
+                    self.first_error.get_or_insert(format!("The frame {url} has status {status}."));
                 }
             }
+            "Network.dataReceived" => self.hear(&request_id(&params()), now),
             "Network.loadingFinished" | "Network.loadingFailed" => {
-                self.end_request(&request_id(&params()), now)
+                let params = params();
+                let part = self.end_request(&request_id(&params), now);
+                if let Some(url) = part.filter(|_| params["type"] == "Document" && params["canceled"] != true)
+                {
+                    let error = params["errorText"].as_str().unwrap_or_default();
+                    self.first_error.get_or_insert(format!("The frame {url} did not load: {error}"));
+                }
             }
             "Page.frameNavigated" => {
                 let params = params();
                 if params["frame"]["id"] == self.top_frame {
                     self.parsed = (params["type"] == "BackForwardCacheRestore").then_some(now);
-                    self.timers.clear();
+                    self.timers = Timers::default();
+                    // The last document's requests are not always reported as ended.
+                    self.requests.clear();
+                    self.asked.clear();
                     self.first_error = None;
                     if let Some(url) = params["frame"]["unreachableUrl"].as_str() {
                         self.failure.get_or_insert(format!("the browser could not reach {url}"));
@@ -83,36 +117,47 @@ impl Loading {
                 let params = params();
                 let [level, text, url] =
                     ["level", "text", "url"].map(|key| params["entry"][key].as_str().unwrap_or_default());
-                let path = url.split('?').next().unwrap_or_default();
+                let path = without_query(url);
                 let is_script = text.contains(" script") || path.ends_with(".js") || path.ends_with(".mjs");
                 if level == "error" && is_script {
-                    self.first_error = Some(format!("{text} {url}"));
+                    self.first_error = Some(format!("{text} {path}"));
                 }
             }
             "Inspector.targetCrashed" => self.failure = Some("the page crashed".into()),
-            "Runtime.bindingCalled" => {
-                let delay = params()["payload"].as_str().and_then(|delay| delay.parse().ok());
-                let delay = delay.map(Duration::from_millis).filter(|delay| *delay <= TIMER_WINDOW);
-                if self.parsed.is_none_or(|parsed| now < parsed + TIMER_WINDOW) {
-                    self.timers.extend(delay.map(|delay| now + delay));
-                }
-            }
+            "Runtime.bindingCalled" => self.timers.add(params()["payload"].as_str().unwrap_or_default(), now),
             _ => {}
         }
     }
 
-    fn end_request(&mut self, id: &str, now: Instant) {
-        if self.requests.remove(id).is_some_and(|start| now < start + REQUEST_TIME) {
+    fn hear(&mut self, id: &str, now: Instant) {
+        self.requests.entry(id.to_owned()).and_modify(|request| request.heard = Some(now));
+    }
+
+    /// Gives the request's URL, if it was for a part of the page.
+    fn end_request(&mut self, id: &str, now: Instant) -> Option<String> {
+        let request = self.requests.remove(id)?;
+        if request.part.is_some() || !request.is_repeat && now < request.start + REQUEST_TIME {
             self.last_response = Some(now);
         }
+        request.part
+    }
+
+    /// The scripts and frames that are still on their way.
+    pub fn missing_parts(&self) -> impl Iterator<Item = &str> {
+        self.requests.values().filter_map(|request| request.part.as_deref())
     }
 
     /// When the last of the page's known work ended or will end. `None` until the document is parsed.
-    pub fn busy_until(&self) -> Option<Instant> {
+    /// See [`Timers::last_due`] for `changed`.
+    pub fn busy_until(&self, changed: Option<Instant>) -> Option<Instant> {
         let parsed = self.parsed?;
-        let requests = self.requests.values().map(|start| *start + REQUEST_TIME);
-        let timers = self.timers.iter().copied().filter(|due| *due <= parsed + TIMER_WINDOW);
-        requests.chain(timers).chain(self.last_response).chain([parsed]).max()
+        let awaited = self.requests.values().filter(|request| !request.is_repeat || changed.is_none());
+        let requests = awaited.map(|request| {
+            let latest = request.start + REQUEST_TIME;
+            request.heard.map_or(latest, |heard| latest.min(heard + BODY_TIME))
+        });
+        let timer = self.timers.last_due(parsed, changed);
+        requests.chain(timer).chain(self.last_response).chain([parsed]).max()
     }
 }
 
@@ -129,7 +174,7 @@ mod tests {
         let mut page = Loading::new(json!("top"));
         let mut observe = |method: &str, params: Value, ms| {
             page.observe(method, || params, at(ms));
-            page.busy_until()
+            page.busy_until(None)
         };
         assert_eq!(
             observe("Network.requestWillBeSent", json!({ "requestId": "1", "type": "Image" }), 0),
@@ -139,9 +184,32 @@ mod tests {
         let script = json!({ "requestId": "2", "type": "Script" });
         assert_eq!(observe("Network.requestWillBeSent", script.clone(), 20), Some(at(20) + REQUEST_TIME));
         assert_eq!(observe("Network.loadingFinished", script, 90), Some(at(90)));
-        assert_eq!(observe("Runtime.bindingCalled", json!({ "payload": "60000" }), 100), Some(at(90)));
-        assert_eq!(observe("Runtime.bindingCalled", json!({ "payload": "2000" }), 100), Some(at(2100)));
-        assert_eq!(observe("Runtime.bindingCalled", json!({ "payload": "2000" }), 2100), Some(at(2100)));
+        assert_eq!(
+            observe("Runtime.bindingCalled", json!({ "payload": "setTimeout\u{0}60000\0\0\0" }), 100),
+            Some(at(90))
+        );
+        assert_eq!(
+            observe("Runtime.bindingCalled", json!({ "payload": "setTimeout\u{0}2000\0\0\0" }), 100),
+            Some(at(2100))
+        );
+        assert_eq!(
+            observe("Runtime.bindingCalled", json!({ "payload": "setTimeout\u{0}2000\0\0\0" }), 2100),
+            Some(at(2100))
+        );
+    }
+
+    #[test]
+    fn a_poll_and_an_unread_body_do_not_hold_up_a_page_with_tools() {
+        let start = Instant::now();
+        let at = |ms| start + Duration::from_millis(ms);
+        let mut page = Loading::new(json!("top"));
+        page.observe("Page.domContentEventFired", || json!({}), start);
+        for (id, ms) in [("1", 0), ("2", 1000)] {
+            let request = json!({ "requestId": id, "type": "Fetch", "request": { "url": "/news" } });
+            page.observe("Network.requestWillBeSent", || request.clone(), at(ms));
+            page.observe("Network.responseReceived", || request, at(ms + 10));
+            assert_eq!(page.busy_until(Some(start)), Some(at(10) + BODY_TIME));
+        }
     }
 
     #[test]

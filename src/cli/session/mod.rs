@@ -1,6 +1,8 @@
 //! A page in a headless browser, recorded through the extension's own scripts.
 
 mod loading;
+mod settle;
+mod timers;
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant, SystemTime};
@@ -10,21 +12,15 @@ use serde_json::{Value, json};
 use url::Url;
 use webmcp_inspector::Millis;
 use webmcp_inspector::command::{Machine, Outbox, Wait};
-use webmcp_inspector::recording::{Access, Document, Recording};
+use webmcp_inspector::recording::Recording;
 use webmcp_inspector::text::shorten;
 
-use self::loading::{Loading, TIMER_BINDING};
+use self::loading::Loading;
 use crate::browser::{Browser, LaunchArgs, Message, Target, Window};
 use crate::terminal;
 
 /// The name under which headless.js passes on the link's text.
 const LINK_BINDING: &str = "deliver";
-/// How long a page with nothing left to do must keep its tools unchanged.
-const QUIET: Duration = Duration::from_millis(250);
-/// A page without tools gets longer, since it was presumably opened for some.
-const QUIET_WITHOUT_TOOLS: Duration = Duration::from_millis(1000);
-/// How long after it was parsed a page that never comes to rest is taken as it is.
-const RESTLESS: Duration = Duration::from_secs(8);
 
 /// The options of every verb that opens a page without a window.
 #[derive(Clone, Debug, clap::Args)]
@@ -66,6 +62,8 @@ pub struct Session {
     pub recording: Recording,
     /// What is put here is sent by the next [`Session::pump`].
     pub outbox: Outbox,
+    /// What the last page had still not shown when the wait for it ended.
+    pub unseen: Option<String>,
     args: BrowserArgs,
     browser: Browser,
     /// The extension page that hosts the link.
@@ -89,6 +87,7 @@ impl Session {
         Ok(Self {
             recording: Recording::default(),
             outbox: Outbox::new(now()),
+            unseen: None,
             args: args.clone(),
             browser,
             host,
@@ -126,7 +125,7 @@ impl Session {
             ("Runtime.enable", json!({})),
             ("Network.enable", json!({})),
             ("Log.enable", json!({})),
-            ("Runtime.addBinding", json!({ "name": TIMER_BINDING })),
+            ("Runtime.addBinding", json!({ "name": timers::BINDING })),
         ] {
             self.browser.cdp.send(&self.page, method, params)?;
         }
@@ -174,57 +173,12 @@ impl Session {
             }
         };
         load().with_context(|| format!("cannot load {url}"))?;
+        self.unseen.iter().for_each(|unseen| terminal::note(unseen));
         if let Some(error) = self.loading.first_error.take() {
             let error = terminal::indented(&shorten(&error, 500), 2);
-            terminal::note(&format!("A script of the page failed, so tools may be missing:\n{error}"));
+            terminal::note(&format!("A part of the page failed, so tools may be missing:\n{error}"));
         }
         Ok(())
-    }
-
-    /// Waits until the page has loaded, its requests and near timers are done, and its tools are at rest.
-    fn settle_by(&mut self, deadline: Instant) -> Result<()> {
-        let (mut tools, mut changed) = (self.tool_counts(), Instant::now());
-        loop {
-            if let Some(failure) = &self.loading.failure {
-                bail!("{failure}");
-            }
-            let now = Instant::now();
-            let top_has_answered =
-                self.recording.top().is_some_and(|top| has_answered(top) && !is_blank(top));
-            let until = match self.loading.parsed.zip(self.loading.busy_until()) {
-                Some((parsed, busy)) if top_has_answered => {
-                    let quiet =
-                        if self.recording.tools().next().is_some() { QUIET } else { QUIET_WITHOUT_TOOLS };
-                    let at_rest = busy.max(changed) + quiet;
-                    let is_complete = self.recording.live_documents().all(is_complete);
-                    let latest = parsed + RESTLESS;
-                    let until = if is_complete { at_rest.min(latest) } else { latest };
-                    let until = until.max(parsed + self.args.wait.unwrap_or_default());
-                    if now >= until {
-                        if now < changed + quiet || !self.recording.live_documents().all(has_answered) {
-                            terminal::note(
-                                "The page was still busy, so tools may be missing. --wait gives it longer.",
-                            );
-                        }
-                        return Ok(());
-                    }
-                    until
-                }
-                _ if now >= deadline => return Err(self.too_slow()),
-                _ => deadline,
-            };
-            self.pump_until(Some(until))?;
-            let latest = self.tool_counts();
-            if latest != tools {
-                (tools, changed) = (latest, Instant::now());
-            }
-        }
-    }
-
-    fn tool_counts(&self) -> Vec<(usize, usize, bool)> {
-        let counts =
-            |document: &Document| (document.tools.len(), document.refusals.len(), is_complete(document));
-        self.recording.live_documents().map(counts).collect()
     }
 
     fn too_slow(&self) -> anyhow::Error {
@@ -294,22 +248,6 @@ impl Session {
         let diagnosis = self.recording.why_no_tools();
         format!("{}. {}", diagnosis.title, diagnosis.advice)
     }
-}
-
-fn is_blank(document: &Document) -> bool {
-    document.url.starts_with("about:blank")
-}
-
-fn is_out_of_reach(document: &Document) -> bool {
-    matches!(document.access, Access::Unreadable | Access::FileAccess | Access::LoadFailed | Access::Crashed)
-}
-
-fn has_answered(document: &Document) -> bool {
-    document.listed || is_out_of_reach(document)
-}
-
-fn is_complete(document: &Document) -> bool {
-    (document.listed && document.loaded) || is_out_of_reach(document)
 }
 
 #[cfg(test)]

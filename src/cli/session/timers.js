@@ -1,15 +1,33 @@
 // Tells the command line when a page's timers are due, since any of them may register a tool.
+// It runs none of the page's code: what it needs is taken before the page can replace it.
 {
-  const report = globalThis.webmcpInspectorTimer;
+  const { webmcpInspectorTimer: report, Error: NativeError } = globalThis;
   delete globalThis.webmcpInspectorTimer;
-  globalThis.setTimeout = new Proxy(setTimeout, {
-    apply(target, self, args) {
-      const delay = args[1];
-      if (typeof delay === 'number' && delay >= 50) {
-        const caller = String(new Error().stack).split('\n')[2];
-        if (!caller?.includes('chrome-extension://')) report?.(String(Math.round(delay)));
-      }
-      return Reflect.apply(target, self, args);
-    },
-  });
+  const { apply, getOwnPropertyDescriptor } = Reflect;
+  const { toString } = Function.prototype;
+  let reportsLeft = 1000;
+
+  const describe = (kind, handler, delay) => {
+    const name = getOwnPropertyDescriptor(handler, 'name')?.value;
+    const code = apply(toString, handler, []);
+    // Reading a stack would call the page's formatter, if it has one.
+    const stack = getOwnPropertyDescriptor(NativeError, 'prepareStackTrace') ? '' : new NativeError().stack;
+    return `${kind}\0${delay}\0${stack}\0${typeof name === 'string' ? name : ''}\0${code.length > 5000 ? code.length : code}`;
+  };
+
+  for (const kind of ['setTimeout', 'setInterval']) {
+    globalThis[kind] = new Proxy(globalThis[kind], {
+      __proto__: null,
+      apply(target, self, args) {
+        const id = apply(target, self, args);
+        const isWait = typeof args[0] === 'function' && typeof args[1] === 'number' && args[1] >= 50;
+        try {
+          if (isWait && reportsLeft-- > 0) report(describe(kind, args[0], args[1]));
+        } catch {
+          // The timer is set, and the page is owed its id.
+        }
+        return id;
+      },
+    });
+  }
 }

@@ -27,8 +27,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    print(&Session::visit(&args.browser, &args.url)?, args.format)?;
-    Ok(ExitCode::SUCCESS)
+    let session = Session::visit(&args.browser, &args.url)?;
+    print(&session, args.format)?;
+    Ok(crate::verdict(session.unseen.is_none()))
 }
 
 pub fn print(session: &Session, format: Format) -> Result<()> {

@@ -49,6 +49,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut report = Report::new(&args.report)?;
     let mut session = Session::visit(&args.browser, &args.url)?;
     let (input, plans) = (args.url.as_str(), plans(&args, &session.recording)?);
+    report.add_unseen(input, &session);
     if session.recording.tools().next().is_none() {
         report.fell_short(input, &session.why_no_tools());
     } else if plans.is_empty() {

@@ -104,9 +104,6 @@ fn check_page(input: &str, session: &mut Session, with_scripts: bool, report: &m
     if tools == 0 {
         report.fell_short(input, &session.why_no_tools());
     }
-    let left_out = session.recording.live_documents().map(|document| document.tools_over_limit).sum();
-    if left_out > 0 {
-        report.fell_short(input, &format!("Over the limit, and not checked: {}.", count(left_out, "tool")));
-    }
+    report.add_unseen(input, session);
     Ok(())
 }

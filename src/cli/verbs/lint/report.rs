@@ -10,8 +10,10 @@ use webmcp_inspector::lint::{Counts, Finding, Language, Place, Policy, Severity,
 use webmcp_inspector::recording::Recording;
 use webmcp_inspector::secrets::{Fields, Redactor};
 use webmcp_inspector::stack::SourceLocation;
+use webmcp_inspector::text::count;
 use webmcp_inspector::trace::Trace;
 
+use crate::session::Session;
 use crate::{files, terminal};
 
 const CONFIG_FILE: &str = "webmcp-inspector.toml";
@@ -203,6 +205,17 @@ impl Report {
 
     pub fn fell_short(&mut self, input: &str, reason: &str) {
         self.add_problem(input, reason, false);
+    }
+
+    /// A look at a part of a page is no pass for the whole.
+    pub fn add_unseen(&mut self, input: &str, session: &Session) {
+        if let Some(unseen) = &session.unseen {
+            self.fell_short(input, unseen);
+        }
+        let left_out = session.recording.live_documents().map(|document| document.tools_over_limit).sum();
+        if left_out > 0 {
+            self.fell_short(input, &format!("Over the limit, and not checked: {}.", count(left_out, "tool")));
+        }
     }
 
     fn add_problem(&mut self, input: &str, reason: &str, is_failure: bool) {
