@@ -35,7 +35,10 @@ test('an agent can book a trip across both pages', async () => {
   assert.equal(total, fares[1].price * 2);
   await assertAccessible(page);
 
-  await Promise.all([page.waitForNavigation(), agent.start('show_trip', { booking_id })]);
+  const arrived = page.waitForNavigation();
+  // CDP may never answer for a form that navigates, not even with the call's id.
+  agent.start('show_trip', { booking_id }).catch(() => {});
+  await arrived;
   await hasTool(page, 'pick_seat');
   assert.match((await call('pick_seat', { booking_id, seat: '1A' })).content[0].text, /Free seats: 1C/);
   assert.deepEqual(await call('pick_seat', { booking_id, seat: '3A' }), { booking_id, seat: '3A' });
