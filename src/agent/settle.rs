@@ -1,7 +1,7 @@
 //! Waiting for the page's tools to come to rest, so that each step sees what the last one led to.
 
 use crate::Millis;
-use crate::recording::{Access, Document, DocumentId, Recording};
+use crate::recording::{Document, DocumentId, Recording};
 use crate::tool::is_valid_name;
 
 /// How long the tools must stay as they are after a call.
@@ -41,7 +41,7 @@ impl Settling {
         if seen.revision != revision {
             (seen.revision, seen.changed) = (revision, now);
         }
-        let top = recording.top().filter(|top| has_answered(top) && !recording.is_navigating());
+        let top = recording.top().filter(|top| top.has_answered() && !recording.is_navigating());
         let until = match top {
             None => {
                 seen.arrived = now;
@@ -62,20 +62,12 @@ impl Settling {
     }
 }
 
-fn is_out_of_reach(document: &Document) -> bool {
-    matches!(document.access, Access::Unreadable | Access::FileAccess | Access::LoadFailed | Access::Crashed)
-}
-
-fn has_answered(document: &Document) -> bool {
-    document.listed || is_out_of_reach(document)
-}
-
 fn is_loading(document: &Document) -> bool {
     // The listing that has a form's tool can come well after the `load` event.
     let mut declared =
         document.forms.iter().filter(|form| form.tool_description.is_some()).flat_map(|form| &form.tool_name);
     let awaits_form = declared.any(|name| is_valid_name(name) && !document.tools.contains_key(name));
-    !is_out_of_reach(document) && (!document.listed || !document.loaded || awaits_form)
+    !document.is_out_of_reach() && (!document.listed || !document.loaded || awaits_form)
 }
 
 #[cfg(test)]
