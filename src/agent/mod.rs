@@ -9,6 +9,7 @@ mod exchange;
 mod failure;
 mod model;
 mod offer;
+mod parameters;
 mod reader;
 mod request;
 mod result;

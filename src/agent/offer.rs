@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::parameters::{self, Parameters};
 use crate::recording::{Document, DocumentId, Recording};
 use crate::tool::Tool;
 
@@ -36,8 +37,14 @@ impl Offer {
         let mut wanted = recording.tools().filter(|(_, tool)| with_debugging || !tool.hints().debugging);
         let mut usable = Vec::new();
         for (document, tool) in wanted.by_ref().take(TOOL_LIMIT) {
-            match parameters(tool) {
-                Ok(parameters) => usable.push((document, tool, parameters)),
+            match parameters::of(tool) {
+                Ok(Parameters { schema, moved }) => {
+                    notes.extend((!moved.is_empty()).then(|| {
+                        let (name, moved) = (&tool.name, moved.join(", "));
+                        format!("{name} has its top-level {moved} in words, as OpenAI or Anthropic would refuse it.")
+                    }));
+                    usable.push((document, tool, schema));
+                }
                 Err(reason) => notes.push(format!("{} is left out: its schema {reason}.", tool.name)),
             }
         }
@@ -78,21 +85,6 @@ fn describe(document: &Document, tool: &Tool, repeated: bool) -> String {
     } else {
         tool.description.clone()
     }
-}
-
-/// The schema as written, with the two members that providers insist on.
-fn parameters(tool: &Tool) -> Result<Value, String> {
-    let mut schema = match tool.input_schema.as_ref().map(|schema| schema.parse()) {
-        None | Some(Ok(Value::Null)) => Map::new(),
-        Some(Ok(Value::Object(schema))) => schema,
-        Some(Ok(_)) => return Err("is not an object".into()),
-        Some(Err(error)) => return Err(format!("is unusable, as {error}")),
-    };
-    if schema.entry("type").or_insert_with(|| "object".into()) != "object" {
-        return Err("does not have \"type\": \"object\"".into());
-    }
-    schema.entry("properties").or_insert_with(|| json!({}));
-    Ok(schema.into())
 }
 
 /// A name within OpenAI's and Anthropic's alphabet that starts as Gemini requires.
