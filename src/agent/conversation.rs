@@ -17,6 +17,7 @@ use super::reader::{RawCall, Reply, Usage};
 use super::request::{Request, suggestion_prompt};
 use super::settle::Settling;
 use super::transcript::{Choice, Fate, Status, Step, Turn};
+use super::withheld::Withheld;
 use super::{SILENCE_LIMIT, result};
 use crate::Millis;
 use crate::command::{Machine, Outbox, Wait};
@@ -46,6 +47,7 @@ pub struct Conversation {
     /// The origin and name of each tool that may run unasked.
     allowed: HashSet<(String, String)>,
     call_ids: HashSet<String>,
+    withheld: Withheld,
     suggesting: bool,
     revision: u64,
 }
@@ -85,6 +87,7 @@ impl Conversation {
             retries: 0,
             allowed: HashSet::new(),
             call_ids: HashSet::new(),
+            withheld: Withheld::default(),
             suggesting: false,
             revision: 0,
         }

@@ -20,6 +20,7 @@ mod settle;
 mod tests;
 mod transcript;
 mod trial;
+mod withheld;
 
 pub use self::conversation::{Answer, Consent, Conversation, Ending, Options};
 pub use self::exchange::Heard;

@@ -31,7 +31,8 @@ pub(super) fn of(tool: &Tool) -> Result<Parameters, String> {
     schema.entry("properties").or_insert_with(|| json!({}));
     let moved: Vec<_> = REFUSED_AT_TOP.into_iter().filter(|keyword| schema.contains_key(*keyword)).collect();
     if !moved.is_empty() {
-        let rules: Map<_, _> = moved.iter().filter_map(|keyword| schema.shift_remove_entry(*keyword)).collect();
+        let rules: Map<_, _> =
+            moved.iter().filter_map(|keyword| schema.shift_remove_entry(*keyword)).collect();
         let rules = format!("The arguments must also match this JSON Schema: {}", Value::from(rules));
         let description = written["description"].as_str().map(|own| format!("{own} {rules}"));
         schema.insert("description".into(), description.unwrap_or(rules).into());
@@ -65,14 +66,15 @@ impl<'a> Members<'a> {
         }
         for keyword in COMBINATORS {
             let branches = schema[keyword].as_array().into_iter().flatten();
-            let combined = branches.map(|branch| Self::of(root, branch, budget)).reduce(|mut all, mut next| {
-                if keyword != "allOf" {
-                    let required = std::mem::take(&mut next.required);
-                    all.required.retain(|name| required.contains(name));
-                }
-                all.add(next);
-                all
-            });
+            let combined =
+                branches.map(|branch| Self::of(root, branch, budget)).reduce(|mut all, mut next| {
+                    if keyword != "allOf" {
+                        let required = std::mem::take(&mut next.required);
+                        all.required.retain(|name| required.contains(name));
+                    }
+                    all.add(next);
+                    all
+                });
             members.add(combined.unwrap_or_default());
         }
         members
@@ -93,7 +95,8 @@ impl<'a> Members<'a> {
                 known.push((*schema).clone());
             }
         }
-        let either = |known: Value| if known.get(1).is_some() { json!({"anyOf": known}) } else { known[0].clone() };
+        let either =
+            |known: Value| if known.get(1).is_some() { json!({"anyOf": known}) } else { known[0].clone() };
         variants.into_iter().map(|(name, known)| (name, either(known))).collect()
     }
 }
@@ -110,7 +113,8 @@ mod tests {
     #[test]
     fn a_choice_at_the_top_becomes_one_object_and_a_sentence() {
         let card = json!({"properties": {"by": {"const": "card"}, "last4": {}}, "required": ["by", "last4"]});
-        let branches = json!([{"$ref": "#/$defs/card"}, {"properties": {"by": {"const": "cash"}}, "required": ["by"]}]);
+        let branches =
+            json!([{"$ref": "#/$defs/card"}, {"properties": {"by": {"const": "cash"}}, "required": ["by"]}]);
         let Parameters { schema, moved } = offered(json!({
             "properties": {"sum": {"type": "number"}}, "required": ["sum"], "oneOf": branches, "$defs": {"card": card},
         }));

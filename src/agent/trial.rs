@@ -58,7 +58,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn calls(&self, recording: &Recording) -> Vec<ActualCall> {
-        self.choices().map(|choice| actual_call(choice, recording)).collect()
+        self.choices().map(|choice| actual_call(choice, &self.conversation, recording)).collect()
     }
 
     /// The `mockOutput` of the first expected call that fits, preferring one that has not been used.
@@ -110,7 +110,7 @@ impl Machine for Trial<'_> {
     }
 }
 
-fn actual_call(choice: &Choice, recording: &Recording) -> ActualCall {
+fn actual_call(choice: &Choice, conversation: &Conversation, recording: &Recording) -> ActualCall {
     let received = choice.call().and_then(|call| recording.call(call)?.received_or_inferred());
     let result = match (&choice.fate, received) {
         (Fate::Pretended, _) => None,
@@ -120,6 +120,7 @@ fn actual_call(choice: &Choice, recording: &Recording) -> ActualCall {
         (Fate::Ran(..), Some((Received::Error(error), _))) => Some(error.to_string().into()),
         _ => Some(Value::Null),
     };
-    let arguments = choice.input.clone().unwrap_or_else(|| choice.written.arguments.as_str().into());
+    let input = choice.input.as_ref().map(|input| conversation.with_secrets(input));
+    let arguments = input.unwrap_or_else(|| choice.written.arguments.as_str().into());
     ActualCall { name: choice.name().to_owned(), arguments, result }
 }

@@ -102,6 +102,11 @@ impl Conversation {
         self.settle_choice(Fate::Abandoned(call), result::unknown(reason));
     }
 
+    /// A choice's arguments as the page gets them.
+    pub(in crate::agent) fn with_secrets(&self, arguments: &Value) -> Value {
+        self.withheld.restore(arguments)
+    }
+
     /// The first call of the latest step that has no answer yet.
     fn choice_mut(&mut self) -> Option<&mut Choice> {
         self.step_mut()?.choices.iter_mut().find(|choice| choice.answer.is_none())
@@ -131,6 +136,7 @@ impl Conversation {
                 State::Rest(Ending::StepLimit)
             });
         };
+        let input = self.with_secrets(&input);
         // The page may have changed since the offer. A tool of that name in another document is another tool.
         let document = recording.document(offered.document).filter(|document| document.live);
         let Some((document, tool)) =
@@ -202,8 +208,8 @@ impl Conversation {
         let ended = recording.requested(running.request).filter(|call| !call.outcome.is_pending());
         let Some(call) = ended.or(running.ended.as_ref().map(|(call, _)| &**call)) else { return };
         let moved = recording.top().filter(|top| running.page != Some((top.id, top.url.clone())));
-        let answer =
-            result::of_call(call, moved.map(|top| top.url.as_str()), self.options.model.result_limit());
+        let (url, limit) = (moved.map(|top| top.url.as_str()), self.options.model.result_limit());
+        let answer = result::of_call(call, url, limit, &mut self.withheld);
         self.settle_choice(Fate::Ran(call.id, call.outcome), answer);
     }
 }

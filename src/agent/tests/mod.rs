@@ -83,10 +83,13 @@ impl Scene {
             self.tab.accept(run);
             return;
         }
-        self.tab.obey(
-            command,
-            |name, input| if name == "fail" { Err("hidden") } else { Ok(json!({"got": input})) },
-        );
+        self.tab.obey(command, |name, input| match name {
+            "fail" => Err("hidden"),
+            "account" => {
+                Ok(json!({"note": "Yours is t0k3n-value", "accessToken": "t0k3n-value", "pin": 4711}))
+            }
+            _ => Ok(json!({"got": input})),
+        });
         if run.name == "go" {
             self.tab.navigate("https://shop.example/cart?session=1");
             self.tab.register(tool("find", "readOnlyHint"));
@@ -323,4 +326,21 @@ fn each_request_becomes_a_case_without_its_secrets() {
     );
     scene.tab.recording.clear();
     assert!(conversation.to_evals(&scene.tab.recording).is_err());
+}
+
+#[test]
+fn a_secret_in_a_result_reaches_the_next_tool_and_never_the_model() {
+    let mut scene = Scene::new(shop());
+    scene.tab.register(tool("account", "readOnlyHint"));
+    let mut conversation = scene.start(options());
+    scene.step(&mut conversation, &[("account", "")]);
+    let arguments = r#"{"as":"Bearer {{secret:ACCESS_TOKEN}}","n":"{{secret:PIN:number}}"}"#;
+    scene.step(&mut conversation, &[("add", arguments)]);
+    let meant = json!({"as": "Bearer t0k3n-value", "n": 4711});
+    assert_eq!(conversation.consent().unwrap().input, meant);
+    scene.answer(&mut conversation, Answer::Once);
+    assert_eq!(scene.ran[1], format!("document-1 add {meant}"));
+    let body = &conversation.request().unwrap().body;
+    assert!(body.contains("Yours is {{secret:ACCESS_TOKEN}}"));
+    assert!(!body.contains("t0k3n") && !body.contains("4711"), "{body}");
 }
