@@ -7,12 +7,15 @@ use serde_json::Value;
 use crate::tool::{Control, Form, Tool};
 
 /// Last words that change nothing about what a key holds: `password_confirmation` is a password.
-const QUALIFIERS: &str = "again base64 confirm confirmation digits field hash header hex input new old plain \
-                          plaintext raw repeat str string text value";
+const QUALIFIERS: &str = "again base64 check confirm confirmation current digits field hash header hex input new \
+                          old plain plaintext raw repeat retype str string text value verify";
 const SECRET_WORDS: &str = "accesskey accesstoken apikey apisecret apitoken auth authorization authtoken bearer \
     cardnumber ccnum ccnumber clientsecret credential credentials creditcard csc csrf cvc cvv jsessionid jwt mfa \
     mnemonic otp passcode passphrase passwd passwords phpsessid pin pincode privatekey pw pwd refreshtoken secret \
     secretkey secrets ssn totp xsrf";
+/// Sites name their fields in their own language.
+const PASSWORD_WORDS: &str =
+    "contrasena haslo kennwort losenord motdepasse passwort password senha wachtwoord";
 const BEFORE_KEY: &str = "access account admin api app auth client encryption license master private recovery \
                           role secret service session signing ssh subscription";
 const BEFORE_CODE: &str = "access auth authentication authenticator authorization backup card cvc cvv fa factor \
@@ -69,10 +72,12 @@ pub fn is_secret_name(name: &str) -> bool {
         "phrase" => after("pass recovery secret seed"),
         "answer" => after("secret security"),
         "word" => after("pass"),
+        "passe" => after("de"),
+        "verifier" => after("code pkce"),
         "pass" => before.is_none() || after("admin confirm current db login new old smtp user"),
         "cookie" | "cookies" => before.is_none() || after("auth session set"),
         "pin" if after("map") => false,
-        _ => last.ends_with("password") || listed(SECRET_WORDS, last),
+        _ => PASSWORD_WORDS.split(' ').any(|word| last.ends_with(word)) || listed(SECRET_WORDS, last),
     }
 }
 
@@ -152,6 +157,6 @@ fn is_described_as_secret(name: &str, property: &Value) -> bool {
         ];
         phrases.iter().any(|phrase| format!(" {text} ").contains(&format!(" {phrase} ")))
     };
-    listed("code key number", name)
+    words(name).last().is_some_and(|last| listed("code key number", last))
         && ["title", "description"].iter().filter_map(|key| property[key].as_str()).any(says)
 }

@@ -22,7 +22,8 @@ fn redacted_text(text: &str) -> String {
 #[test]
 fn names_are_judged_by_their_last_word() {
     let secret = "password newPassword password_confirmation password2 user[password] X-API-Key APIKey apikey cvv \
-                  cardNumber cc-number oneTimeCode 2fa_code otp access_token clientSecret Authorization pin";
+                  cardNumber cc-number oneTimeCode 2fa_code otp access_token clientSecret Authorization pin \
+                  password_verify passwordCurrent neuesPasswort mot_de_passe code_verifier";
     let public = "passengers boarding_pass max_tokens token_count nextPageToken key sort_key zipCode code pinned \
                   acceptCookies author password_hint session_id cart_id shipping map_pin flight_number card_type";
     assert_eq!(secret.split(' ').filter(|name| !is_secret_name(name)).collect::<Vec<_>>(), [""; 0]);
@@ -43,14 +44,15 @@ fn storage_drops_what_the_definition_or_the_name_makes_secret() {
         control("u", "text", ""),
     ];
     let schema = json!({"properties": {"word": {"format": "password"}, "token": {"enum": ["ETH"]},
-        "code": {"description": "The one-time code"}, "key": {"description": "What to sort by"}}});
+        "code": {"description": "The one-time code"}, "emailCode": {"description": "The verification code that we sent"},
+        "key": {"description": "What to sort by"}}});
     let tool = Tool {
         input_schema: Some(Payload::of(&schema)),
         form: Some(Form { controls, ..Form::default() }.into()),
         ..Tool::default()
     };
     let input = json!({"note": "it is open sesame", "p": "open sesame", "c": "1", "u": "ada", "word": "x",
-        "token": "ETH", "deep": [{"pin": 4711, "seat": 3}], "code": "1234", "key": "price", "card": 1234567812345678u64});
+        "token": "ETH", "deep": [{"pin": 4711, "seat": 3}], "code": "1234", "emailCode": "77", "key": "price", "card": 1234567812345678u64});
     assert_eq!(
         without_secrets(&tool, &input),
         json!({"u": "ada", "token": "ETH", "deep": [{"seat": 3}], "key": "price"})
