@@ -11,7 +11,7 @@ use crate::payload::Payload;
 use crate::recording::{CallId, DocumentId, Received};
 use crate::secrets::{json, placeholder};
 use crate::tool::Tool;
-use crate::trace::format::{Call, NotJson};
+use crate::trace::format::{Call, Moment, NotJson};
 use crate::trace::mirrors::{Caveat, Outcome};
 use crate::trace::{Body, Rule};
 use crate::{Millis, evals, text};
@@ -276,10 +276,14 @@ impl Replay {
                 // An error that one side could not see is no difference, and a cut result is not one yet.
                 let unseen =
                     call.outcome == live.call.outcome && call.error.is_some() != live.call.error.is_some();
+                // Nor is a destination that was not waited for, since the trace ended before its own came.
+                let unarrived = call.destination.is_none()
+                    && call.lifecycle.iter().any(|(_, moment)| *moment == Moment::Navigated);
+                let left_out = [(cut, "result"), (unseen, "error"), (unarrived, "destination")];
                 for value in
                     [&mut recorded.value, &mut seen.value].into_iter().filter_map(Value::as_object_mut)
                 {
-                    value.retain(|key, _| !(cut && key == "result" || unseen && key == "error"));
+                    value.retain(|key, _| !left_out.contains(&(true, key.as_str())));
                 }
                 diff.compare("", Some(&recorded.value), Some(&seen.value));
             }

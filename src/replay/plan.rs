@@ -10,7 +10,7 @@ use crate::secrets::{Fields, placeholder};
 use crate::tool::Tool;
 use crate::trace::Trace;
 use crate::trace::format::{Call, EventKind, Moment};
-use crate::trace::mirrors::{Caller, Outcome};
+use crate::trace::mirrors::Outcome;
 
 /// A navigation this soon after a call may have been the call's doing.
 const MAYBE_CAUSED: Millis = 3000.0;
@@ -83,7 +83,7 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
 
     let mut steps: Vec<Step> = Vec::new();
     let (mut previous, mut since_previous): (Option<usize>, Vec<Millis>) = (None, Vec::new());
-    for (index, call) in trace.calls.iter().enumerate() {
+    for (index, (call, part_of)) in trace.calls_and_outers().enumerate() {
         while let Some((at, page, url)) = navigations.next_if(|navigation| navigation.0 <= call.at) {
             urls[page] = url;
             since_previous.push(at);
@@ -93,9 +93,12 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
         let new_document = before.is_none_or(|(before, _)| tops[before.page] != top);
         let (url, origin) = match before {
             Some((_, step)) if *step.url == **urls[top] => (step.url.clone(), step.origin.clone()),
-            _ => (urls[top].as_str().into(), origin_of(urls[top]).map(Rc::from)),
+            // A password such as `example` takes a part of the host with it.
+            _ => {
+                let origin = origin_of(urls[top]).or_else(|| origin_of(&trace.pages[top].origin));
+                (urls[top].as_str().into(), origin.map(Rc::from))
+            }
         };
-        let part_of = previous.filter(|_| before.is_some_and(|(before, _)| is_part_of(call, before)));
         let arrival = before.filter(|(_, step)| part_of.is_none() && (new_document || step.url != url)).map(
             |(before, _)| {
                 let gap = since_previous.first().map(|at| (at - end(before)).max(0.0));
@@ -132,16 +135,6 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
 
 fn end(call: &Call) -> Millis {
     call.at + call.duration.unwrap_or_default()
-}
-
-/// Whether the page called one tool from inside another's `execute`.
-fn is_part_of(call: &Call, outer: &Call) -> bool {
-    call.caller == Caller::Page
-        && outer.caller != Caller::Page
-        && outer.lifecycle.iter().any(|(after, moment)| {
-            let began = outer.lifecycle.iter().any(|(_, moment)| *moment == Moment::Execute);
-            began && matches!(moment, Moment::Returned | Moment::Threw) && call.at <= outer.at + after
-        })
 }
 
 pub(super) fn was_submitted(call: &Call) -> bool {

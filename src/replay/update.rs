@@ -1,8 +1,10 @@
 //! Changes to the trace that follow from a verdict.
 
+use std::collections::HashSet;
+
 use super::Replay;
 use super::fresh::Swaps;
-use crate::secrets::json::Segment;
+use crate::secrets::json::{self, Scalar, Segment};
 use crate::trace::format::{self, Call, Received};
 use crate::trace::{Body, Check, Rule};
 
@@ -35,7 +37,7 @@ impl Replay {
                 continue;
             };
             let mut call = live.call;
-            self.put_back_recorded_values(&mut call, &swaps);
+            self.put_back_recorded_values(step, &mut call, &swaps);
             if !self.is_same_tool(step, &live.tool) || self.trace.calls[step].expect.is_some() {
                 let id = &self.trace.calls[step].tool;
                 self.trace.tools.insert(id.clone(), format::Tool::of(&live.tool));
@@ -57,7 +59,7 @@ impl Replay {
         accepted
     }
 
-    fn put_back_recorded_values(&self, call: &mut Call, swaps: &Swaps) {
+    fn put_back_recorded_values(&self, step: usize, call: &mut Call, swaps: &Swaps) {
         let at_home = |text: &str| match self.origin_swap() {
             Some((recorded, live)) => text.replace(live, recorded),
             None => text.to_owned(),
@@ -69,9 +71,19 @@ impl Replay {
                 .filter_map(|segment| if let Segment::Key(key) = segment { Some(&**key) } else { None });
             Some(keys.next().unwrap_or("result").to_owned())
         };
-        let json = |body: &mut Body| body.0.text = at_home(&swaps.apply_json(body.text(), key_of)).into();
+        let swap_json =
+            |body: &mut Body| body.0.text = at_home(&swaps.apply_json(body.text(), key_of)).into();
         let text = |text: &mut String| *text = at_home(&swaps.apply("", text));
-        call.result.iter_mut().for_each(json);
+        if let Some(result) = &mut call.result {
+            // With a fresh cart id of 2, an item that always had the id 2 keeps it.
+            let recorded = self.trace.calls[step].result.as_ref().map_or("", Body::text);
+            let unchanged: HashSet<_> =
+                (&leaves(recorded) & &leaves(result.text())).into_iter().map(|leaf| leaf.0).collect();
+            let swapped = swaps.apply_json(result.text(), |path| {
+                key_of(path).filter(|_| !unchanged.contains(&json::pointer(path)))
+            });
+            result.0.text = at_home(&swapped).into();
+        }
         if let Some(Received::Text(body)) = &mut call.received {
             body.0.text = at_home(&swaps.apply("result", body.text())).into();
         }
@@ -80,7 +92,7 @@ impl Replay {
         }
         if let Some(destination) = &mut call.destination {
             text(&mut destination.url);
-            destination.linked_data.iter_mut().for_each(json);
+            destination.linked_data.iter_mut().for_each(swap_json);
         }
     }
 
@@ -93,4 +105,16 @@ impl Replay {
             }
         }
     }
+}
+
+/// Each value of JSON text, after its pointer.
+fn leaves(text: &str) -> HashSet<(String, String)> {
+    let mut leaves = HashSet::new();
+    json::rewrite(text, |path, scalar| {
+        if let Scalar::String(value) | Scalar::Bare(value) = scalar {
+            leaves.insert((json::pointer(path), value.to_owned()));
+        }
+        None
+    });
+    leaves
 }

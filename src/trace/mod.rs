@@ -6,6 +6,7 @@ pub(crate) mod format;
 mod from_recording;
 mod layout;
 pub(crate) mod mirrors;
+mod nesting;
 mod redact;
 #[cfg(test)]
 pub(crate) mod testing;

@@ -37,3 +37,14 @@ pub fn journey() -> Tab {
     );
     tab
 }
+
+/// `outer` calls `inner` from its `execute`.
+pub fn nested_call() -> Tab {
+    let mut tab = Tab::new("https://shop.example/");
+    ["outer", "inner"].iter().for_each(|name| tab.register(tool(name)));
+    let outer = tab.start("outer", &json!({}));
+    tab.hook(json!({"requested": {"id": 90, "name": "inner", "input": {"text": "{}"}, "own": true}}));
+    tab.call("inner", json!({}), Ok(json!(1)));
+    tab.end(outer, &Ok(json!(1)));
+    tab
+}

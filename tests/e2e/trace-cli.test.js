@@ -21,7 +21,11 @@ before(async () => {
     tool('where', { execute: () => location.pathname });
   </script>
   <form toolname="note" tooldescription="Write a note."><input name="text"><button>Save</button></form>`, { path: '/' });
-  site.page(`<script>setTimeout(() => tool('late', { execute: () => location.search.includes('fresh') }), 300)</script>`, { path: '/next' });
+  site.page(`<script>setTimeout(() => tool('late', { execute: () => location.search.includes('fresh') }), 300)</script>
+    <form toolname="ask" tooldescription="Ask us." toolautosubmit><button>Ask</button></form>
+    <script type="module" src="/handler.js"></script>`, { path: '/next' });
+  const handler = `document.forms[0].onsubmit = (event) => { event.preventDefault(); event.respondWith(Promise.resolve('Asked')); };`;
+  site.file('/handler.js', (_, response) => setTimeout(() => response.writeHead(200, { 'content-type': 'text/javascript' }).end(handler), 250));
 });
 after(() => site.close());
 
@@ -45,6 +49,8 @@ test('throws, cancellations and navigations replay; gone and silent tools are na
     { tool: 'route', result: 'Routed' },
     { tool: 'where', result: '/inbox', at: 20 },
     { tool: 'leave', result: 'Leaving', at: 30 },
+    // The form is listed well before its handler has loaded.
+    { tool: 'ask', result: 'Asked', page: 1, at: 400 },
     { tool: 'late', result: true, page: 1, at: 500 },
   ];
   const events = [

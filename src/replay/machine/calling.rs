@@ -59,6 +59,13 @@ impl Replay {
                 return self.conclude(Verdict::ToolGone, why);
             }
         };
+        // A form is a tool before its submit handler is there, and a script's tool before the rest of the page.
+        if !document.loaded && self.progress.never_loaded != Some(document.id) {
+            if now < since + self.timeout() {
+                return Some(Wait::Until(since + self.timeout()));
+            }
+            self.progress.never_loaded = Some(document.id);
+        }
         let tool = &document.tools[name];
         if !self.progress.settled.iter().any(|settled| Rc::ptr_eq(settled, tool))
             && !self.is_same_tool(step, tool)
@@ -112,9 +119,7 @@ impl Replay {
             (Some(live), _) if !live.outcome.is_pending() => {
                 // A download has no destination, and then neither has the trace.
                 let expects_page = recorded.destination.is_some() || recorded.expect.is_some();
-                if overdue
-                    || !(expects_page && live.has_step(&StepKind::Navigated) && live.destination.is_none())
-                {
+                if overdue || !(expects_page && is_leaving(live)) {
                     return self.finish(step, live);
                 }
             }
@@ -192,6 +197,12 @@ impl Replay {
         self.reports.push(report);
         self.move_on()
     }
+}
+
+/// Whether a form is on its way to a page. Its caller's `null` can come before the word that it navigates.
+fn is_leaving(call: &recording::Call) -> bool {
+    let got_null = call.tool.form.is_some() && matches!(call.received, Some(recording::Received::Null));
+    call.destination.is_none() && (got_null || call.has_step(&StepKind::Navigated))
 }
 
 pub(super) fn cancel(calling: Calling, recording: &Recording, outbox: &mut Outbox) {

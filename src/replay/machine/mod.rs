@@ -38,6 +38,10 @@ pub(super) struct Progress {
     single: bool,
     /// The step that the user has agreed to.
     allowed: Option<usize>,
+    /// The step that the user has declined, until they have been told of the page that it led to.
+    declined: Option<usize>,
+    /// The document whose load has been waited for in vain.
+    never_loaded: Option<DocumentId>,
     /// The top-level document and its URL when the last call was sent.
     last_place: Option<(DocumentId, String)>,
     /// Where steps that have no URL begin.
@@ -141,6 +145,7 @@ impl Replay {
 
     pub fn skip(&mut self) {
         if self.progress.status == Status::NeedsConsent {
+            self.progress.declined = Some(self.reports.len());
             self.progress.status = Status::Running;
             self.conclude(Verdict::NotRun, "It is consequential, and was not allowed.".to_owned());
         }

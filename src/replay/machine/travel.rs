@@ -67,8 +67,17 @@ impl Replay {
             self.progress.phase = Phase::Finding { since: Some(now) };
             return None;
         }
+        let before = self.steps[step - 1].part_of.unwrap_or(step - 1);
         match self.destination(step) {
             Err(why) => self.conclude(Verdict::NotRun, why),
+            // Loading that page may be all that the tool does.
+            Ok(url) if self.progress.declined == Some(before) && (arrival.caused || arrival.grace > 0.0) => {
+                self.progress.declined = None;
+                let declined = before + 1;
+                self.get_stuck(&format!(
+                    "Step {declined} was not allowed, and the next is on the page that followed it. Continue opens {url}"
+                ))
+            }
             Ok(url) => {
                 self.progress.notes.extend(
                     (self.steps[step].case.is_none()).then(|| format!("The replay opened {url} for it.")),

@@ -1,10 +1,12 @@
+mod pages;
+
 use serde_json::{Value, json};
 
 use super::*;
 use crate::command::{Command, Machine, Outbox, Wait};
 use crate::recording::testing::Tab;
 use crate::trace::Rule;
-use crate::trace::testing::{PASSWORD, journey, tool};
+use crate::trace::testing::{PASSWORD, journey, nested_call, tool};
 
 const SHOP: &str = "https://shop.example/";
 type Answer = Result<Value, String>;
@@ -412,12 +414,7 @@ fn a_cut_payload_is_neither_sent_nor_found_equal() {
 
 #[test]
 fn a_call_that_a_tool_makes_itself_is_not_made_again() {
-    let mut tab = recorded(&[]);
-    ["outer", "inner"].iter().for_each(|name| tab.register(tool(name)));
-    let outer = tab.start("outer", &json!({}));
-    tab.hook(json!({"requested": {"id": 90, "name": "inner", "input": {"text": "{}"}, "own": true}}));
-    tab.call("inner", json!({}), Ok(json!(1)));
-    tab.end(outer, &Ok(json!(1)));
+    let tab = nested_call();
     let mut site = Site::new(&["outer", "inner"], |_, _| Ok(json!(1)));
     assert_eq!(verdicts(&site.replay(planned(&tab))), ["Same", "Skipped"]);
 }
@@ -437,4 +434,17 @@ fn evals_replay_with_their_matchers_on_a_fresh_page_each() {
     let replay = site.replay(reread(&Trace::parse_steps(&file.to_string()).unwrap()));
     assert_eq!(verdicts(&replay), ["Same", "Different /result/n /result/more", "Not run"]);
     assert_eq!(site.log, [SHOP, r#"a {"q":"rome"}"#, SHOP, "a {}", SHOP]);
+}
+
+#[test]
+fn accepting_leaves_alone_an_id_that_only_equals_a_fresh_one() {
+    let cart = |id: u8, total: u8| json!({"id": id, "items": [{"id": 2}], "total": total});
+    let tab = recorded(&[("new_cart", json!({}), cart(1, 5)), ("b", json!({"cartId": 1}), json!("ok"))]);
+    let site = |id| {
+        Site::new(&["new_cart", "b"], move |name, _| Ok(if name == "b" { json!("ok") } else { cart(id, 6) }))
+    };
+    let mut replay = site(2).replay(planned(&tab));
+    replay.accept([0]);
+    assert_eq!(replay.trace().calls[0].result.as_ref().unwrap().text(), cart(1, 6).to_string());
+    assert_eq!(verdicts(&site(3).replay(reread(replay.trace()))), ["Same"; 2]);
 }
