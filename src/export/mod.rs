@@ -6,12 +6,11 @@ mod otlp;
 mod tests;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 pub use self::markdown::markdown;
 pub use self::otlp::otlp;
 use crate::evals::{self, Case, ExpectedCall};
-use crate::recording::{Call, Returned};
 use crate::secrets::Redactor;
 use crate::trace::{Trace, TraceError, lay_out};
 
@@ -77,21 +76,22 @@ impl Format {
     }
 }
 
-/// One case: `prompt` should lead to the trace's calls, in their order.
+/// One case: `prompt` should lead to the trace's calls, in their order, but for those that its tools made.
 ///
 /// Only the calls reveal the secret in "sign in with hunter2", so pass a prompt through the
 /// [`Redactor::prose`] of [`Trace::and_secrets_of`] first.
 pub fn evals(trace: &Trace, prompt: &str) -> Result<String, ExportError> {
-    let (recording, mut redactor) = (trace.to_recording(), Redactor::default());
+    let mut redactor = Redactor::default();
     trace.secrets.iter().for_each(|removal| redactor.reserve(&removal.name));
-    let expected = recording.calls().enumerate().map(|(index, call)| {
-        let arguments = call.input.as_ref().map(|input| input.parse()).transpose();
+    let chosen = trace.calls_and_outers().enumerate().filter(|(_, (_, outer))| outer.is_none());
+    let expected = chosen.map(|(index, (call, _))| {
+        let arguments = call.input.as_ref().map(|input| input.0.parse()).transpose();
         Ok(ExpectedCall {
-            function_name: call.tool.name.clone(),
+            function_name: trace.tools[&call.tool].name.clone(),
             arguments: arguments.map_err(|error| {
                 ExportError::Input(index + 1, format!("its input is unusable, as {error}"))
             })?,
-            mock_output: result(call),
+            mock_output: call.result.as_ref().and_then(|result| result.0.parse().ok()),
             ..ExpectedCall::default()
         })
     });
@@ -99,13 +99,6 @@ pub fn evals(trace: &Trace, prompt: &str) -> Result<String, ExportError> {
         &redactor.prose(prompt),
         expected.collect::<Result<Vec<_>, ExportError>>()?,
     )]))
-}
-
-fn result(call: &Call) -> Option<Value> {
-    match call.returned.as_ref()? {
-        Returned::Json(json) => json.parse().ok(),
-        _ => None,
-    }
 }
 
 /// The tools of the last page and its frames. A schema that was cut is `null`.

@@ -50,3 +50,10 @@ fn a_cut_payload_is_never_exported_as_whole() {
             && !otlp(&trace).contains("gen_ai.tool.call.arguments")
     );
 }
+
+#[test]
+fn a_model_is_not_expected_to_make_the_calls_that_a_tool_made() {
+    let trace = Trace::of(&crate::trace::testing::nested_call().recording, None);
+    let cases = crate::evals::parse(&evals(&trace, "Go").unwrap()).unwrap();
+    assert_eq!(cases[0].calls().iter().map(|call| &call.function_name).collect::<Vec<_>>(), ["outer"]);
+}
