@@ -13,10 +13,10 @@ pub static RULE: Rule = Rule {
 };
 
 /// Vague whatever follows.
-const VAGUE_VERBS: &str = "do handle manage perform";
+const VAGUE_VERBS: &str = "do handle manage";
 /// Vague unless a precise word goes with them, as in `run_query`.
 const VAGUE_WORDS: &str =
-    "run process execute exec go action tool thing stuff task data it my helper util main";
+    "perform run process execute exec go action tool thing stuff task data it my helper util main";
 
 fn check(subject: &Subject, report: &mut Report) {
     let words = split(&subject.tool.name);
