@@ -118,6 +118,15 @@ impl Prober {
                 cancel();
                 Some("its form waits for a person to submit it")
             }
+            // The tool was never seen to answer, so there is nothing to pass.
+            Some(call) if call.outcome == Outcome::Interrupted => Some("the page went away during a call"),
+            Some(call)
+                if call.outcome == Outcome::Refused
+                    && flight.aim == Aim::Valid
+                    && call.returned.is_none() =>
+            {
+                Some("the browser refused the valid sample")
+            }
             Some(call) if !call.outcome.is_pending() => {
                 let still_working = !call.has_step(&StepKind::Returned) && !call.has_step(&StepKind::Threw);
                 let until = flight.sent + probed.usual_time().unwrap_or_default() * 1.5 + WATCH;

@@ -1,5 +1,6 @@
 use super::prelude::*;
-use crate::recording::{Call, Outcome, Received, Returned};
+use crate::probe::Aim;
+use crate::recording::{Outcome, Received, Returned};
 
 pub static RULE: Rule = Rule {
     id: "invalid-input-accepted",
@@ -18,13 +19,13 @@ pub static RULE: Rule = Rule {
 
 /// A result with one of these is taken for a complaint.
 const COMPLAINTS: &str = "error errors invalid required missing must expected unknown provide specify cannot \
-    unable failed unsupported unrecognized needs need should";
+    unable failed unsupported unrecognized needs need should sorry please";
 /// A result with one of these is empty or untroubled, whatever its keys are called.
 const NO_COMPLAINTS: [&str; 4] = ["\"isError\":false", "\"error\":null", "\"errors\":[]", "\"error\":false"];
 
 fn check(trials: &[Trial], report: &mut Report) {
     let accepted: Vec<_> =
-        trials.iter().filter(|trial| trial.aim.is_invalid() && plainly_succeeded(&trial.call)).collect();
+        trials.iter().filter(|trial| trial.aim.is_invalid() && plainly_succeeded(trial)).collect();
     if let Some(first) = accepted.first() {
         let aims: Vec<_> = accepted.iter().map(|trial| trial.aim.to_string()).collect();
         let message = format!("It gave a plain success with {}.", aims.join("; with "));
@@ -36,7 +37,7 @@ fn check(trials: &[Trial], report: &mut Report) {
     }
 }
 
-fn plainly_succeeded(call: &Call) -> bool {
+fn plainly_succeeded(Trial { aim, call }: &Trial) -> bool {
     let text = match (&call.returned, &call.received) {
         _ if call.outcome != Outcome::Completed => return false,
         (Some(Returned::Json(result)), _) | (_, Some(Received::Text(result))) => {
@@ -49,8 +50,19 @@ fn plainly_succeeded(call: &Call) -> bool {
     let complains = words.iter().any(|word| among(word, COMPLAINTS))
         || find_phrase(
             &words,
-            &["ok|success|valid false", "not a? valid|allowed|found|number|string", "no such"],
+            &["ok|success|valid false", "not a? valid|allowed|found|number|string", "no such", "try again"],
         )
         .is_some();
-    !complains && is_english(&words)
+    !complains && is_english(&words) && !asks_for(aim, &text, &words)
+}
+
+/// Whether the result is a sentence, in any language, that names the parameter and did not swallow its value.
+fn asks_for(aim: &Aim, text: &str, words: &[String]) -> bool {
+    let (Aim::Missing(name) | Aim::WrongType(name)) = aim else { return false };
+    let name = split(name);
+    let is_prose = text.starts_with('"') && !text.starts_with("\"{")
+        || text.starts_with("{\"content\":[") && !text.contains(":\"{");
+    let swallowed = text.contains("[object Object]")
+        || words.iter().any(|word| among(word, "undefined null nan na probe"));
+    is_prose && !swallowed && !name.is_empty() && words.windows(name.len()).any(|run| run == name)
 }
