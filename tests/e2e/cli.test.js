@@ -186,10 +186,10 @@ describe('the command line', { concurrency: 2 }, () => {
       assert.match(run.stderr(), /^Opened .*\nThe inspector is the WebMCP tab/);
       const [port] = readFileSync(path.join(profile, 'DevToolsActivePort'), 'utf8').split('\n');
       const browser = await puppeteer.connect({ browserURL: `http://127.0.0.1:${port}`, defaultViewport: null, handleDevToolsAsPage: true });
-      const pages = await browser.pages();
-      const host = pages.find((page) => page.url().startsWith('devtools:'));
+      const pageAt = (scheme) => eventually(async () => (await browser.pages()).find((page) => page.url().startsWith(scheme)));
+      const host = await pageAt('devtools:');
       const frame = await eventually(() => host.frames().find((other) => other.url().endsWith('/panel.html')));
-      return { ...run, panel: new Panel(frame, host), page: pages.find((page) => page !== host) };
+      return { ...run, panel: new Panel(frame, host), page: await pageAt('http:') };
     }
 
     const first = await open();
