@@ -39,7 +39,9 @@ pub fn parse(typed: &str) -> Result<Url> {
 /// Whether the first part names a machine, so that a mistyped `pages/shop.html` is not looked up in DNS.
 fn is_host(url: &Url, typed: &str) -> bool {
     let ending = url.domain().and_then(|domain| Some(domain.rsplit_once('.')?.1));
-    let is_domain = ending.is_some_and(|ending| !matches!(ending, "html" | "htm" | "json"));
+    let is_domain = ending.is_some_and(|ending| {
+        !matches!(ending, "html" | "htm" | "xhtml" | "json" | "jsonl" | "txt" | "js" | "ts")
+    });
     is_domain || is_local(url) || url.port().is_some() || has_port_80(typed)
 }
 
@@ -89,7 +91,7 @@ mod tests {
 
     #[test]
     fn a_mistyped_path_is_not_taken_for_a_site() {
-        for typed in ["shop.html", "./shop", "pages/shop.html", "/no/such/page"] {
+        for typed in ["shop.html", "tools.txt", "./shop", "pages/shop.html", "/no/such/page"] {
             assert!(parse(typed).unwrap_err().to_string().starts_with("there is no file"), "{typed}");
         }
         assert!(parse("chrome://version").unwrap_err().to_string().starts_with("only http"));

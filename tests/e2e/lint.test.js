@@ -71,6 +71,7 @@ test('a tool list gets lines, levels and exceptions, and its text stays text', a
   const cwd = folderOf({
     'tools.json': TOOLS,
     'none.json': '[]',
+    'app.ts': 'export {}',
     'ci/webmcp-inspector.toml': '[rules]\nschema-invalid = "warning"\n[[exceptions]]\nrule = "name-duplicate"\ntool = "add_*"\nreason = "Two pages"\n',
     'ci/deep/.keep': '',
     'typo.toml': '[rules]\nschema-invald = "off"\n',
@@ -87,6 +88,7 @@ test('a tool list gets lines, levels and exceptions, and its text stays text', a
   assert.deepEqual([relaxed.code, relaxed.summary], [0, { errors: 0, warnings: 3, notes: 0 }]);
   assert.equal((await cli(['lint', '../../tools.json', '--deny', 'warnings'], below)).code, 1);
   assert.equal((await cli(['lint', 'none.json'], { cwd })).code, 1);
+  assert.match((await cli(['lint', 'app.ts'], { cwd })).stderr, /app\.ts is source code.*`scan`/);
   const typo = await cli(['lint', 'tools.json', '--config', 'typo.toml'], { cwd });
   assert.equal(typo.code, 2);
   assert.match(typo.stderr, /line 2[^]*did you mean `schema-invalid`/);
@@ -130,8 +132,19 @@ test('probe calls only what it may, and its trace can be linted', async () => {
   assert.ok(grave((await report(['lint', trace])).findings).includes('result-unusable'));
 });
 
+test('probe takes a sentence that names the parameter for a complaint, and does not pass a call that never ran', async () => {
+  const url = site.page(`<form toolname="find_fares" tooldescription="Finds fares."><input name="to"></form><script>
+    const inputSchema = { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] };
+    tool('asks', { inputSchema, execute: ({ city }) => (typeof city === 'string' ? 'Sonnig' : 'Bitte city als Text angeben') });
+    tool('swallows', { inputSchema, execute: ({ city }) => 'Sunny in the city of ' + city });
+  </script>`);
+  const { code, findings, problems } = await report(['probe', url, '--tool=asks', '--tool=swallows', '--tool=find_fares']);
+  assert.deepEqual([code, findings.map(({ rule, tool }) => `${rule} ${tool}`)], [1, ['invalid-input-accepted swallows']]);
+  assert.match(problems[0].reason, /find_fares ended early: the browser refused/);
+});
+
 test('no report repeats a secret', async () => {
-  const url = site.page(`<script type="module">
+  const url = site.page(`<form action="/join?access_token=staple-in-the-form"><input name="email"></form><script type="module">
     let known;
     await tool('sign_in', { execute: ({ password }) => (known = password, 'Welcome') });
     await tool('add_bag', { execute() { throw new Error('No session for ' + known) } });

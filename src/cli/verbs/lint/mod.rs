@@ -9,8 +9,9 @@ mod text;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use webmcp_inspector::lint::{Linter, Scope, ToolList};
+use webmcp_inspector::scan::Syntax;
 use webmcp_inspector::text::count;
 use webmcp_inspector::trace::{Trace, TraceError};
 
@@ -71,6 +72,8 @@ fn is_data(input: &str) -> bool {
 
 fn check_file(input: &str, report: &mut Report) -> Result<()> {
     let text = files::read_text(Path::new(input))?;
+    let syntax = Path::new(input).extension().and_then(|extension| Syntax::of_extension(extension.to_str()?));
+    ensure!(syntax.is_none(), "{input} is source code. `scan` reads that, and `lint` the page that runs it");
     let unreadable = || format!("cannot read {input}");
     let tools = match Trace::parse(&text) {
         Ok(trace) => {

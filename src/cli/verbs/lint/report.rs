@@ -173,7 +173,8 @@ impl Report {
                 .and_then(|id| recording.document(id))
                 .map(|document| self.url(&document.url)),
             pointer: place.pointer.clone(),
-            element: place.selector().map(str::to_owned),
+            // A form is named by its `action`, which is a URL.
+            element: place.selector().map(|selector| self.url(selector)),
             source: place.source.as_ref().map(|at| SourceLocation { url: self.url(&at.url), ..*at }),
         }
     }
