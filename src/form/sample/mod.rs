@@ -63,7 +63,10 @@ pub(super) fn unused_key(catalog: &Catalog, shape: &Shape, members: &Map<String,
             let names = &slot.variants[0];
             let has_rules = matches!(names.kind, Kind::Choice(_)) || !names.about.rules.is_empty();
             let keys = literals(catalog, names, Context { name: "key", nth });
-            keys.first().filter(|_| has_rules)?.as_str().map(String::from)
+            let is_allowed = |key: &&Value| {
+                names.nodes.iter().all(|&id| catalog.validator(id).is_ok_and(|rules| rules.accepts(key)))
+            };
+            keys.iter().filter(|_| has_rules).find(is_allowed)?.as_str().map(String::from)
         }
         None => pattern::matching(catalog.key_patterns(shape).next()?.0, 1, nth),
     });

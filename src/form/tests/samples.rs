@@ -46,12 +46,22 @@ fn samples_meet_hard_constraints() {
         json!({ "properties": { "n": { "type": "number" } }, "required": ["n"], "default": { "n": "wrong" } }),
         json!({ "patternProperties": { "^x-\\d$": text }, "additionalProperties": false, "minProperties": 2 }),
         json!({ "type": "object", "propertyNames": { "enum": ["a", "b"] }, "minProperties": 2 }),
+        json!({ "type": "object", "propertyNames": { "pattern": "^[A-Z_]+$" }, "minProperties": 2 }),
         json!({ "properties": { "a": text }, "required": ["a"], "dependentRequired": { "a": ["b"] } }),
         json!({ "anyOf": [{ "$ref": "#" }, { "type": "null" }] }),
         json!({ "items": { "$ref": "#" } }),
     ] {
         assert!(sample_of(schema.clone()).is_some(), "{schema}");
     }
+}
+
+#[test]
+fn a_new_key_is_one_that_the_map_allows() {
+    let mut editor = optional(json!({ "type": "object", "propertyNames": { "pattern": "^[A-Z_]+$" } }));
+    editor.edit("/p", Edit::Append);
+    editor.edit("/p", Edit::Append);
+    assert_eq!(editor.pointers().len(), 3);
+    assert_eq!(editor.checked().problems, []);
 }
 
 #[test]
