@@ -81,9 +81,13 @@ impl About {
             }
             Kind::Number { whole } => {
                 rules.push(if *whole { "integer" } else { "number" }.into());
-                rules.extend(range(bound("minimum"), bound("maximum")));
-                rules.extend(bound("exclusiveMinimum").map(|least| format!("more than {least}")));
-                rules.extend(bound("exclusiveMaximum").map(|most| format!("less than {most}")));
+                let (above, below) = (bound("exclusiveMinimum"), bound("exclusiveMaximum"));
+                rules.extend(above.map(|least| format!("more than {least}")));
+                rules.extend(range(
+                    bound("minimum").filter(|least| above.is_none_or(|above| *least > above)),
+                    bound("maximum").filter(|most| below.is_none_or(|below| *most < below)),
+                ));
+                rules.extend(below.map(|most| format!("less than {most}")));
                 rules.extend(bound("multipleOf").map(|step| format!("in steps of {step}")));
             }
             Kind::Array => {

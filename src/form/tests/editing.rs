@@ -136,3 +136,9 @@ fn whatever_the_form_masks_is_not_stored() {
     stored.keep_current(&tool, &form);
     assert_eq!(stored.current(), Some(r#"{"words":[],"n":1}"#));
 }
+
+#[test]
+fn bounds_read_from_low_to_high_and_once_each() {
+    let editor = optional(json!({ "type": "number", "minimum": 0, "exclusiveMinimum": true, "maximum": 9 }));
+    assert_eq!(editor.row("/p").about.rules, "number · more than 0 · 9 or less");
+}
