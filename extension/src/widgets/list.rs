@@ -96,19 +96,30 @@ pub fn VirtualList(props: &Props) -> Html {
 
     {
         let (list, tops, active, at_end) = (list.clone(), props.tops.clone(), props.active, at_end.clone());
+        let (scroll_top, redraw) = (scroll_top.clone(), redraw.clone());
         use_effect_with((props.active_id.clone(), shown), move |_| {
             if let (Some(row), Some(list), true) = (active, list.cast::<Element>(), shown) {
                 let lowest = tops.top(row + 1) as i32 - list.client_height();
                 list.set_scroll_top(list.scroll_top().max(lowest).min(tops.top(row) as i32));
-                at_end.replace(is_at_end(&list));
+                // The list may have stopped following without having moved, and then no scroll event comes.
+                let now = (list.scroll_top() as u32, is_at_end(&list));
+                if (scroll_top.replace(now.0), at_end.replace(now.1)) != now {
+                    redraw.force_update();
+                }
             }
         });
     }
     {
         let (list, at_end, follow) = (list.clone(), at_end.clone(), props.follow);
-        use_effect_with((height, shown), move |_| {
-            if follow && shown && *at_end.borrow() {
-                list.cast::<Element>().inspect(|list| list.set_scroll_top(height as i32));
+        let redraw = redraw.clone();
+        use_effect_with((height, shown, *viewport), move |_| {
+            let Some(list) = list.cast::<Element>().filter(|_| follow && shown) else { return };
+            if *at_end.borrow() {
+                list.set_scroll_top(height as i32);
+            } else if list.scroll_height() <= list.client_height() {
+                // A list that shrinks while it is at its top gets no scroll event.
+                at_end.replace(true);
+                redraw.force_update();
             }
         });
     }

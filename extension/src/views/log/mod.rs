@@ -2,16 +2,17 @@
 
 mod detail;
 mod row;
+mod selection;
 
-use std::collections::{BTreeSet, HashSet};
-use std::rc::Rc;
+use std::collections::HashSet;
 
 use web_sys::HtmlSelectElement;
-use webmcp_inspector::recording::{EntryId, EntryKind, Kind, LogFilter, LogRows, Outcome, Row};
+use webmcp_inspector::recording::{EntryId, Kind, LogFilter, LogRows, Outcome, Row};
 use yew::prelude::*;
 
 use self::detail::EntryDetail;
 use self::row::{ROW_HEIGHT, Timeline};
+use self::selection::Selection;
 use crate::signal::use_signal;
 use crate::store::{View, store};
 use crate::widgets::{Filter, RowTops, Split, VirtualList};
@@ -35,6 +36,7 @@ fn Entries() -> Html {
     // A burst's heading and its first member are one entry, so the entry alone does not say which is chosen.
     let heading_chosen = use_state_eq(|| false);
     let matcher = use_mut_ref(LogRows::default);
+    let selection = use_mut_ref(Selection::default);
     let recording = store().recording();
     let revision = recording.revisions().log;
     let rows = use_memo((revision, (*filter).clone(), (*open_bursts).clone()), |(_, filter, open)| {
@@ -43,7 +45,8 @@ fn Entries() -> Html {
 
     let chosen = store().choices().entry;
     let active = chosen.and_then(|chosen| {
-        let is_chosen = |row: &Row| recording.entries()[row.entry()].id == chosen;
+        let is_chosen =
+            |row: &Row| recording.entries().get(row.entry()).is_some_and(|entry| entry.id == chosen);
         let last = rows.iter().rposition(is_chosen)?;
         Some(if *heading_chosen && last > 0 && is_chosen(&rows[last - 1]) { last - 1 } else { last })
     });
@@ -67,10 +70,11 @@ fn Entries() -> Html {
     };
     let onmove = {
         let (rows, ids, heading_chosen) = (rows.clone(), ids.clone(), heading_chosen.clone());
+        let selection = selection.clone();
         Callback::from(move |(index, _, event): (usize, bool, KeyboardEvent)| {
             if let Some((row, entry)) = ids(index) {
                 heading_chosen.set(matches!(row, Row::Burst { .. }));
-                select(&rows, active, index, entry, event.shift_key(), false);
+                selection.borrow_mut().choose(&rows, entry, event.shift_key(), false);
             }
         })
     };
@@ -96,13 +100,19 @@ fn Entries() -> Html {
     let row = move |index: usize| {
         let Some((row, entry)) = ids(index) else { return Html::default() };
         let (rows, toggle, heading_chosen) = (rows.clone(), toggle.clone(), heading_chosen.clone());
+        let selection = selection.clone();
         let onclick = Callback::from(move |event: MouseEvent| {
             let is_burst = matches!(row, Row::Burst { .. });
             heading_chosen.set(is_burst);
             if is_burst {
                 toggle(entry);
             }
-            select(&rows, active, index, entry, event.shift_key(), event.ctrl_key() || event.meta_key());
+            selection.borrow_mut().choose(
+                &rows,
+                entry,
+                event.shift_key(),
+                event.ctrl_key() || event.meta_key(),
+            );
         });
         row::draw(&store().recording(), row, active == Some(index), timeline, onclick)
     };
@@ -119,35 +129,6 @@ fn Entries() -> Html {
             </div>
         </>
     }
-}
-
-/// Chooses a row. `extend` adds the calls up to it to the selection, and `toggle` adds or removes its own.
-fn select(
-    rows: &Rc<Vec<Row>>,
-    active: Option<usize>,
-    index: usize,
-    entry: EntryId,
-    extend: bool,
-    toggle: bool,
-) {
-    let anchor = active.filter(|_| extend).unwrap_or(index);
-    let calls: BTreeSet<_> = {
-        let recording = store().recording();
-        let entries = rows[anchor.min(index)..=anchor.max(index)]
-            .iter()
-            .filter_map(|row| recording.entries().get(row.entry()));
-        entries
-            .filter_map(|entry| if let EntryKind::Call(call) = entry.kind { Some(call) } else { None })
-            .collect()
-    };
-    store().choose(|choices| {
-        choices.entry = Some(entry);
-        choices.calls = match (extend, toggle) {
-            (true, _) => &choices.calls | &calls,
-            (_, true) => &choices.calls ^ &calls,
-            _ => calls,
-        };
-    });
 }
 
 fn toolbar(filter: &UseStateHandle<LogFilter>) -> Html {

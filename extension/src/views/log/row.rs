@@ -40,7 +40,13 @@ impl Timeline {
 
 pub fn id(recording: &Recording, row: Row) -> String {
     let entry = recording.entries().get(row.entry()).map_or(0, |entry| entry.id.0);
-    format!("{}-{entry}", if matches!(row, Row::Burst { .. }) { "burst" } else { "entry" })
+    let kind = match row {
+        // Opening it thus brings it into view, where a log that follows its end would scroll past it.
+        Row::Burst { open: true, .. } => "open-burst",
+        Row::Burst { .. } => "burst",
+        Row::Entry { .. } => "entry",
+    };
+    format!("{kind}-{entry}")
 }
 
 pub fn draw(
