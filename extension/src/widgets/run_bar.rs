@@ -39,7 +39,8 @@ pub fn RunBar(props: &Props) -> Html {
         let listener = shown.then(|| {
             EventListener::new_with_options(&gloo::utils::document(), "keydown", options, move |event| {
                 let event = event.unchecked_ref::<KeyboardEvent>();
-                if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) && !event.repeat() {
+                let is_chord = event.key() == "Enter" && (event.ctrl_key() || event.meta_key());
+                if is_chord && !event.repeat() && !is_in_dialog(event) {
                     event.prevent_default();
                     button.cast::<HtmlElement>().inspect(|button| button.click());
                 }
@@ -101,6 +102,13 @@ pub fn RunBar(props: &Props) -> Html {
             </div>
         </div>
     }
+}
+
+/// The form behind a dialog is out of the user's reach, and so must not run.
+fn is_in_dialog(event: &KeyboardEvent) -> bool {
+    event
+        .target_dyn_into::<HtmlElement>()
+        .is_some_and(|target| matches!(target.closest("dialog"), Ok(Some(_))))
 }
 
 fn is_mac() -> bool {

@@ -23,6 +23,11 @@ fn storage_key(name: &str, stacked: bool) -> String {
     format!("split/{name}/{}", if stacked { "stacked" } else { "beside" })
 }
 
+/// The styles decide that, by the panel's size.
+fn is_stacked(divider: &Element) -> bool {
+    divider.client_width() > divider.client_height()
+}
+
 #[component]
 pub fn Split(props: &Props) -> Html {
     let name = props.name;
@@ -36,7 +41,7 @@ pub fn Split(props: &Props) -> Html {
         let (shares, container) = (shares.clone(), container.clone());
         move |divider: &Element, to: &dyn Fn(f64, &web_sys::DomRect, bool) -> f64| {
             let Some(container) = container.cast::<Element>() else { return };
-            let stacked = divider.client_width() > divider.client_height();
+            let stacked = is_stacked(divider);
             let mut new = *shares;
             let share = &mut new[usize::from(stacked)];
             *share = to(*share, &container.get_bounding_client_rect(), stacked).clamp(10.0, 90.0);
@@ -68,6 +73,12 @@ pub fn Split(props: &Props) -> Html {
         };
         resize(&event.target_unchecked_into(), &|share, _, _| share + step);
     };
+    // For a screen reader, which asks only once the divider has the focus.
+    let stacked = use_state_eq(|| false);
+    let onfocus = {
+        let stacked = stacked.setter();
+        move |event: FocusEvent| stacked.set(is_stacked(&event.target_unchecked_into()))
+    };
     html! {
         <div class={classes!("split", name)} style={format!("--beside:{}%;--stacked:{}%", shares[0], shares[1])} ref={container}>
             <div class="pane">{props.first.clone()}</div>
@@ -77,7 +88,9 @@ pub fn Split(props: &Props) -> Html {
                     role="separator"
                     tabindex="0"
                     aria-label="Resize the panes"
-                    aria-valuenow={format!("{:.0}", shares[0])}
+                    aria-orientation={if *stacked { "horizontal" } else { "vertical" }}
+                    aria-valuenow={format!("{:.0}", shares[usize::from(*stacked)])}
+                    {onfocus}
                     {onpointerdown}
                     {onpointermove}
                     {onkeydown}

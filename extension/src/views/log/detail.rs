@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use web_sys::HtmlElement;
 use webmcp_inspector::recording::{Call, CallId, Caller, Document, EntryId, EntryKind, ToolKey};
 use webmcp_inspector::text::duration;
 use yew::prelude::*;
@@ -84,6 +85,7 @@ fn CallDetail(props: &CallProps) -> Html {
     use_signal(&store().log);
     use_signal(&store().tools);
     let asking_about = use_state(|| None);
+    let replay_button = use_node_ref();
     let recording = store().recording();
     let Some(call) = recording.call(props.call) else { return Html::default() };
 
@@ -108,8 +110,10 @@ fn CallDetail(props: &CallProps) -> Html {
         }
     };
     let asking = asking_about.is_some() && *asking_about == key;
+    let button = replay_button.clone();
     let onanswer = move |yes| {
         asking_about.set(None);
+        button.cast::<HtmlElement>().map(|button| button.focus());
         if yes {
             replay();
         }
@@ -125,7 +129,7 @@ fn CallDetail(props: &CallProps) -> Html {
                         <button type="button" data-testid="cancel" onclick={move |_| store().send(command.clone())}>{"Cancel"}</button>
                     }
                     if store().is_live() {
-                        <button type="button" data-testid="replay" disabled={obstacle.is_some()} title={obstacle} onclick={onreplay}>{"Replay"}</button>
+                        <button type="button" data-testid="replay" ref={replay_button} disabled={obstacle.is_some()} title={obstacle} onclick={onreplay}>{"Replay"}</button>
                         <button type="button" data-testid="edit-and-run" disabled={obstacle.is_some()} title={obstacle} onclick={onedit}>{"Edit and run"}</button>
                     }
                     {close()}
