@@ -197,6 +197,8 @@ test('a broken schema says what is unchecked, checks the rest and runs', async (
   await panel.choose('impossible');
   await panel.click('fill-sample');
   await panel.shows('.banner', 'No sample');
+  await panel.choose('broken');
+  await panel.shows('.banner', /^$/);
 });
 
 test('copied code runs in the page', async () => {

@@ -32,6 +32,7 @@ use crate::widgets::{JsonTree, RunBar, Tab, Tabs};
 
 /// The form lays out this many rows, and this many more each time that it is asked to.
 const PAGE_OF_ROWS: usize = 1000;
+const NO_SAMPLE: &str = "No sample that fits this schema was found. The input is as it was.";
 const PANES: [(Pane, &str, &str); 3] = [
     (Pane::Form, "Form", "tab-form"),
     (Pane::Json, "JSON", "tab-json"),
@@ -59,6 +60,15 @@ pub fn InputEditor(props: &Props) -> Html {
             editor.check(&mut sheet);
         }
         sheet
+    });
+
+    // That notice is about this input, and must not be read as one about the next.
+    use_effect_with(workspace.clone(), |_| {
+        || {
+            if store().choices().notice == Some(Notice::Failed(NO_SAMPLE.into())) {
+                store().choose(|choices| choices.notice = None);
+            }
+        }
     });
 
     let (pane, blocked) = (workspace.pane(), workspace.editor().blocked());
@@ -118,9 +128,7 @@ fn toolbar(workspace: &Handle) -> Html {
     let selected = PANES.iter().position(|(pane, ..)| *pane == workspace.pane()).unwrap_or(0);
     let fill_sample = workspace.callback(|workspace, _| {
         if !workspace.replace(Editor::fill_sample) {
-            store().notify(Notice::Failed(
-                "No sample that fits this schema was found. The input is as it was.".into(),
-            ));
+            store().notify(Notice::Failed(NO_SAMPLE.into()));
         }
     });
     let clear = workspace.callback(|workspace, _| {

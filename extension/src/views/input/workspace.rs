@@ -38,7 +38,7 @@ pub struct Workspace {
     tool: RefCell<Rc<Tool>>,
     document: Cell<Option<DocumentId>>,
     editor: RefCell<Editor>,
-    /// What a sample, a saved input, an earlier call or Clear replaced.
+    /// What a sample, a saved input, an earlier call, Clear or the removal of a value replaced.
     replaced: RefCell<Option<Editor>>,
     was_changed: Cell<bool>,
     stored: RefCell<StoredInputs>,
@@ -181,9 +181,10 @@ impl Workspace {
     }
 
     pub fn edit(self: &Rc<Self>, at: &str, edit: Edit) {
+        let before = (edit == Edit::Remove).then(|| self.editor().clone());
         let continues_at = self.editor.borrow_mut().edit(at, edit.clone());
         self.focus.set(Some(Target::after(&edit, at, continues_at)));
-        self.changed(None);
+        self.changed(before.and_then(|before| self.to_bring_back(before)));
     }
 
     pub fn type_json(self: &Rc<Self>, text: &str) {
@@ -206,9 +207,14 @@ impl Workspace {
             if self.pane() == Pane::Schema {
                 self.pane.set(Pane::Form);
             }
-            self.changed(before.is_touched().then_some(before));
+            self.changed(self.to_bring_back(before));
         }
         did_change
+    }
+
+    /// Only typing cannot be had again, so a second click on Clear must not take its place.
+    fn to_bring_back(&self, before: Editor) -> Option<Editor> {
+        self.replaced.take().or(before.is_touched().then_some(before))
     }
 
     pub fn undo(self: &Rc<Self>) {
