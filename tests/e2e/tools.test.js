@@ -53,7 +53,10 @@ describe('with WebMCP on', () => {
         tool('dump', { annotations: { debugging: true, readOnlyHint: true, untrustedContentHint: true } });
       </script>`,
     );
-    await panel.shows('tool', /^dump debugging read-only untrusted output.*\npay consequential.*Pay now: The pay tool\.\nsearch form.*Finds things\.$/);
+    await panel.shows('tool', /^dump debugging read-only untrusted output.*\npay consequential[^:]*The pay tool\.\nsearch form.*Finds things\.$/);
+    await panel.fill('tool-filter', 'pay NOW');
+    await panel.shows('tool', /^pay consequential.*Pay now: The pay tool\.$/);
+    await panel.fill('tool-filter', '');
     assert.ok((await panel.all('.badge', (badge) => badge.title)).every((title) => title.length > 20));
     await panel.choose('pay');
     await panel.shows('about', `${lab.site.origin} · exposed to https://partner.example`);

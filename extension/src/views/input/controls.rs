@@ -95,7 +95,7 @@ fn group(field: &Field, is_array: bool, entries: usize) -> Html {
     match field.row.presence {
         _ if field.row.picker.is_some() => Html::default(),
         Presence::Present => html! {
-            <span class="field-flat field-state" data-testid="field" data-path={field.path()}>{ summary }</span>
+            <span class="field-count field-state" data-testid="field" data-path={field.path()}>{ summary }</span>
         },
         Presence::Absent | Presence::Null => html! {
             <span class="field-flat">

@@ -25,6 +25,7 @@ pub fn ToolHeader(props: &Props) -> Html {
         <div class="tool-header" data-testid="tool-header" tabindex="0">
             {title(*document, tool, !present)}
             <p class="description" data-testid="description"><LongText text={Rc::from(tool.description.as_str())} fold=300 /></p>
+            <ToolFindings document={*document} tool={tool.clone()} />
             <details class="muted" data-testid="about">
                 <summary>{recording.document(*document).map(|document| audience(document, tool))}</summary>
                 for badge in tool.badges() {
@@ -36,7 +37,6 @@ pub fn ToolHeader(props: &Props) -> Html {
                     Registry::Legacy => "Registered with a polyfill of the old navigator.modelContext. The browser's own agent cannot see it.",
                 }}</p>
             </details>
-            <ToolFindings document={*document} tool={tool.clone()} />
         </div>
     }
 }
@@ -44,7 +44,7 @@ pub fn ToolHeader(props: &Props) -> Html {
 /// The tool's origin, and who else can see it.
 fn audience(document: &Document, tool: &Tool) -> String {
     let recording = store().recording();
-    let cross_origin = recording.top().is_some_and(|top| top.origin != document.origin);
+    let cross_origin = !document.is_top() && recording.top().is_some_and(|top| top.origin != document.origin);
     match tool.written.as_ref().map(|written| written.exposed_to.join(", ")) {
         Some(origins) if !origins.is_empty() => {
             format!("{} · exposed to {}", document.origin, clipped(&origins, 500))

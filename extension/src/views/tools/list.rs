@@ -87,6 +87,18 @@ fn rows(recording: &Recording, filter: &str) -> Vec<Row> {
     rows
 }
 
+/// A title mostly repeats the name, so it shares the row's one line only when the filter found it.
+fn summary(tool: &Tool, filter: &str) -> String {
+    let description = clipped(&tool.description, 200);
+    if description.trim().is_empty() {
+        clipped(&tool.title, 200)
+    } else if !filter.is_empty() && tool.title.to_lowercase().contains(filter) {
+        format!("{}: {description}", clipped(&tool.title, 60))
+    } else {
+        description
+    }
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub selected: Option<ToolKey>,
@@ -121,6 +133,7 @@ pub fn ToolList(props: &Props) -> Html {
         })
     };
     let nothing_matches = rows.is_empty() && !filter.trim().is_empty();
+    let wanted = filter.trim().to_lowercase();
     let row = move |index: usize| {
         let onclick = {
             let rows = rows.clone();
@@ -136,16 +149,7 @@ pub fn ToolList(props: &Props) -> Html {
             }
             Row::Tool(document, tool) => {
                 let end = html! { <><CallCount name={tool.name.clone()} /><ToolMarker document={*document} tool={tool.clone()} /></> };
-                (
-                    "tool",
-                    tool,
-                    end,
-                    if tool.title.is_empty() {
-                        clipped(&tool.description, 200)
-                    } else {
-                        format!("{}: {}", clipped(&tool.title, 60), clipped(&tool.description, 200))
-                    },
-                )
+                ("tool", tool, end, summary(tool, &wanted))
             }
             Row::Refusal(_, refusal, _) => {
                 ("not-registered", &refusal.tool, Html::default(), clipped(refusal.reason(), 200))
@@ -154,7 +158,7 @@ pub fn ToolList(props: &Props) -> Html {
         html! {
             <div key={id.clone()} {id} class="tool-row" role="option" aria-selected={selected} data-testid={testid} data-name={tool.name.clone()} {onclick}>
                 <div class="title">
-                    <code>{if tool.name.is_empty() { "(no name)".into() } else { clipped(&tool.name, 128) }}</code>
+                    <code title={(!tool.title.is_empty()).then(|| clipped(&tool.title, 200))}>{if tool.name.is_empty() { "(no name)".into() } else { clipped(&tool.name, 128) }}</code>
                     {badges(tool)}
                     <span class="end">{end}</span>
                 </div>

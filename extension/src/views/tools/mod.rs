@@ -40,6 +40,7 @@ pub fn ToolsView() -> Html {
     });
 
     let has_tools = recording.tools().next().is_some();
+    let chosen = last_seen.is_some() || refusal.is_some();
     let detail = if let Some((document, refusal)) = refusal {
         html! { <RefusalDetail {document} {refusal} /> }
     } else if let Some((_, key, tool)) = last_seen.clone() {
@@ -53,11 +54,10 @@ pub fn ToolsView() -> Html {
                 <InputEditor key={identity} {tool} {origin} {target} />
             </>
         };
-        html! { <Split name="tool" shares={[56, 62]} first={editor} second={html! { <ResultPane tool={key} /> }} /> }
+        html! { <Split name="tool" shares={[56, 66]} first={editor} second={html! { <ResultPane tool={key} /> }} /> }
     } else {
         Html::default()
     };
-    let chosen = last_seen.is_some() || choices.refusal.is_some();
     let second = html! {
         <>
             if !has_tools {
@@ -69,7 +69,7 @@ pub fn ToolsView() -> Html {
         </>
     };
     let selected = present.map(|(document, tool)| ToolKey { document: document.id, name: tool.name.clone() });
-    html! { <Split name="tools" shares={[27, 30]} first={html! { <ToolList {selected} /> }} {second} /> }
+    html! { <Split name="tools" shares={[27, 25]} first={html! { <ToolList {selected} /> }} {second} /> }
 }
 
 #[derive(PartialEq, Properties)]
