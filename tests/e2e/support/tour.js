@@ -25,7 +25,7 @@ export async function tour(theme, visit) {
       await panel.resize(1280, 600);
     };
     await panel.resize(1280, 600);
-    for (const part of [emptyViews, toolsAndLog, replay, agent, findings]) await part({ page, panel, site, model, see });
+    for (const part of [emptyViews, toolsAndLog, replay, agent, findings, mishaps, importedTrace]) await part({ page, panel, site, model, see });
     await close();
   } finally {
     await chrome.close();
@@ -99,7 +99,7 @@ async function agent({ panel, model, see }) {
   await panel.shows('agent-text', 'Nothing was booked.');
 }
 
-async function findings({ page, panel, site, see }) {
+async function findings({ page, panel, see }) {
   await panel.view('log');
   await panel.click('clear');
   await page.goto(`${PLAYGROUND}/mistakes.html`);
@@ -112,14 +112,27 @@ async function findings({ page, panel, site, see }) {
   await panel.click('scan');
   await panel.element('use');
   await see('findings-scripts');
+}
 
+async function mishaps({ page, panel, site, see }) {
   await panel.choose('add_pet');
   await see('tools-findings');
   await panel.click('export');
   await panel.click('keep');
   await see('dialog');
   await panel.press('Escape');
+  await panel.fill('tool-filter', 'add bag');
+  await panel.click('not-registered');
+  await see('tools-refusal');
   await page.goto(site.page('Nothing').replace(site.origin, PLAYGROUND));
   await panel.element('no-tools');
   await see('tools-none');
+}
+
+async function importedTrace({ panel, see }) {
+  await (await panel.frame.$('[data-testid="import-file"]')).uploadFile(path.join(ROOT, 'tests/fixtures/version-1.trace.json'));
+  await panel.element('not-live');
+  await panel.view('tools');
+  await panel.click('tool');
+  await see('imported');
 }
