@@ -7,6 +7,10 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
+/// About twenty calls in one frame.
+const FLOOD_BYTES: usize = 8_000;
+const FLOOD_PACE_MS: f64 = 200.0;
+
 #[derive(Clone, Default)]
 pub struct Signal(Rc<Inner>);
 
@@ -15,6 +19,8 @@ struct Inner {
     listeners: RefCell<Vec<(u32, Callback<()>)>>,
     next_id: Cell<u32>,
     frame_requested: Cell<bool>,
+    bytes_this_frame: Cell<usize>,
+    last_frame: Cell<f64>,
 }
 
 /// Listens until it is dropped.
@@ -41,12 +47,24 @@ impl Signal {
 
     /// For what can happen many times a frame. A panel that is out of sight gets no frames, and so does no work.
     pub fn notify_next_frame(&self) {
+        self.notify_paced(0);
+    }
+
+    /// The same, but skips frames while a flood goes on, since drawing would take the time that reading it needs.
+    pub fn notify_paced(&self, bytes_read: usize) {
+        self.0.bytes_this_frame.set(self.0.bytes_this_frame.get().saturating_add(bytes_read));
         if self.0.frame_requested.replace(true) {
             return;
         }
         let signal = self.clone();
-        let on_frame = Closure::once_into_js(move || {
+        let on_frame = Closure::once_into_js(move |time: f64| {
             signal.0.frame_requested.set(false);
+            if signal.0.bytes_this_frame.take() > FLOOD_BYTES
+                && time - signal.0.last_frame.get() < FLOOD_PACE_MS
+            {
+                return signal.notify_next_frame();
+            }
+            signal.0.last_frame.set(time);
             signal.notify();
         });
         gloo::utils::window().request_animation_frame(on_frame.unchecked_ref()).ok();

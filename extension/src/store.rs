@@ -220,7 +220,7 @@ impl Store {
             self.tools.notify_next_frame();
         }
         if after.log != before.log {
-            self.log.notify_next_frame();
+            self.log.notify_paced(text.len());
         }
         self.events.notify();
     }

@@ -3,24 +3,27 @@
 /** Whether a script tool has started since the last `toolactivated`, which is then about that tool. */
 let executed = false;
 
+/** @type {EventTarget | undefined} */
+let lifecycleTarget;
+
 /** @param {boolean} wanted */
 function hearLifecycle(wanted) {
   // Chrome 150 fires them on the window, and later versions on the context.
-  const target = nativeContext && 'ontoolactivated' in nativeContext ? nativeContext : window;
-  for (const [type, listener] of Object.entries({ toolactivated: onActivated, toolcancel: onCancelled })) {
-    target.removeEventListener(type, listener);
-    if (wanted) target.addEventListener(type, listener);
-  }
+  const target = (lifecycleTarget ??= nativeContext && 'ontoolactivated' in nativeContext ? nativeContext : window);
+  const method = wanted ? 'addEventListener' : 'removeEventListener';
+  target[method]('toolactivated', onActivated);
+  target[method]('toolcancel', onCancelled);
 }
 
 function onExecuted() {
   executed = true;
   // Microtasks run after each listener. Ours goes last, so that the page's still come before them.
-  hearLifecycle(true);
+  lifecycleTarget?.removeEventListener('toolactivated', onActivated);
+  lifecycleTarget?.addEventListener('toolactivated', onActivated);
 }
 
-/** @param {Event & {toolName: string}} event */
-function onActivated({ isTrusted, toolName: name }) {
+/** @param {Event & {toolName?: string}} event */
+function onActivated({ isTrusted, toolName: name = '' }) {
   if (!isTrusted || !isListening()) return;
   // Searching the DOM costs too much to do for each call of a script tool.
   const form = executed && !hasFormNamed(name) ? undefined : quietly(() => activateForm(name));
@@ -28,7 +31,7 @@ function onActivated({ isTrusted, toolName: name }) {
   emit({ activated: { name, form } });
 }
 
-/** @param {Event & {toolName: string}} event */
-function onCancelled({ isTrusted, toolName: name }) {
+/** @param {Event & {toolName?: string}} event */
+function onCancelled({ isTrusted, toolName: name = '' }) {
   if (isTrusted) emit({ cancelled: { name } });
 }

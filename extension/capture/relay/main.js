@@ -20,7 +20,7 @@ function start() {
   nativeContext = /** @type {any} */ (document).modelContext;
   nativeTools = new Registry(
     { list: () => nativeContext?.getTools() ?? [], execute: (...args) => nativeContext.executeTool(...args) },
-    { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), emit: emitAtOnce },
+    { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), emit },
   );
   if (nativeContext) listen(nativeContext, 'toolchange', onToolChange);
   listenOnWindow();
@@ -47,8 +47,9 @@ function listenOnWindow() {
 function onHookEvent(json) {
   if (json.startsWith('{"started"')) onExecuted();
   // The hook's word on a tool stands only until the next listing, so a forged one must bring that about.
-  if (/^\{"(?:un)?registered"/.test(json)) nativeTools.changed();
+  if (json.startsWith('{"registered"') || json.startsWith('{"unregistered"')) nativeTools.changed();
   forwardFromHook(json);
+  if (json.startsWith('{"settled"')) flushOutboxes();
 }
 
 function onToolChange() {
@@ -94,7 +95,7 @@ function onConnect(port) {
 function obey({ watch, ack, run, cancel, submit, reset }, port) {
   if (watch) beginWatch(port, watch.limit ?? DEFAULT_PAYLOAD_LIMIT);
   if (ack) acknowledge(port);
-  if (run?.registry === 'native') nativeTools.run(run);
+  if (run?.registry === 'native') nativeTools.run(run).then(flushOutboxes);
   else if (run) signal(TO_HOOK, stringify({ run }));
   if (cancel) {
     nativeTools.cancel(cancel.request);

@@ -3,7 +3,10 @@
 
 const BATCH_LINES = 400;
 const BATCH_CHARACTERS = 1 << 18;
-const MAX_BATCHES_IN_FLIGHT = 64;
+const MAX_BATCHES_IN_FLIGHT = 6;
+/** After this many batches in quick succession, one that is not full waits a little for more. */
+const BURST_BATCHES = 8;
+const BURST_WAIT_MS = 8;
 const MAX_HELD_CHARACTERS = 1 << 26;
 /** A message can carry 64 MiB once escaped. */
 const MAX_LINE_CHARACTERS = 24 << 20;
@@ -18,6 +21,9 @@ class Outbox {
   #characters = 0;
   #inFlight = 0;
   #dropped = 0;
+  #lastPostAt = 0;
+  #quickPosts = 0;
+  #waiting = false;
 
   /** @param {string} line */
   add(line) {
@@ -66,12 +72,20 @@ class Outbox {
 
   #send() {
     while (this.port && this.#inFlight < MAX_BATCHES_IN_FLIGHT && this.#batches.length > 1) this.#post();
-    this.flush(1);
+    if (this.#waiting || this.#inFlight > 0 || !this.#hasNews()) return;
+    if (this.#quickPosts < BURST_BATCHES || now() - this.#lastPostAt > BURST_WAIT_MS) return this.flush();
+    this.#waiting = true;
+    later(() => {
+      this.#waiting = false;
+      this.flush();
+    }, BURST_WAIT_MS);
   }
 
   #post() {
     const batch = this.take();
     this.#inFlight++;
+    this.#quickPosts = now() - this.#lastPostAt > 4 * BURST_WAIT_MS ? 0 : this.#quickPosts + 1;
+    this.#lastPostAt = now();
     quietly(() => this.port?.postMessage(batch));
   }
 }
@@ -102,12 +116,8 @@ function emit(event) {
   for (const outbox of outboxes()) outbox.add(line);
 }
 
-/**
- * For the events of our own calls, which someone is waiting for.
- * @type {Emit}
- */
-function emitAtOnce(event) {
-  emit(event);
+/** For the answer to one of our own calls, which someone is waiting for. */
+function flushOutboxes() {
   for (const outbox of outboxes()) outbox.flush();
 }
 
