@@ -2,7 +2,7 @@
 
 const MAX_CHARACTERS = 1 << 25;
 /** A long backlog is handed over in slices, so that the host stays responsive. */
-const SLICE_MS = 25;
+const SLICE_MS = 12;
 
 export class EventLog {
   /** @type {{text: string, onTaken?: () => void}[]} */
@@ -13,6 +13,8 @@ export class EventLog {
   /** @type {((text: string) => void) | undefined} */
   #subscriber;
   #pumping = false;
+  #sliceStart = 0;
+  #lastPumpEnd = 0;
   #droppedLines = 0;
   #whole = true;
   #describePresent;
@@ -70,13 +72,17 @@ export class EventLog {
   }
 
   #pump() {
-    const deadline = performance.now() + SLICE_MS;
+    // Messages that come back to back share a slice, or a queue of them would hold up drawing and input.
+    if (performance.now() - this.#lastPumpEnd > 1) this.#sliceStart = performance.now();
     this.#pumping = true;
     while (this.#subscriber && this.#next < this.#chunks.length) {
-      if (performance.now() > deadline) {
+      if (performance.now() > this.#sliceStart + SLICE_MS) {
         // A timer would be throttled while the DevTools page is hidden.
         const { port1, port2 } = new MessageChannel();
-        port1.addEventListener('message', () => this.#pump());
+        port1.addEventListener('message', () => {
+          this.#sliceStart = performance.now();
+          this.#pump();
+        });
         port1.start();
         port2.postMessage(0);
         return;
@@ -97,6 +103,7 @@ export class EventLog {
       acknowledge(chunk);
     }
     this.#pumping = false;
+    this.#lastPumpEnd = performance.now();
   }
 }
 

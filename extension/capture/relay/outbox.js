@@ -3,7 +3,8 @@
 
 const BATCH_LINES = 400;
 const BATCH_CHARACTERS = 1 << 18;
-const MAX_BATCHES_IN_FLIGHT = 6;
+/** A busy page is slow to hear acknowledgements, and the panel should not sit idle until it does. */
+const MAX_BATCHES_IN_FLIGHT = 256;
 /** After this many batches in quick succession, one that is not full waits a little for more. */
 const BURST_BATCHES = 8;
 const BURST_WAIT_MS = 8;
