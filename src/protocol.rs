@@ -143,13 +143,8 @@ pub enum HookEvent {
         registry: Registry,
         listing: Listing,
     },
-    /// The page called `executeTool`. `own` when the tool is in the same document.
-    Requested {
-        id: u32,
-        name: String,
-        input: Option<Payload>,
-        own: bool,
-    },
+    /// The page called `executeTool`.
+    Requested(Request),
     Answered {
         id: u32,
         received: Received,
@@ -219,6 +214,21 @@ pub struct Listing {
     pub whole: bool,
     pub changed: Vec<Tool>,
     pub removed: Vec<String>,
+    /// This is only some of `changed`, and the next part has more.
+    #[serde(default)]
+    pub more: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Request {
+    pub id: u32,
+    pub name: String,
+    pub input: Option<Payload>,
+    /// The tool is in the same document.
+    pub own: bool,
+    /// Its signal was aborted beforehand, so it will reach no tool.
+    #[serde(default)]
+    pub stillborn: bool,
 }
 
 /// `executeTool` is about to be called for us. `input` is written as the hook will write it, to pair the two.

@@ -1,6 +1,8 @@
 // The raw events of one tab, kept so that recording begins before the panel is shown and outlives a panic in it.
 
 const MAX_CHARACTERS = 1 << 25;
+/** A tab's description can itself be large enough to call for the next one. */
+const CHECKPOINT_GAP_MS = 10_000;
 /** A long backlog is handed over in slices, so that the host stays responsive. */
 const SLICE_MS = 12;
 
@@ -16,10 +18,13 @@ export class EventLog {
   #sliceStart = 0;
   #lastPumpEnd = 0;
   #droppedLines = 0;
-  #whole = true;
+  /** The position from which the log makes sense without what came before. */
+  #checkpoint = 0;
+  #charactersSinceCheckpoint = 0;
+  #checkpointAt = 0;
   #describePresent;
 
-  /** @param {(dropped: number) => string} describePresent the lines that a log needs once its start is gone */
+  /** @param {() => void} describePresent adds the events that say what the tab holds now */
   constructor(describePresent) {
     this.#describePresent = describePresent;
   }
@@ -31,9 +36,11 @@ export class EventLog {
   add(text, onTaken) {
     this.#chunks.push({ text, onTaken: this.#subscriber && onTaken });
     this.#characters += text.length;
+    this.#charactersSinceCheckpoint += text.length;
     if (!this.#subscriber) onTaken?.();
     if (!this.#pumping) this.#pump();
     if (this.#characters > MAX_CHARACTERS) this.#dropOldest();
+    if (this.#charactersSinceCheckpoint > MAX_CHARACTERS / 2 && Date.now() > this.#checkpointAt + CHECKPOINT_GAP_MS) this.#makeCheckpoint();
   }
 
   /**
@@ -43,7 +50,11 @@ export class EventLog {
   subscribe(subscriber) {
     this.#subscriber = subscriber;
     this.#next = 0;
-    if (!this.#whole) subscriber(this.#describePresent(this.#droppedLines));
+    if (this.#droppedLines > 0) {
+      this.add(lineOf({ dropped: { count: this.#droppedLines } }));
+      this.#droppedLines = 0;
+      this.#makeCheckpoint();
+    }
     if (!this.#pumping) this.#pump();
   }
 
@@ -51,16 +62,19 @@ export class EventLog {
   clear() {
     this.#forget(this.#next);
     this.#droppedLines = 0;
+    this.#makeCheckpoint();
+  }
+
+  #makeCheckpoint() {
+    this.#checkpoint = this.#chunks.length;
+    this.#charactersSinceCheckpoint = 0;
+    this.#checkpointAt = Date.now();
+    this.#describePresent();
   }
 
   #dropOldest() {
-    const limit = this.#subscriber ? this.#next : this.#chunks.length;
-    let count = 0;
-    for (let kept = this.#characters; count < limit && kept > MAX_CHARACTERS * 0.75; count++) {
-      const { text } = this.#chunks[count];
-      kept -= text.length;
-      this.#droppedLines += countEvents(text);
-    }
+    const count = Math.min(this.#checkpoint || Math.ceil(this.#chunks.length / 4), this.#subscriber ? this.#next : Infinity);
+    for (const { text } of this.#chunks.slice(0, count)) this.#droppedLines += countEvents(text);
     this.#forget(count);
   }
 
@@ -68,7 +82,7 @@ export class EventLog {
   #forget(count) {
     for (const { text } of this.#chunks.splice(0, count)) this.#characters -= text.length;
     this.#next = Math.max(0, this.#next - count);
-    this.#whole = false;
+    this.#checkpoint = Math.max(0, this.#checkpoint - count);
   }
 
   #pump() {
@@ -95,7 +109,6 @@ export class EventLog {
         console.error(error);
         this.#characters -= chunk.text.length;
         this.#droppedLines += countEvents(chunk.text);
-        this.#whole = false;
         chunk.text = '';
         this.#subscriber = undefined;
         for (const waiting of this.#chunks.slice(this.#next)) acknowledge(waiting);
@@ -116,4 +129,9 @@ function acknowledge(chunk) {
 /** @param {string} text */
 function countEvents(text) {
   return text.match(/^[lrh]/gm)?.length ?? 0;
+}
+
+/** @param {object} event one of the link's own */
+export function lineOf(event) {
+  return `l${JSON.stringify([Date.now(), event])}`;
 }

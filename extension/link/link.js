@@ -2,7 +2,7 @@
 // gives, and src/command.rs the commands that it takes.
 
 import { Connection } from './connection.js';
-import { EventLog } from './event-log.js';
+import { EventLog, lineOf } from './event-log.js';
 
 /** @typedef {{documentId: string, parentDocumentId?: string, frameId: number, url: string, documentLifecycle?: string}} Frame */
 
@@ -10,7 +10,7 @@ import { EventLog } from './event-log.js';
 const VACANCY_MS = 500;
 
 export class Link {
-  #log = new EventLog((dropped) => this.#describePresent(dropped));
+  #log = new EventLog(() => this.#describePresent());
   /** @type {Map<string, {frame: Frame, connection: Connection}>} */
   #open = new Map();
   /** @type {Map<string, Frame>} every document announced so far */
@@ -228,20 +228,12 @@ export class Link {
     setTimeout(stop, 60_000);
   }
 
-  /** @param {number} dropped */
-  #describePresent(dropped) {
-    const lines = [...this.#open.values()].map(({ frame, connection }) => {
+  #describePresent() {
+    for (const { frame, connection } of this.#open.values()) {
+      this.#emit(announcement(frame, 'present'));
       connection.watch();
-      return lineOf(announcement(frame, 'present'));
-    });
-    if (dropped) lines.push(lineOf({ dropped: { count: dropped } }));
-    return lines.join('\n');
+    }
   }
-}
-
-/** @param {object} event */
-function lineOf(event) {
-  return `l${JSON.stringify([Date.now(), event])}`;
 }
 
 /**

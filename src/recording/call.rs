@@ -229,7 +229,9 @@ impl Call {
             (Some(Returned::Json(result)), _) | (_, Some(Received::Text(result))) => result.text.len(),
             _ => 0,
         };
-        result + self.input.as_ref().map_or(0, |input| input.text.len())
+        result
+            + self.error.as_ref().map_or(0, |error| error.message.len() + error.stack.len())
+            + self.input.as_ref().map_or(0, |input| input.text.len())
     }
 
     /// Whether it has a step of this kind, whatever that step's details.

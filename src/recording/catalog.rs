@@ -24,6 +24,8 @@ pub(super) struct Catalog {
     unconfirmed: HashMap<String, Unconfirmed>,
     /// Each new watcher makes the hook repeat itself.
     refused_attempts: HashSet<u32>,
+    /// The parts so far of each listing that is not complete yet.
+    arriving: BTreeMap<Registry, Vec<Tool>>,
 }
 
 #[derive(Debug)]
@@ -123,6 +125,19 @@ impl Recording {
 
     pub(super) fn on_listed(&mut self, time: Millis, id: DocumentId, registry: Registry, listing: Listing) {
         let catalog = self.catalog(id);
+        let arriving = catalog.arriving.entry(registry).or_default();
+        // Past the limit a tool is only counted, and its name is enough for that.
+        for tool in listing.changed.into_iter().take((100 * MAX_TOOLS).saturating_sub(arriving.len())) {
+            arriving.push(if arriving.len() < MAX_TOOLS {
+                tool
+            } else {
+                Tool { name: tool.name, ..Tool::default() }
+            });
+        }
+        if listing.more {
+            return;
+        }
+        let changed = std::mem::take(arriving);
         let listed = catalog.listed.entry(registry).or_default();
         let mut names = listing.removed;
         if listing.whole {
@@ -132,7 +147,7 @@ impl Recording {
             listed.remove(name);
         }
         let mut over_limit = 0;
-        for tool in listing.changed {
+        for tool in changed {
             if listed.len() >= MAX_TOOLS && !listed.contains_key(&tool.name) {
                 over_limit += 1;
                 continue;

@@ -48,3 +48,16 @@ pub enum Navigation {
     /// `pushState` or a new fragment.
     SameDocument,
 }
+
+impl EntryKind {
+    /// What the entry keeps in memory after the page has let go of it.
+    pub(super) fn payload_bytes(&self) -> usize {
+        let tool = match self {
+            Self::Added(tool) => tool,
+            Self::Refused(refusal) => &refusal.tool,
+            _ => return 0,
+        };
+        let schemas = tool.input_schema.iter().chain(tool.declared_output_schema());
+        tool.description.len() + schemas.map(|schema| schema.text.len()).sum::<usize>()
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::form_input::rebuild_input;
+use super::form_input::{holds_input, rebuild_input};
 use super::pairing::Ticket;
 use super::{CallId, Caller, Caveat, Destination, DocumentId, Outcome, Recording, StepKind};
 use crate::Millis;
@@ -60,6 +60,7 @@ impl Recording {
         let submitted = StepKind::Submitted(state.highlight);
         let waiting = self.form_call_between(document, name, &StepKind::Activated(None), &submitted);
         let id = waiting.unwrap_or_else(|| self.begin_form_call(time, document, name, state));
+        self.take_over_form(time, document, name, id);
         self.step(time, id, submitted);
         self.update_call(id, |call| call.outcome = Outcome::Running);
     }
@@ -78,13 +79,19 @@ impl Recording {
             return self.step(time, id, activated);
         }
         let untouched = state.filled.is_empty();
+        let latest = self.capture.forms.call(document, name).and_then(|id| self.call(id));
+        let another_waits = latest.is_some_and(|call| call.outcome == Outcome::WaitingForSubmit);
+        let values = state.values.clone();
         let id = self.begin_form_call(time, document, name, state);
         self.step(time, id, activated);
-        let autosubmit =
-            self.call(id).and_then(|call| call.tool.form.as_ref()).is_some_and(|form| form.autosubmit);
-        if highlight.form && !autosubmit {
-            self.wait_for_submit(id);
-            return;
+        let Some(call) = self.call(id) else { return };
+        let autosubmit = call.tool.form.as_ref().is_some_and(|form| form.autosubmit);
+        // The highlight may be the waiting call's. This one took over only if the form now holds its input.
+        let bounced =
+            another_waits && untouched && (call.caller == Caller::External || !holds_input(call, values));
+        if highlight.form && !autosubmit && !bounced {
+            self.take_over_form(time, document, name, id);
+            return self.wait_for_submit(id);
         }
         // Arguments that the browser refuses never reach the form, whose state then says nothing of them.
         self.update_call(id, |call| {
@@ -225,7 +232,16 @@ impl Recording {
         if !state.filled.is_empty() {
             self.step(time, id, StepKind::Filled(state.filled.into()));
         }
-        let earlier = self.capture.forms.latest.insert((document, name.to_owned()), id);
+        id
+    }
+
+    fn take_over_form(&mut self, time: Millis, document: DocumentId, name: &str, id: CallId) {
+        let earlier = self
+            .capture
+            .forms
+            .latest
+            .insert((document, name.to_owned()), id)
+            .filter(|earlier| *earlier != id);
         if let Some(earlier) =
             earlier.filter(|id| self.call(*id).is_some_and(|call| call.outcome == Outcome::WaitingForSubmit))
         {
@@ -235,6 +251,5 @@ impl Recording {
                 call.duration = Some((time - call.started).max(0.0));
             });
         }
-        id
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::Call;
 use crate::tool::{Form, Tool};
 
 /// The arguments that would bring the form to this state: the schema's properties alone, typed by the schema.
@@ -28,6 +29,13 @@ pub(super) fn rebuild_input(tool: &Tool, values: Vec<(String, Vec<String>)>) -> 
         input.extend(value.map(|value| (name, value)));
     }
     Value::Object(input)
+}
+
+/// Whether the form already has each value that a call asks for.
+pub(super) fn holds_input(call: &Call, values: Vec<(String, Vec<String>)>) -> bool {
+    let held = rebuild_input(&call.tool, values);
+    let Some(Ok(Value::Object(asked))) = call.input.as_ref().map(|input| input.parse()) else { return false };
+    asked.iter().all(|(name, value)| held.get(name) == Some(value))
 }
 
 fn number(text: &str) -> Option<Value> {

@@ -156,9 +156,7 @@ impl Recording {
             | HookEvent::Listed { registry: Registry::Native, .. } => {}
             HookEvent::Listing { registry } => self.on_listing(id, registry),
             HookEvent::Listed { registry, listing } => self.on_listed(time, id, registry, listing),
-            HookEvent::Requested { id: ticket, name, input, own } => {
-                self.on_requested(time, (id, ticket), name, input, own)
-            }
+            HookEvent::Requested(request) => self.on_requested(time, id, request),
             HookEvent::Answered { id: ticket, received, aborted } => {
                 self.on_answered(time, (id, ticket), received, aborted)
             }
@@ -187,7 +185,8 @@ impl Recording {
     fn enter(&mut self, document: Document, frame: i64, how: Navigation) {
         let (time, url, top) = (document.opened, document.url.clone(), document.is_top());
         let known = self.capture.by_key.get(&document.key).copied();
-        if known.is_some_and(|id| self.live.contains(&id)) {
+        // The link repeats what is present now and then, for a subscriber that starts from there.
+        if known.is_some_and(|id| how == Navigation::Present || self.live.contains(&id)) {
             return;
         }
         let in_frame = |id: &DocumentId| self.capture.frames.get(id) == Some(&frame);

@@ -172,7 +172,7 @@ impl Recording {
 
     pub fn add_entry(&mut self, time: Millis, document: DocumentId, kind: EntryKind) {
         if self.entries.len() >= MAX_ENTRIES || self.payload_bytes >= MAX_PAYLOAD_BYTES {
-            let dropped = self.forget_oldest(self.entries.len().div_ceil(4));
+            let dropped = self.forget_oldest(self.entries.len().div_ceil(4), |_| false);
             let oldest = self.entries.first().map_or(time, |entry| entry.time);
             self.insert_entry(oldest - 1.0, document, EntryKind::Dropped(dropped));
         }
@@ -181,10 +181,11 @@ impl Recording {
 
     /// Empties the log, but for the calls that have not ended.
     pub fn clear(&mut self) {
-        self.forget_oldest(self.entries.len());
+        self.forget_oldest(self.entries.len(), |call| call.outcome.is_pending());
     }
 
     fn insert_entry(&mut self, time: Millis, document: DocumentId, kind: EntryKind) {
+        self.payload_bytes += kind.payload_bytes();
         let position = self.entries.partition_point(|entry| entry.time <= time);
         self.entries.insert(position, Entry { id: EntryId(self.next_entry), time, document, kind });
         self.next_entry += 1;
@@ -218,20 +219,20 @@ impl Recording {
     }
 
     /// Gives the number of events that the forgotten entries stood for.
-    fn forget_oldest(&mut self, count: usize) -> u64 {
+    fn forget_oldest(&mut self, count: usize, spare: fn(&Call) -> bool) -> u64 {
         let mut calls = std::mem::take(&mut self.calls);
         let mut forgotten = 0;
         let gone = self.entries.extract_if(..count, |entry| match entry.kind {
-            EntryKind::Call(id) => {
-                !calls.get(&id).is_some_and(|call| call.outcome.is_pending()) && calls.remove(&id).is_some()
-            }
+            EntryKind::Call(id) => !calls.get(&id).is_some_and(spare) && calls.remove(&id).is_some(),
             _ => true,
         });
         for entry in gone {
             forgotten += if let EntryKind::Dropped(count) = entry.kind { count } else { 1 };
         }
         self.requests.retain(|_, id| calls.contains_key(id));
-        (self.tally, self.payload_bytes) = Default::default();
+        self.capture.pairing.keep_only(&calls);
+        self.tally = Tally::default();
+        self.payload_bytes = self.entries.iter().map(|entry| entry.kind.payload_bytes()).sum();
         self.by_tool.clear();
         calls.into_values().for_each(|call| self.index(call));
         self.revisions.log += 1;

@@ -3,7 +3,7 @@
 //! The browser gives the two sides no common id. A request is paired with the first `execute` of the same
 //! tool that has the same input; an `execute` that no request explains came from outside.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
 use crate::Millis;
 use crate::command::{RequestId, Run};
 use crate::payload::Payload;
-use crate::protocol::{Accepted, FormState, Settled};
+use crate::protocol::{Accepted, FormState, Request, Settled};
 use crate::tool::{Registry, Tool};
 
 /// A number that one document's hook gave to a request or to an `execute`.
@@ -24,6 +24,9 @@ type Unstarted = (CallId, Option<Payload>);
 
 /// Requests are served in order, so a match further back than this is not looked for.
 const LOOK_AHEAD: usize = 256;
+/// The most requests to other frames that can wait to be explained, and the most steps of one call.
+const MAX_ELSEWHERE: usize = 10_000;
+const MAX_STEPS: usize = 100;
 /// Two frames report through two ports, in either order.
 const CROSS_FRAME_SLACK: Millis = 100.0;
 
@@ -52,7 +55,23 @@ struct Elsewhere {
     input: Option<Payload>,
 }
 
+impl Elsewhere {
+    fn is_stale(&self, now: Millis) -> bool {
+        self.time < now - 60_000.0
+    }
+}
+
 impl Pairing {
+    /// Lets go of the calls that the log has forgotten.
+    pub fn keep_only(&mut self, calls: &BTreeMap<CallId, Call>) {
+        self.unstarted.values_mut().for_each(|queue| queue.retain(|(id, _)| calls.contains_key(id)));
+        self.unstarted.retain(|_, queue| !queue.is_empty());
+        self.open.values_mut().for_each(|open| open.retain(|id| calls.contains_key(id)));
+        self.own.retain(|id, _| calls.contains_key(id));
+        self.asked.retain(|_, id| calls.contains_key(id));
+        self.executing.retain(|_, id| calls.contains_key(id));
+    }
+
     pub fn request_of(&self, call: CallId) -> Option<RequestId> {
         self.own.get(&call).copied()
     }
@@ -98,35 +117,50 @@ impl Recording {
         }
     }
 
-    pub(super) fn on_requested(
-        &mut self,
-        time: Millis,
-        ticket: Ticket,
-        name: String,
-        input: Option<Payload>,
-        own: bool,
-    ) {
-        if own {
-            let id = self.begin(time, ticket.0, &name, Caller::Page, input.clone());
-            self.capture.pairing.unstarted.entry((ticket.0, name)).or_default().push_back((id, input));
+    pub(super) fn on_requested(&mut self, time: Millis, document: DocumentId, request: Request) {
+        let Request { id: number, name, input, own, stillborn } = request;
+        let ticket = (document, number);
+        if own || stillborn {
+            let id = self.begin(time, document, &name, Caller::Page, input.clone());
             self.capture.pairing.asked.insert(ticket, id);
+            if !stillborn {
+                self.capture.pairing.unstarted.entry((document, name)).or_default().push_back((id, input));
+            }
             return;
         }
-        let recent = self
-            .calls_named(&name)
-            .rev()
-            .take(LOOK_AHEAD)
-            .take_while(|call| call.started >= time - CROSS_FRAME_SLACK);
-        let unexplained = recent.filter(|call| call.caller == Caller::External && call.document != ticket.0);
-        let ran = unexplained
+        let recent = self.calls_named(&name).rev().take(LOOK_AHEAD);
+        let ran = recent
+            .take_while(|call| call.started >= time - CROSS_FRAME_SLACK)
+            .filter(|call| {
+                call.caller == Caller::External && self.may_call(document, call.document, &call.tool)
+            })
             .filter(|call| call.tool.form.is_some() || call.input == input)
             .last()
             .map(|call| call.id);
         let request = Elsewhere { ticket, time, name, input };
         match ran {
             Some(id) => self.attribute(id, request),
-            None => self.capture.pairing.elsewhere.push_back(request),
+            None => {
+                let elsewhere = &mut self.capture.pairing.elsewhere;
+                while elsewhere.len() >= MAX_ELSEWHERE
+                    || elsewhere.front().is_some_and(|old| old.is_stale(time))
+                {
+                    elsewhere.pop_front();
+                }
+                elsewhere.push_back(request);
+            }
         }
+    }
+
+    /// Whether the browser lets one document call another's tool. A frame that it does not let is only pretending.
+    fn may_call(&self, caller: DocumentId, owner: DocumentId, tool: &Tool) -> bool {
+        let Some((caller, owner)) = self.document(caller).zip(self.document(owner)) else { return false };
+        let is_caller = |listed: &String| {
+            url::Url::parse(listed).is_ok_and(|url| url.origin().ascii_serialization() == caller.origin)
+        };
+        let exposed =
+            || tool.written.as_ref().is_some_and(|written| written.exposed_to.iter().any(is_caller));
+        caller.id != owner.id && caller.origin != "null" && (caller.origin == owner.origin || exposed())
     }
 
     pub(super) fn on_answered(&mut self, time: Millis, ticket: Ticket, received: Received, aborted: bool) {
@@ -245,6 +279,7 @@ impl Recording {
     pub(super) fn on_dropped(&mut self, time: Millis, document: DocumentId, count: u64) {
         self.add_entry(time, document, EntryKind::Dropped(count));
         for id in self.open_calls(document) {
+            self.capture.pairing.own.remove(&id);
             self.update_call(id, |call| call.caveats.push(Caveat::EventsDropped));
             self.finish(time, id, Outcome::Unobserved);
         }
@@ -302,20 +337,16 @@ impl Recording {
         name: &str,
         input: Option<Payload>,
     ) -> CallId {
-        let elsewhere = &mut self.capture.pairing.elsewhere;
-        while elsewhere.front().is_some_and(|request| request.time < time - 60_000.0) {
-            elsewhere.pop_front();
-        }
+        let tool = self.tool_or_name(document, name);
         let explains = |request: &Elsewhere| {
             request.name == name
-                && request.ticket.0 != document
                 && (input.is_none() || request.input == input)
+                && self.may_call(request.ticket.0, document, &tool)
         };
-        let request = elsewhere
-            .iter()
-            .take(LOOK_AHEAD)
-            .position(explains)
-            .and_then(|position| elsewhere.remove(position));
+        let waiting = &self.capture.pairing.elsewhere;
+        let first = waiting.partition_point(|request| request.is_stale(time));
+        let position = waiting.range(first..).take(LOOK_AHEAD).position(explains);
+        let request = position.and_then(|position| self.capture.pairing.elsewhere.remove(first + position));
         let id = self.begin(time, document, name, Caller::External, input);
         if let Some(request) = request {
             self.attribute(id, request);
@@ -359,7 +390,9 @@ impl Recording {
 
     pub(super) fn step(&mut self, time: Millis, id: CallId, kind: StepKind) {
         self.update_call(id, |call| {
-            call.steps.push(super::Step { after: (time - call.started).max(0.0), kind })
+            if call.steps.len() < MAX_STEPS {
+                call.steps.push(super::Step { after: (time - call.started).max(0.0), kind });
+            }
         });
     }
 

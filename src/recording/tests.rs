@@ -120,6 +120,43 @@ fn a_call_from_another_frame_is_the_pages_in_either_order() {
 }
 
 #[test]
+fn a_frame_that_may_not_call_a_tool_cannot_claim_its_call() {
+    let mut tab = tab_with_echo();
+    tab.call("echo", json!({}), Ok(json!(1)));
+    tab.add_frame("http://ads.example/");
+    tab.hook(json!({ "requested": { "id": 1, "name": "echo", "input": payload(&json!({})), "own": false } }));
+    tab.hook(json!({ "answered": { "id": 1, "received": { "error": {} }, "aborted": true } }));
+    assert_eq!(summary(&tab), ["external {} Completed 1"]);
+}
+
+#[test]
+fn a_call_that_was_aborted_beforehand_does_not_take_the_next_ones_result() {
+    for own in [true, false] {
+        let mut tab = tab_with_echo();
+        tab.hook(json!({ "requested": { "id": 90, "name": "echo", "input": payload(&json!({})), "own": own, "stillborn": true } }));
+        tab.hook(json!({ "answered": { "id": 90, "received": { "error": {} }, "aborted": true } }));
+        tab.call("echo", json!({}), Ok(json!(1)));
+        assert_eq!(summary(&tab), ["page {} Cancelled -", "external {} Completed 1"]);
+    }
+}
+
+#[test]
+fn calls_that_never_end_still_count_against_the_limit() {
+    let mut recording = Recording::default();
+    let (tool, input) = (Rc::new(Tool::default()), crate::payload::Payload::whole("0".repeat(1 << 20)));
+    for time in 0..2000 {
+        recording.add_call(Call::new(
+            DocumentId(0),
+            tool.clone(),
+            Caller::Page,
+            time.into(),
+            Some(input.clone()),
+        ));
+    }
+    assert!(recording.calls().count() <= MAX_PAYLOAD_BYTES >> 20);
+}
+
+#[test]
 fn a_slow_listing_does_not_undo_what_the_hook_said_since() {
     let mut tab = tab_with_echo();
     tab.relay(json!({ "listing": {} }));

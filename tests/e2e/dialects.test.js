@@ -85,8 +85,13 @@ describe('flag off', () => {
   });
 
   test('an object that only takes registrations', async (t) => {
-    const polyfill = `<script>var held = []; document.modelContext = { registerTool(definition) { held.push(definition) } }</script>`;
-    await speaks(await lab.inspect(t, polyfill + register()), 'polyfill', () => held[0].execute({ text: 'own' }));
+    const polyfill = `<script>var held = []; document.modelContext = { registerTool(definition) { held.push(Object.freeze(definition)) } }</script>`;
+    const inspected = await lab.inspect(t, polyfill + register());
+    await speaks(inspected, 'polyfill', () => held[0].execute({ text: 'own' }));
+    await inspected.page.evaluate(() => tool('deaf', { execute: () => new Promise(() => {}) }));
+    await inspected.panel.run('deaf');
+    await inspected.panel.click('cancel');
+    await inspected.panel.shows('result', /^Cancelled/);
   });
 
   test('a stand-in for the current draft', async (t) => {

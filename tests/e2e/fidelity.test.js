@@ -121,6 +121,7 @@ async function observe() {
     rejects: () => Promise.reject('text'),
     // oxlint-disable-next-line no-thenable
     thenable: () => ({ then: (resolve) => (note('then'), resolve('once')) }),
+    subclass: () => new (class extends Promise { constructor() { super((resolve) => resolve(null)); } })(),
     hostile: () => new Proxy({}, { get() { throw new Error('trap'); } }),
   };
   await context.registerTool(Object.freeze(new Frozen()));

@@ -55,6 +55,28 @@ test('a form without toolautosubmit waits, and ends by submit, cancel, reset or 
   await panel.finished(6);
 });
 
+test('a refused call leaves a waiting one alone, and an accepted one takes its place', async (t) => {
+  const { page, panel } = await lab.inspect(t, form('ask', RESPOND));
+  await panel.lists(['ask']);
+  await panel.view('log');
+  const agent = await outsideAgent(page);
+  await agent.start('ask', { q: 'one' });
+  await agent.start('ask', { q: 'two' });
+  await agent.call('ask', { zz: 1 });
+  await page.evaluate(() => document.querySelector('button').click());
+  await panel.shows('[data-kind="call"]', /^.*Interrupted.*"one"\}\n.*Completed.*"two"\} → .*"two".*\n.*Refused.*not captured\)$/);
+});
+
+test('a form that posts itself asks first, however it comes to post', async (t) => {
+  const { page, panel } = await lab.inspect(t, `<svg><form></form></svg>${form('pay', `toolautosubmit ${RESPOND}`)}`);
+  await panel.shows('tool', 'pay form autosubmit');
+  await page.evaluate(() => void (document.querySelector('button').formMethod = 'post'));
+  await panel.shows('tool', 'pay consequential');
+  await panel.run('pay');
+  await panel.element('confirm');
+  await panel.finished(0);
+});
+
 test("the browser's refusals are told from the page's failures", async (t) => {
   const { page, panel } = await lab.inspect(
     t,

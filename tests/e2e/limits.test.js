@@ -38,6 +38,23 @@ test('huge, deep and ill-formed values are shown or said to be cut, and hide not
   assert.deepEqual(await panel.all('replay', (button) => button.disabled), [true]);
 });
 
+test('more schema than one message can carry, and more calls than the link can hold, are accounted for', async (t) => {
+  const page = await lab.chrome.open(lab.site.page(`<script>tool('echo')</script>`));
+  t.after(() => page.close());
+  const devtools = await lab.chrome.openDevTools(page);
+  await page.evaluate(async () => {
+    for (let n = 0; n < 15; n++) await callTool('echo', { n, text: 'x'.repeat(1e6) });
+    document.body.innerHTML = Array.from({ length: 26 }, (_, n) => `<form toolname="form_${n}" tooldescription="d"><button></button>
+      ${`<input name="a" toolparamdescription="${'y'.repeat(1e6)}">`}</form>`).join('');
+  });
+  await eventually(() => page.evaluate(async () => (await document.modelContext.getTools()).length === 27));
+  const panel = await devtools.show();
+  await panel.shows('tab-tools', /27$/);
+  await panel.view('log');
+  await panel.click('kind-problems');
+  await panel.shows('entry', /\d+ events dropped/);
+});
+
 test('markup in any string stays text', async (t) => {
   const { page, panel } = await lab.inspect(t, '');
   await page.evaluate(async () => {
@@ -99,11 +116,14 @@ test('a crashed renderer interrupts its call, and a reload recovers', async (t) 
 
 test('a panel that has panicked says so, and its recording can still be saved', async (t) => {
   const { page, panel } = await lab.inspect(t, `<script>tool('echo')</script>`);
+  await panel.view('log');
+  await panel.click('clear');
+  await panel.view('tools');
   await page.evaluate(() => callTool('echo', { when: 'before' }));
   await panel.finished(1);
   // Yew panics when the DOM refuses it an element.
   await panel.frame.evaluate(() => void (document.createElement = Node.prototype.cloneNode = () => { throw new Error('refused'); }));
-  await panel.frame.evaluate(() => document.querySelector('[data-testid="tab-log"]').click());
+  await panel.frame.evaluate(() => document.querySelector('[data-testid="tab-agent"]').click());
   await panel.shows('#crash', /The panel has crashed.*panicked/);
   await page.evaluate(() => callTool('echo', { when: 'after' }));
   await panel.click('#crash button');

@@ -75,7 +75,7 @@ function watchRequest(original, self, args) {
     // The tool will see JSON text as the value that it spells.
     const value = typeof input === 'string' ? (quietly(() => parse(input)) ?? input) : input;
     if (mode === 'listening') for (const attempt of attempts) if (!attempt.reported && attempt.read.name === name) report(attempt);
-    emit({ requested: { id, name, input: jsonPayload(value), own } });
+    emit({ requested: { id, name, input: jsonPayload(value), own, stillborn: args[2]?.signal?.aborted || undefined } });
   });
   const answer = (/** @type {unknown} */ received, /** @type {boolean} */ aborted) => emit({ answered: { id, received, aborted } });
   return callAndWatch(

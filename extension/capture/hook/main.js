@@ -58,7 +58,9 @@ function hookContext(context, registry) {
   wrap(context, 'executeTool', watchRequest);
   wrap(context, 'provideContext', (original, self, args) => watchProvision(registry, original, self, args));
   wrap(context, 'unregisterTool', (original, self, args) => {
-    const result = apply(original, self, args);
+    // A polyfill that knows tools by identity was given our stand-in.
+    const standIns = args.map((arg) => (Object(arg) === arg && standing(registry).find(({ tool }) => tool === arg)?.watched) || arg);
+    const result = apply(original, self, standIns);
     quietly(() => withdrawAll(registry, typeof args[0] === 'string' ? args[0] : (args[0]?.name ?? '')));
     return result;
   });

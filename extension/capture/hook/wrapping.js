@@ -34,21 +34,42 @@ function wrap(object, name, watcher) {
 function standIn(object, onRead) {
   if (Object(object) !== object) return object;
   // The target is empty because a proxy may not change what a frozen target holds.
-  return new NativeProxy(
-    {},
-    {
-      get: (_, key) => onRead(key, object[key]),
-      set: (_, key, value) => Reflect.set(object, key, value),
-      has: (_, key) => key in object,
-      ownKeys: () => Reflect.ownKeys(object),
-      getPrototypeOf: () => Reflect.getPrototypeOf(object),
-      getOwnPropertyDescriptor(_, key) {
-        const descriptor = Reflect.getOwnPropertyDescriptor(object, key);
-        return descriptor && { ...descriptor, configurable: true };
-      },
+  const target = {};
+  /** For a callee that freezes or redefines its argument, the stand-in becomes a plain copy. */
+  const becomeCopy = () => {
+    Object.setPrototypeOf(target, Reflect.getPrototypeOf(object));
+    for (const key of Reflect.ownKeys(object)) {
+      const { enumerable } = Reflect.getOwnPropertyDescriptor(object, key) ?? {};
+      Reflect.defineProperty(target, key, { value: onRead(key, object[key]), enumerable, writable: true, configurable: true });
+    }
+    for (const trap of Object.keys(traps)) Reflect.deleteProperty(traps, trap);
+  };
+  /** @type {ProxyHandler<object>} */
+  const traps = {
+    get: (_, key) => onRead(key, object[key]),
+    set: (_, key, value) => Reflect.set(object, key, value),
+    deleteProperty: (_, key) => Reflect.deleteProperty(object, key),
+    has: (_, key) => key in object,
+    ownKeys: () => Reflect.ownKeys(object),
+    getPrototypeOf: () => Reflect.getPrototypeOf(object),
+    getOwnPropertyDescriptor(_, key) {
+      const descriptor = Reflect.getOwnPropertyDescriptor(object, key);
+      return descriptor && { ...descriptor, configurable: true };
     },
-  );
+    preventExtensions: () => (becomeCopy(), Reflect.preventExtensions(target)),
+    defineProperty: (_, key, descriptor) => (becomeCopy(), Reflect.defineProperty(target, key, descriptor)),
+  };
+  return new NativeProxy(target, traps);
 }
+
+/**
+ * A subclass does not count: `then` would run its constructor, which need not expect that.
+ * @param {unknown} value
+ */
+const isPlainPromise = (value) => quietly(() => Object.getPrototypeOf(value) === NativePromise.prototype);
+
+/** @param {any} value */
+const isThenable = (value) => quietly(() => typeof value?.then === 'function');
 
 /**
  * An object's own plain values. Getters are left alone, and have no value here.
@@ -80,7 +101,8 @@ function callAndWatch(call, onValue, onError) {
   } catch (error) {
     fail(error);
   }
-  return result instanceof NativePromise ? apply(nativeThen, result, [pass, fail]) : pass(result);
+  if (isPlainPromise(result)) return apply(nativeThen, result, [pass, fail]);
+  return isThenable(result) ? result.then(pass, fail) : pass(result);
 }
 
 /**
@@ -91,8 +113,8 @@ function callAndWatch(call, onValue, onError) {
  */
 function watchResult(result, onValue, onError) {
   const watch = (/** @type {Promise<unknown>} */ promise) => (apply(nativeThen, promise, [onValue, onError]), promise);
-  if (quietly(() => result instanceof NativePromise)) return watch(result);
-  if (!quietly(() => typeof result?.then === 'function')) return (onValue(result), result);
+  if (isPlainPromise(result)) return watch(result);
+  if (!isThenable(result)) return (onValue(result), result);
   // A query builder does its work when `then` is called, and each time. So we wait for the caller to ask.
   /** @type {Promise<unknown> | undefined} */
   let shared;

@@ -103,6 +103,8 @@ function formNamed(name) {
 function activateForm(name) {
   const form = dispatching?.name === name ? dispatching.form : formNamed(name);
   if (!form) return undefined;
+  // The last submit may belong to an earlier call, and must be told of before this one begins.
+  if (dispatching?.event.eventPhase === Event.NONE) reportDispatch();
   makeFormKnown(name);
   activeForms.set(name, form);
   return stateOf(form);

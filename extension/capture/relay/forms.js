@@ -77,7 +77,8 @@ function findForms() {
     listenForFormEvents(root);
     observe(root);
   }
-  return [document, ...roots].flatMap((root) => [...root.querySelectorAll('form')]);
+  // The selector also matches an SVG element of that name.
+  return [document, ...roots].flatMap((root) => [...root.querySelectorAll('form')]).filter((form) => form instanceof HTMLFormElement);
 }
 
 function observeForms() {
@@ -94,6 +95,7 @@ function observeForms() {
 function observe(root) {
   const attributeFilter = ['toolname', 'tooldescription', 'tooltitle', 'toolautosubmit', 'toolparamdescription', 'toolparamtitle'];
   attributeFilter.push('name', 'type', 'method', 'required', 'disabled', 'readonly', 'autocomplete', 'aria-description', 'for');
+  attributeFilter.push('formmethod', 'form', 'id');
   formObserver?.observe(root, { childList: true, subtree: true, attributeFilter });
 }
 
@@ -127,7 +129,7 @@ function reportForms() {
   const found = findForms();
   const isTool = (/** @type {Element} */ form) => attribute(form, 'toolname') !== undefined;
   elements.clear();
-  const forms = found.filter((form, index) => index < MAX_FORMS || isTool(form)).map(describeForm);
+  const forms = found.filter((form, index) => index < MAX_FORMS || isTool(form)).flatMap((form) => quietly(() => describeForm(form)) ?? []);
   const text = stringify(forms);
   if (text !== reportedForms) emit({ forms });
   reportedForms = text;

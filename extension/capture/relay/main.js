@@ -8,6 +8,7 @@ const LISTENING_MS = 3000;
 let nativeContext;
 /** @type {Registry} */
 let nativeTools;
+let wakeDue = false;
 
 function start() {
   // The link injects this script into pages that seem to lack it.
@@ -25,6 +26,7 @@ function start() {
   if (nativeContext) listen(nativeContext, 'toolchange', onToolChange);
   listenOnWindow();
   onSignal(TO_RELAY, onHookEvent);
+  onSignal(TO_HOOK, keepHookAwake);
   onSignal(TO_RELAY_COUNT, (text) => setToolCount('polyfill', Number(text)));
   chrome.runtime.onConnect.addListener(onConnect);
   chrome.runtime.onMessage.addListener((question, _, respond) => {
@@ -115,7 +117,7 @@ function beginWatch(port, limit) {
   addWatcher(port);
   hearLifecycle(true);
   emit({ hello: { origin: window.origin, name: shortText(window.name) } });
-  signal(TO_HOOK, stringify({ mode: 'watched', limit: payloadLimit }));
+  wakeHook();
   observeForms();
   nativeTools.reportAll();
   // `readyState` is "interactive" already while deferred scripts are still to run.
@@ -151,6 +153,21 @@ function listenForAWhile() {
   hearLifecycle(true);
   // The second wait lets a port's arrival go first when one long task has outlasted the first.
   later(() => later(() => stopHolding(held) && fallAsleep(), 200), LISTENING_MS);
+}
+
+function wakeHook() {
+  wakeDue = false;
+  if (isWatched()) signal(TO_HOOK, stringify({ mode: 'watched', limit: payloadLimit }));
+}
+
+/**
+ * A second copy of this extension shares the hook, and knows nothing of our watchers.
+ * @param {string} order
+ */
+function keepHookAwake(order) {
+  if (wakeDue || !isWatched() || !order.includes('"asleep"')) return;
+  wakeDue = true;
+  later(wakeHook);
 }
 
 function fallAsleep() {

@@ -87,7 +87,13 @@ class Outbox {
     this.#inFlight++;
     this.#quickPosts = now() - this.#lastPostAt > 4 * BURST_WAIT_MS ? 0 : this.#quickPosts + 1;
     this.#lastPostAt = now();
-    quietly(() => this.port?.postMessage(batch));
+    try {
+      this.port?.postMessage(batch);
+    } catch {
+      // It was too large once escaped. The count of what was lost is small enough to go, unless the port is dead.
+      this.#inFlight--;
+      if (batch && batch.length > BATCH_CHARACTERS) this.#dropped++;
+    }
   }
 }
 

@@ -9,7 +9,7 @@
  * @typedef {object} RegistryHost
  * @property {() => boolean} isWatched
  * @property {() => void} listing called before each listing that is reported
- * @property {(listing: object, error?: unknown) => void} listed
+ * @property {(listing: object, error?: unknown) => void} listed called for each part of one
  * @property {(count: number) => void} counted
  * @property {Emit} emit for the events of our own calls
  *
@@ -18,6 +18,8 @@
 
 /** `getTools()` sometimes never settles. */
 const LISTING_DEADLINE_MS = 5000;
+/** A listing goes in parts of about this size, since all of it may be more than one message can carry. */
+const PART_CHARACTERS = 1 << 18;
 
 /**
  * Chrome 156 takes an object, and Chrome 150 and most polyfills JSON text. This value is both, so the
@@ -97,9 +99,13 @@ class Registry {
       if (this.#listing || this.#stale) await this.refresh();
       const handle = this.#handles.get(name);
       if (!handle) throw new DOMException(`This document has no tool named "${name}".`, 'NotFoundError');
+      const { signal: cancelled } = controller;
+      cancelled.throwIfAborted();
       const value = inputForAnyDialect(input);
       this.#host.emit({ accepted: { request, input: jsonPayload(value) } });
-      received = describeReceived(await this.#dialect.execute(handle, value, { signal: controller.signal }));
+      // Not every polyfill honours the signal.
+      const abandoned = new NativePromise((_, reject) => listen(cancelled, 'abort', () => reject(cancelled.reason)));
+      received = describeReceived(await NativePromise.race([abandoned, this.#dialect.execute(handle, value, { signal: cancelled })]));
     } catch (error) {
       received = { error: { ...describeError(error), stack: '' } };
       aborted = controller.signal.aborted;
@@ -140,22 +146,28 @@ class Registry {
       const own = tools.filter((tool) => (tool.source ?? tool.window ?? window) === window);
       this.#handles = new Map(own.map((tool) => [shortText(tool.name), tool]));
       this.#host.counted(own.length);
-      if (watched) this.#host.listed(this.#difference(), error);
+      if (watched) for (const part of this.#difference()) this.#host.listed(part, error);
     });
     this.#lastCostMs = now() - began;
   }
 
-  #difference() {
+  *#difference() {
     const before = this.#reported;
-    const changed = [];
+    let changed = [];
+    let characters = 0;
     this.#reported = new Map();
     for (const [name, handle] of this.#handles) {
       const tool = quietly(() => describeListed(handle)) ?? { name };
       const text = stringify(tool);
       this.#reported.set(name, text);
-      if (before?.get(name) !== text) changed.push(tool);
+      if (before?.get(name) === text) continue;
+      changed.push(tool);
+      characters += text.length;
+      if (characters < PART_CHARACTERS) continue;
+      yield { whole: false, changed, removed: [], more: true };
+      [changed, characters] = [[], 0];
     }
     const removed = [...(before?.keys() ?? [])].filter((name) => !this.#handles.has(name));
-    return { whole: !before, changed, removed };
+    yield { whole: !before, changed, removed };
   }
 }
