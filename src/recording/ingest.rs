@@ -64,7 +64,14 @@ impl Recording {
             LinkEvent::Document { key, parent, frame, url, how } => {
                 // A frame whose parent is unknown is still no top-level page.
                 let parent = parent.map(|key| find(&key).or(self.live.first().copied()).unwrap_or_default());
-                self.enter(Document { key, parent, url, opened: time, ..Document::default() }, frame, how);
+                // Until its relay says better, which may be after its first calls.
+                let origin =
+                    url::Url::parse(&url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
+                self.enter(
+                    Document { key, parent, url, origin, opened: time, ..Document::default() },
+                    frame,
+                    how,
+                );
             }
             LinkEvent::Navigating(navigating) => self.capture.navigating = navigating,
             LinkEvent::Moved { key, url } => {

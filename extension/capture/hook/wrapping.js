@@ -114,6 +114,12 @@ function callAndWatch(call, onValue, onError) {
 function watchResult(result, onValue, onError) {
   const watch = (/** @type {Promise<unknown>} */ promise) => (apply(nativeThen, promise, [onValue, onError]), promise);
   if (isPlainPromise(result)) return watch(result);
+  if (quietly(() => result instanceof NativePromise && !Object.hasOwn(result, 'constructor'))) {
+    // Chrome reads a subclass's state directly. So can we, while its constructor is out of sight.
+    if (Reflect.defineProperty(result, 'constructor', { configurable: true })) quietly(() => watch(result));
+    Reflect.deleteProperty(result, 'constructor');
+    return result;
+  }
   if (!isThenable(result)) return (onValue(result), result);
   // A query builder does its work when `then` is called, and each time. So we wait for the caller to ask.
   /** @type {Promise<unknown> | undefined} */

@@ -153,6 +153,7 @@ class Registry {
 
   *#difference() {
     const before = this.#reported;
+    /** @type {object[]} */
     let changed = [];
     let characters = 0;
     this.#reported = new Map();
