@@ -34,6 +34,8 @@ pub struct Loading {
     requests: HashMap<String, Request>,
     /// The URL and body of each request for data so far.
     asked: HashSet<String>,
+    /// The request of each frame whose document has been sent. The link hears of one only when it commits.
+    pub frames: HashMap<String, String>,
     last_response: Option<Instant>,
     timers: Timers,
     /// The first uncaught error, or script or frame that failed to load, which may be why a tool is missing.
@@ -80,12 +82,19 @@ impl Loading {
                 } else if let Some(status) = status {
                     let url = without_query(params["response"]["url"].as_str().unwrap_or_default());
                     self.first_error.get_or_insert(format!("The frame {url} has status {status}."));
+                } else if params["response"]["status"] == 200 && params["response"]["mimeType"] == "text/html"
+                {
+                    self.frames
+                        .extend(params["frameId"].as_str().map(|id| (id.to_owned(), request_id(&params))));
                 }
             }
             "Network.dataReceived" => self.hear(&request_id(&params()), now),
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 let params = params();
-                let part = self.end_request(&request_id(&params), now);
+                let id = request_id(&params);
+                let part = self.end_request(&id, now);
+                // As when its site forbids framing.
+                self.frames.retain(|_, request| *request != id || method == "Network.loadingFinished");
                 if let Some(url) = part.filter(|_| params["type"] == "Document" && params["canceled"] != true)
                 {
                     let error = params["errorText"].as_str().unwrap_or_default();
@@ -100,6 +109,7 @@ impl Loading {
                     // The last document's requests are not always reported as ended.
                     self.requests.clear();
                     self.asked.clear();
+                    self.frames.clear();
                     self.first_error = None;
                     if let Some(url) = params["frame"]["unreachableUrl"].as_str() {
                         self.failure.get_or_insert(format!("the browser could not reach {url}"));
@@ -124,7 +134,18 @@ impl Loading {
                 }
             }
             "Inspector.targetCrashed" => self.failure = Some("the page crashed".into()),
-            "Runtime.bindingCalled" => self.timers.add(params()["payload"].as_str().unwrap_or_default(), now),
+            "Runtime.bindingCalled" => {
+                let params = params();
+                let context = params["executionContextId"].as_u64().unwrap_or_default();
+                self.timers.observe(context, params["payload"].as_str().unwrap_or_default(), now);
+            }
+            "Page.frameDetached" => {
+                let params = params();
+                // The other reason, a swap, moves it to the process of another site.
+                if params["reason"] == "remove" {
+                    self.frames.remove(params["frameId"].as_str().unwrap_or_default());
+                }
+            }
             _ => {}
         }
     }
@@ -185,15 +206,15 @@ mod tests {
         assert_eq!(observe("Network.requestWillBeSent", script.clone(), 20), Some(at(20) + REQUEST_TIME));
         assert_eq!(observe("Network.loadingFinished", script, 90), Some(at(90)));
         assert_eq!(
-            observe("Runtime.bindingCalled", json!({ "payload": "setTimeout\u{0}60000\0\0\0" }), 100),
+            observe("Runtime.bindingCalled", json!({ "payload": "1\0setTimeout\u{0}60000\0\0\0" }), 100),
             Some(at(90))
         );
         assert_eq!(
-            observe("Runtime.bindingCalled", json!({ "payload": "setTimeout\u{0}2000\0\0\0" }), 100),
+            observe("Runtime.bindingCalled", json!({ "payload": "2\0setTimeout\u{0}2000\0\0\0" }), 100),
             Some(at(2100))
         );
         assert_eq!(
-            observe("Runtime.bindingCalled", json!({ "payload": "setTimeout\u{0}2000\0\0\0" }), 2100),
+            observe("Runtime.bindingCalled", json!({ "payload": "3\0setTimeout\u{0}2000\0\0\0" }), 2100),
             Some(at(2100))
         );
     }
@@ -210,6 +231,23 @@ mod tests {
             page.observe("Network.responseReceived", || request, at(ms + 10));
             assert_eq!(page.busy_until(Some(start)), Some(at(10) + BODY_TIME));
         }
+    }
+
+    #[test]
+    fn a_frame_is_expected_from_its_response_until_it_fails_or_is_removed() {
+        let mut page = Loading::new(json!("top"));
+        let mut observe = |method: &str, params: Value| {
+            page.observe(method, || params, Instant::now());
+            page.frames.len()
+        };
+        let response = json!({ "status": 200, "mimeType": "text/html" });
+        for id in ["a", "b"] {
+            let sent = json!({ "type": "Document", "requestId": id, "frameId": id, "response": response });
+            observe("Network.responseReceived", sent);
+        }
+        assert_eq!(observe("Page.frameDetached", json!({ "frameId": "a", "reason": "swap" })), 2);
+        assert_eq!(observe("Page.frameDetached", json!({ "frameId": "a", "reason": "remove" })), 1);
+        assert_eq!(observe("Network.loadingFailed", json!({ "requestId": "b" })), 0);
     }
 
     #[test]

@@ -36,7 +36,9 @@ impl Session {
                 Some((parsed, busy)) if self.recording.top().is_some_and(is_there) => {
                     let quiet = if has_tools { QUIET } else { QUIET_WITHOUT_TOOLS };
                     let at_rest = (busy.max(changed) + quiet).max(worked + QUIET);
-                    let is_loaded = self.recording.live_documents().all(is_loaded);
+                    let frames = self.recording.documents().iter().filter(|document| !document.is_top());
+                    let is_loaded = self.recording.live_documents().all(is_loaded)
+                        && frames.count() >= self.loading.frames.len();
                     let unseen = self.find_unseen();
                     let until = match &unseen {
                         Some(_) => deadline,
@@ -47,7 +49,7 @@ impl Session {
                     if now < until {
                         is_idle = false;
                     } else if is_idle || now >= parsed + RESTLESS {
-                        if unseen.is_none() && (!is_loaded || now < changed + quiet) {
+                        if unseen.is_none() && (!is_loaded || now < (changed + quiet).max(worked + QUIET)) {
                             terminal::note(
                                 "The page was still busy, so tools may be missing. --wait gives it longer.",
                             );
@@ -71,16 +73,18 @@ impl Session {
         }
     }
 
-    /// A long task sends no events, and may end by registering tools.
+    /// A long task sends no events, and may end by registering tools. On a loaded machine, the link lags too.
     fn answers_promptly(&mut self, deadline: Instant) -> bool {
         let asked = Instant::now();
-        // Only the time matters. A browser that has gone fails the next wait.
-        _ = self.browser.cdp.call_until(
-            &self.page,
-            "Runtime.evaluate",
-            json!({ "expression": "0" }),
-            deadline,
-        );
+        for target in [&self.page, &self.host] {
+            // Only the time matters. A browser that has gone fails the next wait.
+            _ = self.browser.cdp.call_until(
+                target,
+                "Runtime.evaluate",
+                json!({ "expression": "0" }),
+                deadline,
+            );
+        }
         asked.elapsed() < PROMPT
     }
 

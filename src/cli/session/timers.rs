@@ -1,6 +1,6 @@
 //! The page's timers, as timers.js reports them, and which are worth waiting for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 /// The name under which timers.js reports.
@@ -14,7 +14,8 @@ const TOOL_WORDS: [&str; 4] = ["regist", "modelcontext", "tool", "mcp"];
 
 #[derive(Default)]
 pub struct Timers {
-    set: Vec<Timer>,
+    /// By JavaScript context and id.
+    set: HashMap<(u64, String), Timer>,
     /// The delay, call site and code of each, by which a clock or a poll is known when it comes round.
     seen: HashSet<String>,
 }
@@ -33,7 +34,12 @@ enum Kind {
 }
 
 impl Timers {
-    pub fn add(&mut self, report: &str, now: Instant) {
+    /// A report that is only an id says that the timer was cleared.
+    pub fn observe(&mut self, context: u64, report: &str, now: Instant) {
+        let (id, report) = report.split_once('\0').unwrap_or((report, ""));
+        let key = (context, id.to_owned());
+        // A poll clears its timer as it acts, so what follows is still waited for.
+        self.set.entry(key.clone()).and_modify(|timer| (timer.due, timer.kind) = (now, Kind::Once));
         let [kind, delay, stack, name, code] = report.splitn(5, '\0').collect::<Vec<_>>()[..] else { return };
         let length = delay.parse::<f64>().ok().and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok());
         // The stack starts with its heading and the two frames of timers.js.
@@ -50,8 +56,9 @@ impl Timers {
         };
         let functions = site.split(" at ").filter_map(|caller| Some(caller.split_once(" (")?.0));
         let words = functions.chain([name, code]).collect::<String>().to_lowercase();
+        let words = words.replace("toolbar", "").replace("tooltip", "");
         let speaks_of_tools = TOOL_WORDS.iter().any(|word| words.contains(word));
-        self.set.push(Timer { due: now + length, kind, speaks_of_tools });
+        self.set.insert(key, Timer { due: now + length, kind, speaks_of_tools });
     }
 
     /// When the last one that counts is due. All count on a page whose tools have not come, and so never `changed`.
@@ -59,13 +66,13 @@ impl Timers {
         let end = parsed + WINDOW;
         let due = |timer: &Timer| match (&timer.kind, changed) {
             (Kind::Interval, None) => Some(end),
-            (Kind::Interval, Some(changed)) => (timer.speaks_of_tools && changed < timer.due).then_some(end),
+            (Kind::Interval, Some(_)) => timer.speaks_of_tools.then_some(end),
             (Kind::Repeat, Some(changed)) if !timer.speaks_of_tools && timer.due > changed + NEXT_STEP => {
                 None
             }
             _ => Some(timer.due),
         };
-        self.set.iter().filter(|timer| timer.due <= end).filter_map(due).max()
+        self.set.values().filter(|timer| timer.due <= end).filter_map(due).max()
     }
 }
 
@@ -77,11 +84,22 @@ mod tests {
     fn waited(kind: &str, delay: u64, code: &str, has_tools: bool) -> u128 {
         let (start, mut timers) = (Instant::now(), Timers::default());
         for round in 0..10 {
-            let report =
-                format!("{kind}\0{delay}\0Error\nat describe\nat apply\n at run (app.js:1:1)\0tick\0{code}");
-            timers.add(&report, start + Duration::from_millis(round * delay));
+            let report = format!(
+                "{round}\0{kind}\0{delay}\0Error\nat describe\nat apply\n at run (app.js:1:1)\0tick\0{code}"
+            );
+            timers.observe(1, &report, start + Duration::from_millis(round * delay));
         }
         timers.last_due(start, has_tools.then_some(start)).map_or(0, |due| (due - start).as_millis())
+    }
+
+    #[test]
+    fn a_cleared_timer_is_not_waited_for() {
+        let (now, mut timers) = (Instant::now(), Timers::default());
+        timers.observe(1, "7\0setTimeout\u{0}900\0\0\0", now);
+        timers.observe(2, "7", now);
+        assert!(timers.last_due(now, None) > Some(now));
+        timers.observe(1, "7", now);
+        assert_eq!(timers.last_due(now, None), Some(now));
     }
 
     #[test]
