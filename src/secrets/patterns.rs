@@ -34,6 +34,7 @@ const URL_KEYS: &str = "code hmac key session sessionid sid sig signature ticket
 struct Patterns {
     shapes: Regex,
     pairs: Regex,
+    elements: Regex,
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
@@ -41,7 +42,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let shapes = [
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]+-----|$)",
         r#"://[^ \t\r\n/?#"<>]+@"#,
-        r"(?-u:\b)(?:[Bb]earer|Basic) [A-Za-z0-9._~+/-]{8,}=*",
+        r"(?-u:\b)(?:[Bb]earer|Basic|Token) [A-Za-z0-9._~+/-]{8,}=*",
         &format!(r"(?-u:\b)(?:{})[A-Za-z0-9_.-]*[A-Za-z0-9_-]", starts.join("|")),
         r"(?-u:\b)[2-6][0-9]{3}(?:[ -]?[0-9]{4}[ -]?[0-9]{4}[ -]?[0-9]{4}|[ -]?[0-9]{6}[ -]?[0-9]{5})(?-u:\b)",
     ];
@@ -49,6 +50,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     Patterns {
         shapes: compile(&shapes.join("|")),
         pairs: compile(r#"[A-Za-z][A-Za-z0-9_.\[\]-]*\\*["']? ?[=:] ?"#),
+        elements: compile("<([A-Za-z][A-Za-z0-9:_-]*)>([^<>]+)</"),
     }
 });
 
@@ -61,6 +63,12 @@ pub(super) fn find<'a>(text: &'a str, mut is_secret: impl FnMut(&str) -> bool) -
             from = find.as_ref().map_or(found.end(), |find| find.range.end);
             finds.extend(find);
         }
+    }
+    if text.contains("</") {
+        finds.extend(PATTERNS.elements.captures_iter(text).filter_map(|element| {
+            let (key, range) = (element.get(1)?.as_str(), element.get(2)?.range());
+            is_secret(key).then_some(Find { range, key, in_url: false })
+        }));
     }
     if text.len() >= 10 {
         finds.extend(PATTERNS.shapes.find_iter(text).filter_map(|found| shape(text, found.range())));
@@ -82,13 +90,15 @@ fn shape(text: &str, Range { start, end }: Range<usize>) -> Option<Find<'static>
         };
         return Some(Find { range: start + 3 + skipped..end - 1, key, in_url: true });
     }
-    if let Some((scheme @ ("Bearer" | "bearer" | "Basic"), token)) = found.split_once(' ') {
+    if let Some((scheme @ ("Bearer" | "bearer" | "Basic" | "Token"), token)) = found.split_once(' ') {
         let token = token.trim_end_matches('.');
         let announced = text[..start].trim_end().ends_with("uthorization:");
-        let random = token.contains(|c: char| c.is_ascii_digit()) && (scheme != "Basic" || token.len() >= 16);
+        let random =
+            token.contains(|c: char| c.is_ascii_digit()) && (scheme.ends_with("earer") || token.len() >= 16);
         let start = start + scheme.len() + 1;
         let find = Find { range: start..start + token.len(), key: "authorization", in_url: false };
-        return (announced || random || token.ends_with('=')).then_some(find);
+        // "Token 0x…" may be a currency's address.
+        return (announced || scheme != "Token" && (random || token.ends_with('='))).then_some(find);
     }
     if found.starts_with(|letter: char| letter.is_ascii_digit()) {
         let joined = text[..start].ends_with(['-', '.']) || text[end..].starts_with('-');

@@ -127,6 +127,13 @@ impl Redactor {
             let keys: Vec<_> = nearest_keys(path).collect();
             let mut key = self.secret_key(&keys, fields);
             match (keys.first().copied(), scalar) {
+                // `[...headers]` gives pairs.
+                (_, Scalar::String(name)) if position_in_pair(path) == Some(0) && is_secret_header(name) => {
+                    named = Some((path.len(), name.to_owned()));
+                }
+                _ if position_in_pair(path) == Some(1) && named.is_some() => {
+                    key = named.take().map(|(_, name)| name);
+                }
                 (Some("value" | "text"), _) => {
                     key =
                         named.take().filter(|(depth, _)| *depth == path.len()).map(|(_, name)| name).or(key);
@@ -302,6 +309,16 @@ fn nearest_keys<'p>(path: &'p [Segment]) -> impl Iterator<Item = &'p str> {
         Segment::Key(key) => Some(&**key),
         Segment::Index(_) => None,
     })
+}
+
+fn position_in_pair(path: &[Segment]) -> Option<usize> {
+    if let [.., Segment::Index(_), Segment::Index(position)] = path { Some(*position) } else { None }
+}
+
+/// A bare `password` at the start of a list is more likely the name of a field or a column.
+fn is_secret_header(name: &str) -> bool {
+    let is_header = name.contains('-') || listed("authorization cookie", &name.to_ascii_lowercase());
+    name.len() <= 80 && is_header && !name.contains(' ') && is_secret_name(name)
 }
 
 fn changed(text: Cow<str>) -> Option<String> {

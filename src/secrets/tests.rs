@@ -68,6 +68,11 @@ fn finds_secrets_in_plain_text() {
         ("/in?next=%2Fa%3Ftoken%3Dabc123%26b", "/in?next=%2Fa%3Ftoken%3D{{secret:TOKEN:url}}%26b"),
         ("/f?X-Amz-Signature=0123456789abcdef0", "/f?X-Amz-Signature={{secret:X_AMZ_SIGNATURE:url}}"),
         ("at f (http://a/b.js?api_key=k1:12:5)", "at f (http://a/b.js?api_key={{secret:API_KEY:url}}:12:5)"),
+        ("Authorization: Token abcdefgh", "Authorization: Token {{secret:AUTHORIZATION}}"),
+        (
+            "<user>ada</user><password>a b</password>",
+            "<user>ada</user><password>{{secret:PASSWORD}}</password>",
+        ),
         ("Sent Bearer abc123def456.", "Sent Bearer {{secret:AUTHORIZATION}}."),
         (&format!("Use {jwt} now"), "Use {{secret:JWT}} now"),
         (&format!("ghp_{}", "a1B2".repeat(9)), "{{secret:GITHUB_TOKEN}}"),
@@ -122,6 +127,13 @@ fn reads_containers_pairs_and_broken_json() {
         r#"{"a":"\ud800","b":"{\"token\":\"{{secret:TOKEN}}\"}","password":"{{secret:PASSWORD}}""#
     );
     assert!(deep.ends_with(r#"{"otp":"{{secret:OTP}}"}"#));
+}
+
+#[test]
+fn a_header_in_a_list_of_pairs_is_known_by_its_name() {
+    let pairs = r#"[["accept","a"],["x-api-key","k1"],["Cookie","c=d"],["password","email"]]"#;
+    let expected = pairs.replace("k1", "{{secret:X_API_KEY}}").replace("c=d", "{{secret:COOKIE}}");
+    assert_eq!(redacted([pairs]), [expected]);
 }
 
 #[test]
