@@ -129,11 +129,11 @@ test('the command line gives the same verdicts', async () => {
   assert.equal(locked.code, 2);
   assert.match(locked.stderr, /Set WEBMCP_SECRET_PASSWORD/);
 
-  const green = await cli(['replay', file, ...ALLOWED], { env });
+  const replay = (...more) => cli(['replay', file, ...ALLOWED, ...more], { env });
+  const [green, red] = await Promise.all([replay(), replay('--url', changed.origin, '--format', 'json')]);
   assert.equal(green.code, 0, green.stdout + green.stderr);
   assert.match(green.stdout, /step 6 takes \/booking_id from \/result\/booking_id of step 4[^]*✓ 7 update_contact Same[^]*7 passed/);
 
-  const red = await cli(['replay', file, ...ALLOWED, '--url', changed.origin, '--format', 'json'], { env });
   assert.equal(red.code, 1, red.stderr);
   const failed = JSON.parse(red.stdout).traces[0].steps.filter((step) => !step.passed);
   const { total } = JSON.parse(readFileSync(file, 'utf8')).calls[3].result;
