@@ -7,7 +7,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::Replay;
-use super::links::{self, Source, visit_leaves, word_ranges};
+use super::diff::in_every_item;
+use super::links::{self, Source, TELLING, visit_leaves, word_ranges};
 use crate::secrets::json::{self, Scalar};
 use crate::secrets::placeholder::{self, Spelling};
 
@@ -32,11 +33,11 @@ impl Swaps {
             return text.into();
         }
         if let Some(fresh) = self.0.get(text) {
-            let is_bare = text.len() < 4 || text.parse::<u64>().is_ok();
+            let is_bare = text.len() < TELLING || text.parse::<u64>().is_ok();
             let applies = !is_bare || key == "result" || links::is_id(&crate::secrets::words(key));
             return if applies { fresh.clone().into() } else { text.into() };
         }
-        let words = word_ranges(text).filter(|word| word.len() >= 4);
+        let words = word_ranges(text).filter(|word| word.len() >= TELLING);
         json::splice(
             text,
             words.filter_map(|word| Some((word.clone(), self.0.get(&text[word])?.clone()))).collect(),
@@ -102,6 +103,12 @@ impl Replay {
         }
         let words = leaves.values().flat_map(|text| word_ranges(text).map(|word| &text[word]));
         let present: HashSet<_> = leaves.values().map(String::as_str).chain(words).collect();
+        let is_present = |source: &Source| {
+            let place = in_every_item(&source.path);
+            let is_it =
+                |(path, text): (&String, &String)| *text == source.value && in_every_item(path) == place;
+            present.contains(&*source.value) && (source.value.len() >= TELLING || leaves.iter().any(is_it))
+        };
         let mut lines = Vec::new();
         for index in sources {
             let source = &self.sources[index];
@@ -109,7 +116,7 @@ impl Replay {
             let found = match &secret {
                 Some(secret) => self.fresh.secrets.get(secret.name).map(String::as_str),
                 // A list in another order still has the item that was chosen from it.
-                None if source.value.len() >= 4 && present.contains(&*source.value) => Some(&*source.value),
+                None if is_present(source) => Some(&*source.value),
                 None => counterpart(source, &leaves),
             };
             let Some(value) = found.map(str::to_owned) else { continue };
@@ -168,7 +175,8 @@ impl Replay {
     pub(super) fn url_to_open(&self, step: usize) -> Result<String, String> {
         let url = &self.steps.get(step).ok_or("The trace has no calls.")?.url;
         let swaps = self.swaps_for(step, url, |to| to == links::URL)?;
-        let url = placeholder::restore_text(url, &|name| self.secret_for(step, name));
+        let url = self.with_fresh_short_ids(step, url);
+        let url = placeholder::restore_text(&url, &|name| self.secret_for(step, name));
         let url = swaps.values().fold(url.into_owned(), |url, swaps| swaps.apply("", &url).into_owned());
         let url = self.moved_url(&url);
         // A trace can come from anyone, and must not run `javascript:` or open `chrome:`.
@@ -179,6 +187,15 @@ impl Replay {
             ));
         }
         Ok(url)
+    }
+
+    pub(super) fn with_fresh_short_ids<'t>(&self, step: usize, url: &'t str) -> Cow<'t, str> {
+        let edits = links::short_ids(url).filter_map(|(range, subject)| {
+            let mut links = self.steps[step].links.iter().filter(|link| link.on && link.to == links::URL);
+            let link = links.find(|link| link.subject == subject && link.value == url[range.clone()])?;
+            Some((range, placeholder::url_encoded(self.fresh.by_source.get(&link.source)?)))
+        });
+        json::splice(url, edits.collect())
     }
 
     fn secret_for(&self, step: usize, name: &str) -> Option<&str> {

@@ -19,7 +19,12 @@ pub(super) const URL: &str = "url";
 const ID_WORDS: [&str; 12] =
     ["code", "cursor", "guid", "handle", "id", "ids", "key", "number", "ref", "reference", "token", "uuid"];
 /// A shorter value says nothing by itself, so the names on both sides have to agree.
-const TELLING: usize = 4;
+pub(super) const TELLING: usize = 4;
+/// The words of a tool's name that do not say what a bare `id` is the id of.
+const VERBS: [&str; 14] = [
+    "add", "by", "create", "delete", "fetch", "find", "get", "id", "list", "new", "read", "remove", "set",
+    "update",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link {
@@ -32,6 +37,8 @@ pub struct Link {
     pub value: String,
     pub on: bool,
     pub(super) source: usize,
+    /// What a short value is the id of.
+    pub(super) subject: String,
 }
 
 /// A value in a result that some later step needs.
@@ -50,8 +57,8 @@ pub(super) struct Source {
 struct Use {
     to: String,
     value: String,
-    /// The words of its key.
-    key: Vec<String>,
+    /// What a short value may be the id of. A longer one has only the empty subject.
+    subjects: Vec<String>,
 }
 
 /// A string or number in a result.
@@ -67,7 +74,7 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
         .zip(&trace.calls)
         .map(|(step, call)| {
             let url = step.changes_page.then_some(&*step.url);
-            uses(call.input.as_ref().map_or("", |input| input.text()), url)
+            uses(call.input.as_ref().map_or("", |input| input.text()), url, &step.tool.name)
         })
         .collect();
     let wanted: HashSet<&str> = uses.iter().flatten().map(|used| &*used.value).collect();
@@ -80,11 +87,10 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
         }
         let mut linked_whole = None;
         for used in &uses[index] {
-            let subject = if used.value.len() < TELLING { subject(&used.key) } else { "" };
-            let identity = (used.value.clone(), subject.to_owned());
-            match offered.get(&identity) {
+            let identities = used.subjects.iter().map(|subject| (used.value.clone(), subject.clone()));
+            match identities.clone().find_map(|identity| offered.get_key_value(&identity)) {
                 Some(_) if linked_whole == Some(&used.to) => {}
-                Some(&source) => {
+                Some(((_, subject), &source)) => {
                     let Source { step: from_step, path, value, users, within } = &mut sources[source];
                     users.push(index);
                     linked_whole = (within.is_none()
@@ -99,10 +105,11 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
                         value: value.clone(),
                         on,
                         source,
+                        subject: subject.clone(),
                     });
                 }
                 // What a tool gives back after it was sent is an echo.
-                None => drop(sent.insert(identity)),
+                None => sent.extend(identities),
             }
         }
         step.links.dedup();
@@ -174,11 +181,11 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
     sources
 }
 
-fn uses(input: &str, url: Option<&str>) -> Vec<Use> {
+fn uses(input: &str, url: Option<&str>, tool: &str) -> Vec<Use> {
     let mut uses = Vec::new();
-    let mut add = |to: &dyn Fn() -> String, text: &str, key: Vec<String>| {
+    let mut add = |to: &dyn Fn() -> String, text: &str, key: Vec<String>, subjects: Vec<String>| {
         let secrets = placeholder::find(text).map(|found| placeholder::write(found.name, Spelling::Plain));
-        let names_one = is_id(&key) && (text.len() >= TELLING || !subject(&key).is_empty());
+        let names_one = is_id(&key) && (text.len() >= TELLING || !subjects.is_empty());
         let whole =
             is_generated(text) || names_one && !text.is_empty() && !text.contains(char::is_whitespace);
         let public =
@@ -188,28 +195,57 @@ fn uses(input: &str, url: Option<&str>) -> Vec<Use> {
             .filter(|word| word.len() < text.len() && is_generated(word));
         let values =
             (whole && public.len() == text.len()).then_some(text).into_iter().chain(words).map(str::to_owned);
-        uses.extend(values.chain(secrets).map(|value| Use { to: to(), value, key: key.clone() }));
+        uses.extend(values.chain(secrets).map(|value| {
+            let subjects = if value.len() < TELLING { subjects.clone() } else { vec![String::new()] };
+            Use { to: to(), value, subjects }
+        }));
     };
     json::rewrite(input, |path, scalar| {
-        let key = path.iter().rev().find_map(|segment| match segment {
+        let text = match scalar {
+            Scalar::String(text) => text,
+            Scalar::Bare(text) if text.parse::<u64>().is_ok() => text,
+            _ => return None,
+        };
+        let mut keys = path.iter().rev().filter_map(|segment| match segment {
             Segment::Key(key) => Some(crate::secrets::words(key)),
             Segment::Index(_) => None,
         });
-        match scalar {
-            Scalar::String(text) => add(&|| json::pointer(path), text, key.unwrap_or_default()),
-            Scalar::Bare(text) if text.parse::<u64>().is_ok() => {
-                add(&|| json::pointer(path), text, key.unwrap_or_default())
-            }
-            _ => {}
-        }
+        let key = keys.next().unwrap_or_default();
+        let owner = if key == ["id"] || key == ["ids"] {
+            keys.next().unwrap_or_else(|| crate::secrets::words(tool))
+        } else {
+            vec![subject(&key).to_owned()]
+        };
+        let nouns = owner.iter().filter(|word| !word.is_empty() && !VERBS.contains(&word.as_str()));
+        add(
+            &|| json::pointer(path),
+            text,
+            key,
+            nouns.map(|noun| noun.trim_end_matches('s').to_owned()).collect(),
+        );
         None
     });
     // Every part of a path or query may be an id, and a host is none.
     let parts = url.into_iter().flat_map(|url| url.split(['/', '?', '&', '=', '#']).skip(3));
     for part in parts.filter(|part| part.contains(|letter: char| letter.is_ascii_digit() || letter == '{')) {
-        add(&|| URL.to_owned(), part, vec!["id".to_owned()]);
+        add(&|| URL.to_owned(), part, vec!["id".to_owned()], Vec::new());
+    }
+    let url = url.unwrap_or_default();
+    for (range, subject) in short_ids(url) {
+        add(&|| URL.to_owned(), &url[range], vec!["id".to_owned()], vec![subject]);
     }
     uses
+}
+
+/// The short numbers after a URL's host, each with what it is the id of: `todo` for `/todos/7` or `?todoId=7`.
+pub(super) fn short_ids(url: &str) -> impl Iterator<Item = (Range<usize>, String)> {
+    let path = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at);
+    let words = word_ranges(url).zip(word_ranges(url).skip(1)).filter(move |(before, _)| before.start > path);
+    words.filter_map(|(before, word)| {
+        url[word.clone()].parse::<u16>().ok().filter(|_| word.len() < TELLING)?;
+        let noun = crate::secrets::words(&url[before]).into_iter().rfind(|word| word != "id")?;
+        Some((word, noun.trim_end_matches('s').to_owned()))
+    })
 }
 
 pub(super) fn is_id(key: &[String]) -> bool {

@@ -52,7 +52,7 @@ impl Replay {
         now: Millis,
         outbox: &mut Outbox,
     ) -> Option<Wait> {
-        let url = &self.steps[step].url;
+        let url = &self.with_fresh_short_ids(step, &self.steps[step].url).into_owned();
         let arrived = recording.top().is_some_and(|top| {
             let (document, old_url) = self.progress.last_place.as_ref().map(|(id, url)| (*id, url)).unzip();
             let moved = document != Some(top.id) || !arrival.new_document && old_url != Some(&top.url);

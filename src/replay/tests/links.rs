@@ -1,0 +1,116 @@
+//! Which fresh values are carried forward, and where to.
+
+use super::*;
+
+#[test]
+fn only_distinctive_values_are_carried() {
+    let sent = |before: Value, after: Value, input: Value| {
+        let replay =
+            planned(&recorded(&[("new_cart", json!({"q": "typed1"}), before), ("b", input, json!(1))]));
+        let mut site = Site::new(&["new_cart", "b"], move |name, _| {
+            Ok(if name == "b" { json!(1) } else { after.clone() })
+        });
+        let replay = site.replay(replay);
+        format!("{} {}", verdicts(&replay)[0], site.log.get(2).unwrap_or(&verdicts(&replay)[1]))
+    };
+    assert_eq!(
+        sent(json!("Made cart k9x2mq."), json!("Made cart p0a1zz."), json!({"c": "k9x2mq"})),
+        r#"Same b {"c":"p0a1zz"}"#
+    );
+    assert_eq!(
+        sent(json!({"id": 1}), json!({"id": 2}), json!({"cartId": 1, "n": 1, "userId": 1})),
+        r#"Same b {"cartId":2,"n":1,"userId":1}"#
+    );
+    assert_eq!(
+        sent(json!({"id": "a/b1c2=="}), json!({"id": "x/y3z4=="}), json!({"c": ["a/b1c2=="]})),
+        r#"Same b {"c":["x/y3z4=="]}"#
+    );
+    assert_eq!(
+        sent(json!({"total": 1999}), json!({"total": 2999}), json!({"pay": 1999})),
+        r#"Different /result/total b {"pay":1999}"#
+    );
+    assert_eq!(
+        sent(json!(["2027-01-02"]), json!(["2027-01-03"]), json!({"d": "2027-01-02"})),
+        r#"Different /result/0 b {"d":"2027-01-02"}"#
+    );
+    assert_eq!(
+        sent(json!(["typed1"]), json!(["other1"]), json!({"q": "typed1"})),
+        r#"Different /result/0 b {"q":"typed1"}"#
+    );
+    let reordered = sent(json!(["fare01", "fare02"]), json!(["fare02", "fare01"]), json!({"f": "fare01"}));
+    assert_eq!(reordered, r#"Different /result/0 /result/1 b {"f":"fare01"}"#);
+    assert_eq!(
+        sent(json!({"id": "k9x2mq"}), json!({"id": "undefined"}), json!({"c": "k9x2mq"})),
+        "Different /result/id Not run"
+    );
+}
+
+#[test]
+fn a_token_from_a_result_is_carried_and_never_shown() {
+    let tab = recorded(&[
+        ("a", json!({}), json!({"token": "first-token"})),
+        ("b", json!({"as": "Bearer first-token"}), json!("ok")),
+    ]);
+    let replay = planned(&tab);
+    assert!(replay.needed_secrets().is_empty());
+    let mut site = Site::new(&["a", "b"], |name, input| {
+        Ok(if name == "a" {
+            json!({"token": "fresh-token"})
+        } else {
+            json!({"got": input["as"], "cvv": 321})
+        })
+    });
+    let mut replay = site.replay(replay);
+    assert_eq!(site.log[2], r#"b {"as":"Bearer fresh-token"}"#);
+    let live = replay.reports()[1].differences[0].live.as_deref();
+    assert_eq!(live, Some(r#"{"got":"Bearer {{secret:TOKEN}}","cvv":"{{secret:CVV:number}}"}"#));
+    replay.accept([1]);
+    assert!(!replay.trace().to_json().unwrap().contains("fresh-token"));
+}
+
+#[test]
+fn accepting_leaves_alone_an_id_that_only_equals_a_fresh_one() {
+    let cart = |id: u8, total: u8| json!({"id": id, "items": [{"id": 2}], "total": total});
+    let tab = recorded(&[("new_cart", json!({}), cart(1, 5)), ("b", json!({"cartId": 1}), json!("ok"))]);
+    let site = |id| {
+        Site::new(&["new_cart", "b"], move |name, _| Ok(if name == "b" { json!("ok") } else { cart(id, 6) }))
+    };
+    let mut replay = site(2).replay(planned(&tab));
+    replay.accept([0]);
+    assert_eq!(replay.trace().calls[0].result.as_ref().unwrap().text(), cart(1, 6).to_string());
+    assert_eq!(verdicts(&site(3).replay(reread(replay.trace()))), ["Same"; 2]);
+}
+
+#[test]
+fn a_short_id_is_carried_to_the_tools_and_pages_of_its_own_kind() {
+    let mut tab = recorded(&[
+        ("create_todo", json!({}), json!({"id": 7})),
+        ("delete_todo", json!({"id": 7}), json!(1)),
+        ("create_user", json!({"id": 7, "todo": {"id": "7"}}), json!(1)),
+    ]);
+    tab.now += 5000.0;
+    tab.navigate("https://shop.example/users/7/todos/7?page=7");
+    tab.register(tool("a"));
+    tab.call("a", json!({}), Ok(json!(1)));
+    let mut site = Site::new(&["create_todo", "delete_todo", "create_user", "a"], |name, _| {
+        Ok(if name == "create_todo" { json!({"id": 8}) } else { json!(1) })
+    });
+    assert_eq!(verdicts(&site.replay(planned(&tab))), ["Same"; 4]);
+    let sent = [
+        r#"delete_todo {"id":8}"#,
+        r#"create_user {"id":7,"todo":{"id":"8"}}"#,
+        "https://shop.example/users/7/todos/8?page=7",
+    ];
+    assert_eq!(site.log[2..5], sent);
+}
+
+#[test]
+fn a_list_in_another_order_does_not_send_a_step_to_another_record() {
+    let tab = recorded(&[
+        ("list_todos", json!({}), json!([{"id": 1}, {"id": 2}])),
+        ("delete_todo", json!({"todoId": 1}), json!(1)),
+    ]);
+    let mut site = Site::new(&["list_todos", "delete_todo"], |_, _| Ok(json!([{"id": 2}, {"id": 1}])));
+    site.replay(planned(&tab));
+    assert_eq!(site.log[2], r#"delete_todo {"todoId":1}"#);
+}
