@@ -7,6 +7,7 @@ use webmcp_inspector::text::count;
 use yew::prelude::*;
 
 use super::Props;
+use super::pace::use_progress;
 use crate::signal::use_signal;
 use crate::store::store;
 use crate::views::transfer::desk::desk;
@@ -16,7 +17,7 @@ use crate::widgets::{Confirm, clipped};
 #[component]
 pub(super) fn Controls(Props { open }: &Props) -> Html {
     let driver = open.driver();
-    use_signal(driver.changed());
+    use_progress(&driver);
     use_signal(&desk().changed);
     let replay = driver.machine();
     let status = replay.status();

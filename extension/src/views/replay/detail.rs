@@ -8,6 +8,7 @@ use webmcp_inspector::trace::Rule;
 use yew::prelude::*;
 
 use super::edit;
+use super::pace::use_progress;
 use super::plan::link_switch;
 use super::steps::{marks, verdict};
 use crate::signal::use_signal;
@@ -26,7 +27,7 @@ pub struct Props {
 #[component]
 pub fn StepDetail(Props { open, step: index }: &Props) -> Html {
     let (driver, index) = (open.driver(), *index);
-    use_signal(driver.changed());
+    use_progress(&driver);
     use_signal(&desk().changed);
     let replay = driver.machine();
     // Earlier steps can bring fresh values, up to the moment that this one runs.

@@ -2,6 +2,7 @@
 
 mod controls;
 mod detail;
+mod pace;
 mod plan;
 mod steps;
 
@@ -11,6 +12,7 @@ use webmcp_inspector::replay::{Replay, Start, Status};
 use webmcp_inspector::text::count;
 use yew::prelude::*;
 
+use self::pace::use_progress;
 use self::{controls::Controls, detail::StepDetail, plan::Plan, steps::Steps};
 use super::transfer::desk::{Open, desk};
 use super::transfer::kept::{self, KeptTraces};
@@ -83,7 +85,7 @@ fn Choose() -> Html {
             <p>{"A replay makes recorded calls again and compares each result. You see its plan before anything runs."}</p>
             <span class="starters">
                 <button type="button" class="primary" data-testid="plan-log" disabled={calls == 0} onclick={|_| plan_shown_calls(false)}>
-                    {format!("Plan the log's {}", count(calls, "call"))}
+                    {if calls > 0 { format!("Plan the log ({})", count(calls, "call")) } else { "Plan the log".to_owned() }}
                 </button>
                 <ImportButton label="Open a file" testid="open-trace" />
             </span>
@@ -95,7 +97,7 @@ fn Choose() -> Html {
 #[component]
 fn Workbench(Props { open }: &Props) -> Html {
     let driver = open.driver();
-    use_signal(driver.changed());
+    use_progress(&driver);
     // `None` is the plan.
     let chosen = use_state_eq(|| None::<usize>);
     let status = driver.machine().status().clone();

@@ -138,7 +138,7 @@ fn permissions(open: &Rc<Open>, replay: &Replay) -> Html {
     let writing = steps.iter().filter(|step| !step.tool.is_read_only()).count();
     let (allowed, submits) =
         (replay.options.consent == Consent::Planned, replay.options.forms == Forms::Submit);
-    let allow = html! { {format!("Run the {} without asking", count(consequential, "consequential step"))} };
+    let allow = html! { {format!("Run {} without asking", count(consequential, "consequential step"))} };
     html! {
         <>
             <h3>{"Effects"}<span class="muted">{format!("{writing} of {} not marked read-only", count(steps.len(), "step"))}</span></h3>

@@ -6,7 +6,7 @@ use webmcp_inspector::replay::{Replay, Status, Step, Verdict};
 use webmcp_inspector::text::short_url;
 use yew::prelude::*;
 
-use crate::signal::use_signal;
+use super::pace::use_progress;
 use crate::store::store;
 use crate::views::transfer::desk::Open;
 use crate::widgets::{RowTops, VirtualList, clipped};
@@ -24,7 +24,7 @@ pub struct Props {
 #[component]
 pub fn Steps(props: &Props) -> Html {
     let driver = props.open.driver();
-    use_signal(driver.changed());
+    use_progress(&driver);
 
     // A step that runs on another page than the one before has that page's name above it.
     let tops = use_memo((), |()| {
