@@ -45,8 +45,9 @@ test("an outside agent's journey is exported without its password", () =>
     await call('sign_in', { member: '4711', password: PASSWORD });
     await panel.fill('tool-filter', '');
     await page.goto(`${site.origin}/playground/`);
+    // A listing can catch the search form half parsed. One that has the next form has all of it.
+    for (const name of ['show_trip', 'get_balance']) await panel.shows(`[data-name="${name}"]`, name);
     const { fares } = await call('search_flights', { origin: 'LIS', destination: 'TOS', date: '2030-06-21' });
-    await panel.shows('[data-name="get_balance"]', 'get_balance');
     const wallet = page.frames().find((frame) => frame.url().endsWith('wallet.html'));
     await wallet.evaluate(async () => document.modelContext.executeTool((await document.modelContext.getTools())[0], {}));
     const { booking_id } = await call('book_flight', { fare_id: fares[0].fare_id, passengers: [{ name: 'Ada' }] });
@@ -65,7 +66,7 @@ test("an outside agent's journey is exported without its password", () =>
     await panel.shows('notice', /Exported 7 calls .* Removed 1 secret: PASSWORD/);
     assert.doesNotMatch(text, /Tr0ub4dor/);
     const trace = JSON.parse(text);
-    assert.deepEqual(trace.calls.map((each) => each.tool), STEPS);
+    assert.deepEqual(trace.calls.map((each) => trace.tools[each.tool].name), STEPS);
     assert.deepEqual(trace.secrets[0], { name: 'PASSWORD', pointer: '/calls/0/input/password' });
     writeFileSync(file, text);
   }));
