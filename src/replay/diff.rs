@@ -62,7 +62,7 @@ impl Diff<'_> {
 
     /// False if the two differ as wholes. Containers note their members' differences instead.
     fn compare_present(&mut self, path: &str, recorded: &Value, live: &Value) -> bool {
-        let key = || path.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default();
+        let key = || nearest_key(path);
         match (recorded, live) {
             (Value::Object(recorded), Value::Object(live)) => {
                 let mut renamed = std::collections::HashSet::new();
@@ -136,4 +136,9 @@ pub(super) fn in_every_item(path: &str) -> String {
     let segments =
         path.split('/').map(|segment| if segment.parse::<usize>().is_ok() { "*" } else { segment });
     segments.collect::<Vec<_>>().join("/")
+}
+
+/// The last segment of `path` that is not an array position.
+pub(super) fn nearest_key(path: &str) -> &str {
+    path.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default()
 }

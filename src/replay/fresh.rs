@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::Replay;
-use super::diff::in_every_item;
+use super::diff::{in_every_item, nearest_key};
 use super::links::{self, Source, TELLING, visit_leaves, word_ranges};
 use crate::secrets::json::{self, Scalar};
 use crate::secrets::placeholder::{self, Spelling};
@@ -48,18 +48,36 @@ impl Swaps {
         Self(self.0.iter().map(|(recorded, fresh)| (fresh.clone(), recorded.clone())).collect())
     }
 
-    /// Swaps the strings and numbers of JSON text that `key_of` gives a key for.
-    pub fn apply_json<'t>(
-        &self,
-        text: &'t str,
-        key_of: impl Fn(&[json::Segment]) -> Option<String>,
-    ) -> Cow<'t, str> {
+    /// Swaps the value at one place of an input.
+    fn apply_to_input<'t>(&self, text: &'t str, place: &str) -> Cow<'t, str> {
         json::rewrite(text, |path, scalar| {
-            let (Scalar::Key(value) | Scalar::String(value) | Scalar::Bare(value)) = scalar;
-            let Cow::Owned(fresh) = self.apply(&key_of(path)?, value) else { return None };
-            let is_number = matches!(scalar, Scalar::Bare(_)) && fresh.parse::<serde_json::Number>().is_ok();
-            Some(if is_number { fresh } else { json::quote(&fresh) })
+            self.replacement("id", scalar).filter(|_| json::pointer(path) == place)
         })
+    }
+
+    /// Swaps all through the JSON text at `path` of a result, and through JSON in its strings, but for the `kept` paths.
+    pub fn apply_to_result<'t>(&self, text: &'t str, path: &str, kept: &HashSet<String>) -> Cow<'t, str> {
+        json::rewrite(text, |within, scalar| {
+            let path = [path, &json::pointer(within)].concat();
+            match scalar {
+                Scalar::String(inner) if links::inner_json(inner).is_some() => {
+                    let Cow::Owned(swapped) = self.apply_to_result(inner, &path, kept) else { return None };
+                    Some(json::quote(&swapped))
+                }
+                Scalar::String(_) | Scalar::Bare(_) if kept.contains(&path) => None,
+                _ => self.replacement(
+                    Some(nearest_key(&path)).filter(|key| !key.is_empty()).unwrap_or("result"),
+                    scalar,
+                ),
+            }
+        })
+    }
+
+    fn replacement(&self, key: &str, scalar: Scalar) -> Option<String> {
+        let (Scalar::Key(value) | Scalar::String(value) | Scalar::Bare(value)) = scalar;
+        let Cow::Owned(fresh) = self.apply(key, value) else { return None };
+        let is_number = matches!(scalar, Scalar::Bare(_)) && fresh.parse::<serde_json::Number>().is_ok();
+        Some(if is_number { fresh } else { json::quote(&fresh) })
     }
 }
 
@@ -164,11 +182,9 @@ impl Replay {
         let swaps = self.swaps_for(step, input, |to| to != links::URL)?;
         // Secrets go in first, so that nothing the page has said is ever taken for a placeholder.
         let input = placeholder::restore_json(input, secrets);
-        Ok(swaps.iter().fold(input.into_owned(), |input, (to, swaps)| {
-            swaps
-                .apply_json(&input, |path| (json::pointer(path) == *to).then(|| "id".to_owned()))
-                .into_owned()
-        }))
+        Ok(swaps
+            .iter()
+            .fold(input.into_owned(), |input, (to, swaps)| swaps.apply_to_input(&input, to).into_owned()))
     }
 
     /// The URL to open for a step.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Replay;
-use super::diff::{Change, Diff, in_every_item};
+use super::diff::{Change, Diff, in_every_item, nearest_key};
 use crate::payload::Payload;
 use crate::recording::{CallId, DocumentId, Received};
 use crate::secrets::{json, placeholder};
@@ -333,7 +333,7 @@ impl Replay {
     fn without_secrets(&mut self, step: usize, change: Change) -> Difference {
         let fields = &self.steps[step].fields;
         // Its key may be all that marks a value as secret.
-        let key = change.path.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default();
+        let key = nearest_key(&change.path);
         let opening = format!("{{{}:", json::quote(key));
         let mut shown = |value: Option<Value>| {
             let member = self.redactor.json(&format!("{opening}{}", value?), fields).into_owned();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Replay;
 use super::fresh::Swaps;
-use crate::secrets::json::{self, Scalar, Segment};
+use super::links::visit_leaves;
 use crate::trace::format::{self, Call, Received};
 use crate::trace::{Body, Check, Rule};
 
@@ -64,25 +64,15 @@ impl Replay {
             Some((recorded, live)) => text.replace(live, recorded),
             None => text.to_owned(),
         };
-        let key_of = |path: &[Segment]| {
-            let mut keys = path
-                .iter()
-                .rev()
-                .filter_map(|segment| if let Segment::Key(key) = segment { Some(&**key) } else { None });
-            Some(keys.next().unwrap_or("result").to_owned())
+        let swap_json = |body: &mut Body, kept: &HashSet<String>| {
+            body.0.text = at_home(&swaps.apply_to_result(body.text(), "", kept)).into();
         };
-        let swap_json =
-            |body: &mut Body| body.0.text = at_home(&swaps.apply_json(body.text(), key_of)).into();
         let text = |text: &mut String| *text = at_home(&swaps.apply("", text));
         if let Some(result) = &mut call.result {
             // With a fresh cart id of 2, an item that always had the id 2 keeps it.
-            let recorded = self.trace.calls[step].result.as_ref().map_or("", Body::text);
-            let unchanged: HashSet<_> =
-                (&leaves(recorded) & &leaves(result.text())).into_iter().map(|leaf| leaf.0).collect();
-            let swapped = swaps.apply_json(result.text(), |path| {
-                key_of(path).filter(|_| !unchanged.contains(&json::pointer(path)))
-            });
-            result.0.text = at_home(&swapped).into();
+            let recorded = self.trace.calls[step].result.as_ref().map(leaves).unwrap_or_default();
+            let unchanged = leaves(result).intersection(&recorded).map(|(path, _)| path.clone()).collect();
+            swap_json(result, &unchanged);
         }
         if let Some(Received::Text(body)) = &mut call.received {
             body.0.text = at_home(&swaps.apply("result", body.text())).into();
@@ -92,7 +82,7 @@ impl Replay {
         }
         if let Some(destination) = &mut call.destination {
             text(&mut destination.url);
-            destination.linked_data.iter_mut().for_each(swap_json);
+            destination.linked_data.iter_mut().for_each(|block| swap_json(block, &HashSet::new()));
         }
     }
 
@@ -107,14 +97,11 @@ impl Replay {
     }
 }
 
-/// Each value of JSON text, after its pointer.
-fn leaves(text: &str) -> HashSet<(String, String)> {
+/// Each string and number, after its path.
+fn leaves(body: &Body) -> HashSet<(String, String)> {
     let mut leaves = HashSet::new();
-    json::rewrite(text, |path, scalar| {
-        if let Scalar::String(value) | Scalar::Bare(value) = scalar {
-            leaves.insert((json::pointer(path), value.to_owned()));
-        }
-        None
+    visit_leaves(&body.0.parse().unwrap_or_default(), &mut |leaf| {
+        leaves.insert((leaf.path.to_owned(), leaf.text.to_owned()));
     });
     leaves
 }

@@ -69,16 +69,27 @@ fn a_token_from_a_result_is_carried_and_never_shown() {
 }
 
 #[test]
-fn accepting_leaves_alone_an_id_that_only_equals_a_fresh_one() {
-    let cart = |id: u8, total: u8| json!({"id": id, "items": [{"id": 2}], "total": total});
-    let tab = recorded(&[("new_cart", json!({}), cart(1, 5)), ("b", json!({"cartId": 1}), json!("ok"))]);
-    let site = |id| {
-        Site::new(&["new_cart", "b"], move |name, _| Ok(if name == "b" { json!("ok") } else { cart(id, 6) }))
-    };
-    let mut replay = site(2).replay(planned(&tab));
-    replay.accept([0]);
-    assert_eq!(replay.trace().calls[0].result.as_ref().unwrap().text(), cart(1, 6).to_string());
-    assert_eq!(verdicts(&site(3).replay(reread(replay.trace()))), ["Same"; 2]);
+fn accepting_puts_back_the_linked_id_and_no_other() {
+    let plain = |id: u8, total: u8| json!({"id": id, "items": [{"id": 2}], "total": total});
+    for as_text in [false, true] {
+        let cart = move |id, total| {
+            if as_text {
+                json!({"content": [{"text": plain(id, total).to_string()}]})
+            } else {
+                plain(id, total)
+            }
+        };
+        let tab = recorded(&[("new_cart", json!({}), cart(1, 5)), ("b", json!({"cartId": 1}), json!("ok"))]);
+        let site = |id| {
+            Site::new(&["new_cart", "b"], move |name, _| {
+                Ok(if name == "b" { json!("ok") } else { cart(id, 6) })
+            })
+        };
+        let mut replay = site(2).replay(planned(&tab));
+        replay.accept([0]);
+        assert_eq!(replay.trace().calls[0].result.as_ref().unwrap().text(), cart(1, 6).to_string());
+        assert_eq!(verdicts(&site(3).replay(reread(replay.trace()))), ["Same"; 2]);
+    }
 }
 
 #[test]
