@@ -96,7 +96,7 @@ impl Diff<'_> {
             }
             (Value::String(recorded), Value::String(live)) if recorded == live => true,
             (Value::String(recorded), Value::String(live)) => {
-                match inner_json(recorded).zip(inner_json(live)) {
+                match inner_json(path, recorded).zip(inner_json(path, live)) {
                     Some((recorded, live)) => self.compare_present(path, &recorded, &live),
                     None => {
                         let expected = (self.expected)(key(), recorded);

@@ -60,7 +60,7 @@ impl Swaps {
         json::rewrite(text, |within, scalar| {
             let path = [path, &json::pointer(within)].concat();
             match scalar {
-                Scalar::String(inner) if links::inner_json(inner).is_some() => {
+                Scalar::String(inner) if links::inner_json(&path, inner).is_some() => {
                     let Cow::Owned(swapped) = self.apply_to_result(inner, &path, kept) else { return None };
                     Some(json::quote(&swapped))
                 }

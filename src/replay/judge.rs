@@ -355,8 +355,10 @@ fn check_expectation(diff: &mut Diff, matcher: Option<&Body>, seen: &Value) {
     };
     let Some(result) = seen.get("result") else { return diff.note("/result", Some(&matcher), None) };
     // webmcp-evals gets text from the browser, and cannot tell JSON in a string from JSON.
-    let inner =
-        result.as_str().and_then(super::links::inner_json).filter(|_| !evals::matches(&matcher, result));
+    let inner = result
+        .as_str()
+        .and_then(|text| super::links::inner_json("", text))
+        .filter(|_| !evals::matches(&matcher, result));
     for mismatch in evals::mismatches(&matcher, inner.as_ref().unwrap_or(result)) {
         let path = format!("/result{}", mismatch.pointer);
         if evals::is_matcher(mismatch.expected) && diff.rule(&path).is_none()

@@ -285,8 +285,11 @@ pub(super) fn word_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// A string that holds a JSON object or array, which is how many tools answer.
-pub(super) fn inner_json(text: &str) -> Option<Value> {
-    text.trim_start().starts_with(['{', '[']).then(|| serde_json::from_str(text).ok())?
+pub(super) fn inner_json(path: &str, text: &str) -> Option<Value> {
+    // The parser limits the depth of one layer, and layers within layers would still use up the stack.
+    const MAX_DEPTH: usize = 64;
+    (text.trim_start().starts_with(['{', '[']) && path.matches('/').count() < MAX_DEPTH)
+        .then(|| serde_json::from_str(text).ok())?
 }
 
 pub(super) fn visit_leaves(value: &Value, visit: &mut dyn FnMut(Leaf)) {
@@ -298,7 +301,7 @@ pub(super) fn visit_leaves(value: &Value, visit: &mut dyn FnMut(Leaf)) {
             Value::Array(items) => {
                 items.iter().enumerate().for_each(|(at, item)| walk(&format!("{path}/{at}"), item, visit))
             }
-            Value::String(text) => match inner_json(text) {
+            Value::String(text) => match inner_json(path, text) {
                 Some(inner) => walk(path, &inner, visit),
                 None => visit(Leaf { path, text }),
             },

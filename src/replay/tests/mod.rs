@@ -370,3 +370,16 @@ fn evals_replay_with_their_matchers_on_a_fresh_page_each() {
     assert_eq!(verdicts(&replay), ["Same", "Different /result/n /result/more", "Not run"]);
     assert_eq!(site.log, [SHOP, r#"a {"q":"rome"}"#, SHOP, "a {}", SHOP]);
 }
+
+#[test]
+fn layers_of_json_in_strings_do_not_use_up_the_stack() {
+    let layered = |core: &str| {
+        json!((0..100).fold(core.to_owned(), |inner, _| {
+            let escaped = inner.replace('\\', "\\u005c").replace('"', "\\u0022");
+            format!("{}\"{escaped}\"{}", "[".repeat(100), "]".repeat(100))
+        }))
+    };
+    let (tab, live) = (recorded(&[("a", json!({"id": "k9x2mq"}), layered("a"))]), layered("b"));
+    let replay = Site::new(&["a"], move |_, _| Ok(live.clone())).replay(planned(&tab));
+    assert_eq!(replay.reports()[0].verdict, Verdict::Different);
+}
