@@ -46,5 +46,7 @@ pub(super) fn candidates(catalog: &Catalog, shape: &Shape, whole: bool, context:
     let numbers: Vec<f64> =
         steps.map(|count| tidy(start + count * step)).chain([usual]).filter(is_allowed).collect();
     let skipped = context.nth.min(numbers.len().saturating_sub(1));
-    numbers.into_iter().skip(skipped).take(6).map(number::value).collect()
+    // Only a fraction tells a `oneOf`'s number from its integer.
+    let fraction = Some(usual + 0.5).filter(is_allowed);
+    numbers.into_iter().skip(skipped).take(6).chain(fraction).map(number::value).collect()
 }

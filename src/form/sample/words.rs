@@ -60,10 +60,14 @@ pub(super) fn candidates(catalog: &Catalog, shape: &Shape, context: Context) -> 
         text.chars().chain(std::iter::repeat('x')).take(text.chars().count().max(least).min(most)).collect()
     };
 
-    let formatted = by_format(text("format").unwrap_or_default(), shape.about.text_kind, context);
+    let format = text("format").or(text("contentEncoding")).unwrap_or_default();
+    let formatted = by_format(format, shape.about.text_kind, context);
+    let spliced = formatted.as_ref().zip(text("pattern")).and_then(|(usual, written)| splice(usual, written));
     let described = described_example(&shape.about.description).filter(|_| context.nth == 0);
     let named = by_name(&BY_NAME, context.name).unwrap_or("example");
-    let named = if context.nth == 0 { named.into() } else { format!("{named}{}", context.nth + 1) };
+    // The number is what tells items apart, so it is the word that gives way to a length limit.
+    let serial = if context.nth == 0 { String::new() } else { (context.nth + 1).to_string() };
+    let named = named.chars().take(most.saturating_sub(serial.len())).collect::<String>() + &serial;
     let guesses = formatted.into_iter().chain(described.map(String::from)).chain([fitted(&named)]);
 
     let written = text("pattern").or(text("format").filter(|format| format.starts_with('^')));
@@ -77,10 +81,22 @@ pub(super) fn candidates(catalog: &Catalog, shape: &Shape, context: Context) -> 
         } else {
             guesses.chain(generated).collect()
         };
+    all.extend(spliced);
     all.extend(joined_matches(catalog, shape, least));
     all.extend([fitted(PASSWORD), fitted("Example1"), fitted("a")]);
     all.dedup();
     all
+}
+
+/// For a format whose pattern fixes only its start or end: `^2024-` on a date, or `@corp\.com$` on an email.
+fn splice(usual: &str, written: &str) -> Option<String> {
+    let part = pattern::matching(written, 0, 0)?;
+    Some(if written.starts_with('^') {
+        part.clone() + usual.get(part.len()..)?
+    } else {
+        let joint = part.chars().next().filter(char::is_ascii_punctuation).and_then(|mark| usual.rfind(mark));
+        usual[..joint.unwrap_or(usual.len())].to_owned() + &part
+    })
 }
 
 /// For a string with several patterns, as "starts with", "includes" and "ends with" give: a match of each.

@@ -15,12 +15,13 @@ fn samples_are_plausible() {
             "start": { "type": "string", "format": "date" },
             "end": { "type": "string", "format": "date" },
             "cursor": { "type": "string" },
+            "blob": { "type": "string", "contentEncoding": "base64" },
             "note": { "anyOf": [{ "type": "string" }, { "type": "null" }], "default": null }
         }
     });
     let expected = json!({
         "contactEmail": "ada@example.com", "airport": "LHR", "cabin": "economy", "seats": 4,
-        "start": "2030-06-15", "end": "2030-06-22", "note": "Example text"
+        "start": "2030-06-15", "end": "2030-06-22", "blob": "ZXhhbXBsZQ==", "note": "Example text"
     });
     assert_eq!(sample(&schema), Some(expected));
 }
@@ -40,6 +41,10 @@ fn samples_meet_hard_constraints() {
         json!({ "type": "integer", "maximum": -10, "multipleOf": 7 }),
         json!({ "items": { "type": "integer" }, "minItems": 5, "uniqueItems": true }),
         json!({ "items": { "pattern": "^[a-c]$" }, "minItems": 3, "uniqueItems": true }),
+        json!({ "items": { "type": "string", "maxLength": 2 }, "minItems": 9, "uniqueItems": true }),
+        json!({ "format": "email", "pattern": "@corp\\.com$" }),
+        json!({ "format": "date", "pattern": "^2024-" }),
+        json!({ "oneOf": [{ "type": "integer" }, { "type": "number" }] }),
         json!({ "type": "array", "contains": { "const": 7 } }),
         json!({ "enum": [1, 2], "not": { "const": 1 } }),
         json!({ "properties": { "a": text, "b": text }, "oneOf": [{ "required": ["a"] }, { "required": ["b"] }] }),
