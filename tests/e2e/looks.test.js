@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { button, field, holds, object, toolsPage } from './form-support.js';
+import { button, field, holds, object } from './form-support.js';
 import { eventually, ROOT, settles, suite } from './support/index.js';
 import { tour } from './support/tour.js';
 
@@ -11,7 +11,7 @@ const SMALL = [
   [1280, 300],
   [450, 800],
 ];
-const MAIN_BUTTONS = ['run', 'confirm', 'decline', 'replay-run', 'run-probes', 'scan', 'agent-send', 'export', 'tab-agent'];
+const MAIN_BUTTONS = ['run', 'confirm', 'decline', 'replay-run', 'run-probes', 'scan', 'agent-send', 'export', 'tab-agent', 'tab-schema'];
 
 /** Those of the main buttons that are drawn, but cut off or covered. */
 async function outOfSight(panel) {
@@ -138,25 +138,44 @@ describe('the panel in use', () => {
     await panel.frame.evaluate(() => localStorage.clear());
   });
 
-  test('Copy puts the result on the clipboard', async (t) => {
+  test('around one form', async (t) => {
     const { panel } = await lab.inspect(t, echo());
-    await panel.run('echo', { text: 'é "x"' });
-    await panel.click('copy');
-    await panel.fill('tool-filter', '');
-    await panel.host.keyboard.down('v', { commands: ['Paste'] });
-    await holds(panel, 'tool-filter', '{"text":"é \\"x\\""}');
-  });
+    await panel.choose('echo');
 
-  test('Undo brings back what was typed, after any number of replacements', async (t) => {
-    const { panel } = await lab.inspectUrl(t, toolsPage(lab.site, { undone: object({ text: { type: 'string' } }) }));
-    await panel.choose('undone');
-    await panel.fill(field('/text'), 'typed');
-    for (const id of ['fill-sample', 'fill-sample', 'clear-input', 'clear-input', 'undo']) await panel.click(id);
-    await holds(panel, field('/text'), 'typed');
-    await panel.click(button('Do not send text'));
-    await holds(panel, field('/text'), '');
-    await panel.click('undo');
-    await holds(panel, field('/text'), 'typed');
+    await t.test('Undo brings back what was typed, after any number of replacements', async () => {
+      await panel.fill(field('/text'), 'typed');
+      for (const id of ['fill-sample', 'fill-sample', 'clear-input', 'clear-input', 'undo']) await panel.click(id);
+      await holds(panel, field('/text'), 'typed');
+      await panel.click(button('Do not send text'));
+      await holds(panel, field('/text'), '');
+      await panel.click('undo');
+      await holds(panel, field('/text'), 'typed');
+    });
+
+    await t.test('Ctrl+Enter in a dialog does not run the tool behind it', async () => {
+      await panel.click('export');
+      await panel.click('keep');
+      await hasFocus(panel, 'answer');
+      await panel.press('Control+Enter');
+      await panel.press('Escape');
+      await panel.run('echo', { text: 'after the dialog' });
+      await panel.shows('returned', 'after the dialog');
+      await panel.finished(1);
+    });
+
+    await t.test('Copy puts the result on the clipboard', async () => {
+      await panel.run('echo', { text: 'é "x"' });
+      await panel.shows('returned', 'é');
+      await panel.click('copy');
+      await panel.click('tool-filter');
+      await panel.host.keyboard.down('v', { commands: ['Paste'] });
+      await holds(panel, 'tool-filter', '{"text":"é \\"x\\""}');
+    });
+
+    await t.test('no tab is cut off at the width of a side panel', async () => {
+      await panel.resize(340, 600);
+      assert.deepEqual(await outOfSight(panel), []);
+    });
   });
 
   test("a call's input and tree belong to that call, and a refusal to its page", async (t) => {
@@ -180,20 +199,6 @@ describe('the panel in use', () => {
     await panel.element('refusal');
     await page.reload();
     await panel.shows('.unchosen', 'Choose a tool');
-  });
-
-  test('Ctrl+Enter in a dialog does not run the tool behind it', async (t) => {
-    const { panel } = await lab.inspect(t, echo());
-    await panel.run('echo', { text: 'one' });
-    await panel.finished(1);
-    await panel.click('export');
-    await panel.click('keep');
-    await hasFocus(panel, 'answer');
-    await panel.press('Control+Enter');
-    await panel.press('Escape');
-    await panel.run('echo', { text: 'two' });
-    await panel.shows('returned', 'two');
-    await panel.finished(2);
   });
 
   test('the log follows its end, keeps its place, and selects ranges', async (t) => {
