@@ -191,10 +191,12 @@ impl Recording {
     /// The tool that a call names. A call to one that is not listed is a surprise worth showing.
     pub(super) fn tool_named(&self, id: DocumentId, name: &str) -> Option<Rc<Tool>> {
         let document = self.document(id)?;
-        document.tools.get(name).cloned().or_else(|| {
-            let form = document.forms.iter().find(|form| form.tool_name.as_deref() == Some(name))?;
-            Some(form_tool(form))
-        })
+        let form = || document.forms.iter().find(|form| form.tool_name.as_deref() == Some(name));
+        // A listing can catch a form half parsed. Its markup then has more to say.
+        let is_outdated = |tool: &Tool| {
+            !document.loaded && tool.form.as_ref().is_some_and(|listed| !document.forms.contains(listed))
+        };
+        document.tools.get(name).filter(|tool| !is_outdated(tool)).cloned().or_else(|| form().map(form_tool))
     }
 
     fn attempt_time(&self, id: DocumentId, attempt: &Attempt, now: Millis) -> Millis {

@@ -35,7 +35,7 @@ function onSubmit(event) {
   if (!event.agentInvoked || !isListening() || dispatching?.event === event) return;
   const name = attribute(form, 'toolname') ?? '';
   reportDispatch();
-  makeFormKnown(name);
+  makeFormsKnown();
   activeForms.set(name, form);
   dispatching = { name, event, form };
   emit({ formSubmitted: { name, form: stateOf(form) } });
@@ -78,12 +78,9 @@ function checkActiveForms() {
   idleCause = undefined;
 }
 
-/**
- * A form can be called before any listing has described it, and its description says which values are secret.
- * @param {string} name
- */
-function makeFormKnown(name) {
-  if (!hasFormNamed(name)) quietly(reportForms);
+/** A form can be called before a listing has described all of it, and its description says which values are secret. */
+function makeFormsKnown() {
+  quietly(reportForms);
 }
 
 /**
@@ -105,7 +102,7 @@ function activateForm(name) {
   if (!form) return undefined;
   // The last submit may belong to an earlier call, and must be told of before this one begins.
   if (dispatching?.event.eventPhase === Event.NONE) reportDispatch();
-  makeFormKnown(name);
+  makeFormsKnown();
   activeForms.set(name, form);
   return stateOf(form);
 }
