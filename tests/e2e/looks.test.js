@@ -102,6 +102,17 @@ describe('the panel in use', () => {
     assert.deepEqual(JSON.parse(text).calls.map((call) => call.input), [{ text: 'typed' }]);
   });
 
+  test('the second half of a double click is no consent', async (t) => {
+    const { panel } = await lab.inspect(t, echo('annotations: { consequentialHint: true }'));
+    await panel.run('echo');
+    await (await panel.element('confirm')).hover();
+    await panel.host.mouse.down({ clickCount: 2 });
+    await panel.host.mouse.up({ clickCount: 2 });
+    await hasFocus(panel, 'confirm');
+    await panel.click('confirm');
+    await panel.finished(1);
+  });
+
   test('panes resize by drag and by key, remember it, and never squeeze Run out', async (t) => {
     const widthIs = (panel, wanted) =>
       settles(async () => {

@@ -132,10 +132,17 @@ pub fn Confirm(props: &ConfirmProps) -> Html {
         // DevTools opens its drawer on an Escape that reaches it.
         (event.key() == "Escape").then(|| event.stop_propagation()).map(|()| false)
     });
+    // In a replay the next question can appear in the same place, under the second half of a double click.
+    let onanswer = props.onanswer.clone();
+    let consent = move |event: MouseEvent| {
+        if event.detail() <= 1 {
+            onanswer.emit(true);
+        }
+    };
     html! {
         <div class="confirm" role="alertdialog" aria-label="Run a consequential tool" onkeydown={move |event| { onkeydown.emit(event); }}>
             <span><code>{props.name.clone()}</code>{" is consequential: it acts for real, and may be hard to undo."}</span>
-            <button type="button" class="danger" data-testid="confirm" onclick={props.onanswer.reform(|_| true)}>{"Run it"}</button>
+            <button type="button" class="danger" data-testid="confirm" onclick={consent}>{"Run it"}</button>
             <button type="button" data-testid="decline" ref={decline} onclick={props.onanswer.reform(|_| false)}>{"Not now"}</button>
         </div>
     }
