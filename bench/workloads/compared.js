@@ -80,9 +80,10 @@ const burst = (calls, caller) => ({
   name: `${number(calls)} calls by ${caller}, last one shown`,
   async shown(lab) {
     const { page, view } = await lab.inspect({ tools: 10 });
+    // Chrome's pane has its calls beside the tools, and ours under Log. Either is on screen before the clock starts.
+    await view.run(() => watch.between(() => ui.one?.('tab-log').click(), () => true));
+    await sleep(200);
     const start = await view.run(() => {
-      // Chrome's pane has its calls beside the tools, and ours under Log.
-      ui.one?.('tab-log').click();
       watch.listenForStalls();
       return watch.now();
     });
@@ -114,7 +115,7 @@ export const compared = (size) => [
     return repeated(async (turn) => {
       await page.goTo(lab.site.url({ frames: 20, turn }, '/text'));
       return page.run(() => performance.getEntriesByType('navigation')[0].domComplete);
-    }, 3);
+    });
   }),
   withDevToolsClosed(`register ${number(size(1000))} tools`, async (lab) => {
     const page = await lab.openPage();

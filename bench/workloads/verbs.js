@@ -48,6 +48,6 @@ export function verbs(size, files) {
     ...atTwoSizes('`scan`', 500, 'files', (count) => ['scan', files.sources(count)]),
     ...atTwoSizes('`replay`', 50, 'calls', async (calls) => ['replay', await files.trace(calls)]),
     ...atTwoSizes('`export`', 1000, 'calls', async (calls) => ['export', await files.trace(calls), '--to', 'otlp']),
-    ...atTwoSizes('`eval` with a scripted model', 1, 'cases', (cases) => ['eval', site.url(), files.evals(cases), ...model]),
+    ...atTwoSizes('`eval` with a scripted model', 2, 'cases', (cases) => ['eval', site.url(), files.evals(cases), ...model]),
   ];
 }

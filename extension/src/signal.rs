@@ -50,7 +50,12 @@ impl Signal {
         self.notify_paced(0);
     }
 
-    /// The same, but skips frames while a flood goes on, since drawing would take the time that reading it needs.
+    /// Lets the next frame be drawn, however much was read before it.
+    pub fn end_flood(&self) {
+        self.0.bytes_this_frame.set(0);
+    }
+
+    /// Like `notify_next_frame`, but skips frames while a flood goes on, since drawing would take the time that reading it needs.
     pub fn notify_paced(&self, bytes_read: usize) {
         self.0.bytes_this_frame.set(self.0.bytes_this_frame.get().saturating_add(bytes_read));
         if self.0.frame_requested.replace(true) {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use wasm_bindgen::prelude::*;
 use webmcp_inspector::command::{Command, Outbox};
 use webmcp_inspector::payload::Payload;
-use webmcp_inspector::recording::{Call, CallId, Caller, EntryId, EntryKind, Recording, ToolKey};
+use webmcp_inspector::recording::{Call, CallId, Caller, EntryId, EntryKind, Outcome, Recording, ToolKey};
 
 use crate::browser;
 use crate::signal::Signal;
@@ -213,7 +213,8 @@ impl Store {
     }
 
     fn ingest(&self, text: &str) {
-        let before = self.live().revisions();
+        let running = || self.live().tally().of(Outcome::Running);
+        let (before, was_running) = (self.live().revisions(), running());
         self.live.borrow_mut().ingest(text);
         let after = self.live().revisions();
         if after.tools != before.tools {
@@ -221,6 +222,10 @@ impl Store {
         }
         if after.log != before.log {
             self.log.notify_paced(text.len());
+        }
+        // The last of many calls is the one that someone is waiting to see.
+        if was_running > 1 && running() == 0 {
+            self.log.end_flood();
         }
         self.events.notify();
     }

@@ -16,7 +16,7 @@ function emit(event) {
 function start() {
   // The link injects this script into pages that seem to lack it, and one may outlive an extension reload.
   if (signal(TO_HOOK, '{}')) return;
-  const late = Boolean(document.documentElement?.querySelector('script'));
+  const late = Boolean(document.documentElement?.firstChild && document.querySelector('script'));
   onSignal(TO_HOOK, (text, event) => {
     event.preventDefault();
     obey(parse(text), late);
