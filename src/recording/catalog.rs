@@ -41,8 +41,7 @@ impl Catalog {
             return written.cloned();
         }
         let listed = self.listed.values().find_map(|tools| tools.get(name))?;
-        let written =
-            written.filter(|tool| tool.registry == listed.registry).and_then(|tool| tool.written.clone());
+        let written = written.filter(|tool| tool.registry == listed.registry);
         // A polyfill registers its forms through registerTool; the browser does not.
         let may_be_form = written.is_none() || listed.registry != Registry::Native;
         let form = forms
@@ -52,7 +51,11 @@ impl Catalog {
         Some(match (form, written) {
             (None, None) => listed.clone(),
             (Some(form), _) => Rc::new(Tool { form: Some(form.clone()), ..Tool::clone(listed) }),
-            (None, written) => Rc::new(Tool { written, ..Tool::clone(listed) }),
+            (None, Some(seen)) => Rc::new(Tool {
+                written: seen.written.clone(),
+                hints_filtered: seen.hints_filtered,
+                ..Tool::clone(listed)
+            }),
         })
     }
 }

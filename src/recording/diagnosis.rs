@@ -37,7 +37,7 @@ impl Recording {
             Access::Crashed => ("The page crashed", "Reload it. The log keeps what happened before."),
             Access::FlagOff if !polyfilled => (
                 "WebMCP is turned off in this browser",
-                "Enable chrome://flags/#enable-webmcp-testing and relaunch, or start Chrome with --enable-features=WebMCP.",
+                "Enable chrome://flags/#enable-webmcp-testing and relaunch, or start Chrome with --enable-features=WebMCP. For visitors, a site turns it on with an origin trial token.",
             ),
             Access::Insecure if !polyfilled => (
                 "This origin is not secure",

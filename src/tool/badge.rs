@@ -5,6 +5,7 @@ use super::Tool;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Badge {
     Consequential,
+    MaybeConsequential,
     Debugging,
     ReadOnly,
     UntrustedOutput,
@@ -16,6 +17,7 @@ impl Badge {
     pub fn label(self) -> &'static str {
         match self {
             Self::Consequential => "consequential",
+            Self::MaybeConsequential => "may be consequential",
             Self::Debugging => "debugging",
             Self::ReadOnly => "read-only",
             Self::UntrustedOutput => "untrusted output",
@@ -27,6 +29,9 @@ impl Badge {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Consequential => "Has effects that are hard to undo, so it asks before it runs.",
+            Self::MaybeConsequential => {
+                "Its polyfill or the browser drops consequentialHint, so it asks before it runs."
+            }
             Self::Debugging => "Meant for developers' tools, not for a visitor's agent.",
             Self::ReadOnly => "The page says that it changes nothing.",
             Self::UntrustedOutput => "Returns other people's text, which an agent must not obey.",
@@ -40,7 +45,8 @@ impl Tool {
     pub fn badges(&self) -> impl Iterator<Item = Badge> + use<> {
         let hints = self.hints();
         [
-            (Badge::Consequential, self.is_consequential()),
+            (Badge::Consequential, self.is_consequential() && !self.may_have_lost_hint()),
+            (Badge::MaybeConsequential, self.may_have_lost_hint()),
             (Badge::Debugging, hints.debugging),
             (Badge::ReadOnly, hints.read_only_hint),
             (Badge::UntrustedOutput, hints.untrusted_content_hint),

@@ -25,6 +25,8 @@ pub struct Tool {
     pub output_schema: Option<Payload>,
     /// As the browser or polyfill reports them. See also [`Tool::hints`].
     pub annotations: Annotations,
+    /// Its hints came through something that drops `consequentialHint`, and the page's own were not seen.
+    pub hints_filtered: bool,
     #[serde(skip)]
     pub registry: Registry,
     /// Present for a script tool whose registration the hook saw.
@@ -85,10 +87,25 @@ impl Tool {
         }
     }
 
+    /// Whether the page may have marked it consequential without our seeing it.
+    pub fn may_have_lost_hint(&self) -> bool {
+        self.hints_filtered && !self.hints().read_only_hint
+    }
+
     /// Whether running it needs the user's consent. Forms have no hints, so one that posts itself counts.
     pub fn is_consequential(&self) -> bool {
         self.hints().consequential_hint
+            || self.may_have_lost_hint()
             || self.form.as_ref().is_some_and(|form| form.autosubmit && form.posts())
+    }
+
+    /// Why it needs consent, to follow its name.
+    pub fn consequence(&self) -> &'static str {
+        if self.may_have_lost_hint() {
+            "may be consequential (the page's polyfill or the browser drops that hint)"
+        } else {
+            "is consequential"
+        }
     }
 
     /// Whether it may run unasked. A tool that also claims to be consequential may not.

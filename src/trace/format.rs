@@ -107,6 +107,8 @@ pub struct Tool {
     #[serde(default, skip_serializing_if = "is_default")]
     pub annotations: Annotations,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub hints_filtered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub registry: Registry,
     #[serde(default, skip_serializing_if = "is_default")]
     pub written: Option<Written>,

@@ -191,6 +191,7 @@ impl Tool {
             input_schema: tool.input_schema.as_ref().map(Body::json),
             output_schema: tool.output_schema.as_ref().map(Body::json),
             annotations: tool.annotations.convert(),
+            hints_filtered: tool.hints_filtered,
             registry: tool.registry.into(),
             written: tool.written.as_ref().map(|written| Written {
                 members: written.members.clone(),

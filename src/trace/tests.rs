@@ -52,6 +52,7 @@ fn saturated(text: &str, payloads: &[Payload], times: &[u8]) -> Recording {
         description: text(),
         input_schema: Some(payload(0)),
         output_schema: Some(payload(1)),
+        hints_filtered: true,
         written: Some(Rc::new(Written {
             stack: text(),
             output_schema: Some(payload(2)),

@@ -118,6 +118,7 @@ impl Tool {
             input_schema: payload(&self.input_schema),
             output_schema: payload(&self.output_schema),
             annotations: self.annotations.convert(),
+            hints_filtered: self.hints_filtered,
             registry: self.registry.into(),
             written: written.map(Rc::new),
             form: self.form.as_ref().map(|form| Rc::new(form.convert())),

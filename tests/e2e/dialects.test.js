@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { ROOT, settles, suite } from './support/index.js';
+import { originTrial } from './support/origin-trial.js';
 
 const npm = (name) => `<script src="/npm/${name}/dist/index.iife.js"></script>`;
 const TOOLS = `[
@@ -31,6 +32,29 @@ async function speaks({ page, panel }, api, pageCall) {
 const withText = () => callTool('echo', '{"text":"own"}');
 const withObject = () => callTool('echo', { text: 'own' });
 
+function bundle(lab, name, code) {
+  const polyfill = readFileSync(path.join(ROOT, 'node_modules', name, 'dist/index.iife.js'), 'utf8');
+  return `<script src="${lab.site.file('/bundle.js', `${polyfill};\n${code}`)}"></script>`;
+}
+
+function bundledHints(lab, name, badges) {
+  test(`a consequential tool that is bundled with ${name} still asks first`, async (t) => {
+    const code = `
+      tool('a_pay', { annotations: { consequentialHint: true } });
+      tool('b_pay', { annotations: { consequentialHint: true } });
+      tool('plain');
+      tool('read', { annotations: { readOnlyHint: true } });`;
+    const { panel } = await lab.inspect(t, bundle(lab, name, code));
+    await panel.shows('tool', badges);
+    await panel.run('a_pay');
+    await panel.click('decline');
+    await panel.run('plain');
+    await panel.run('read');
+    await panel.shows('result', /^Completed/);
+    await panel.finished(2);
+  });
+}
+
 function oldApi(lab) {
   test('the old navigator.modelContext, with provideContext', async (t) => {
     const inspected = await lab.inspect(t, `${npm('old-webmcp-polyfill')}<script>var runs = 0; navigator.modelContext.provideContext({ tools: ${TOOLS} })</script>`);
@@ -54,13 +78,12 @@ describe('flag off', () => {
       await inspected.panel.view('tools');
       await inspected.panel.shows('not-registered', 'already taken');
     });
+    bundledHints(lab, name, /^a_pay may be consequential.*\nb_pay may be consequential/);
   }
 
   test('a polyfill bundled with the tools, which are registered before it can be noticed', async (t) => {
-    const polyfill = readFileSync(path.join(ROOT, 'node_modules/@mcp-b/webmcp-polyfill/dist/index.iife.js'), 'utf8');
-    const bundle = lab.site.file('/bundle.js', `${polyfill}; tool('bundled')`);
     const form = `<form toolname="ask" tooldescription="Asks." onsubmit="event.preventDefault(); event.respondWith('sent')"><button>Send</button></form>`;
-    const { page, panel } = await lab.inspect(t, `<script src="${bundle}"></script>${form}`);
+    const { page, panel } = await lab.inspect(t, bundle(lab, '@mcp-b/webmcp-polyfill', "tool('bundled')") + form);
     await panel.run('bundled', { a: 1 });
     await panel.shows('result', /^Completed.*a: 1/);
     await page.evaluate(() => callTool('bundled', '{"b":2}'));
@@ -129,7 +152,30 @@ describe('flag on', () => {
     await speaks(await lab.inspect(t, npm('@mcp-b/global') + register()), 'native API + polyfill', withObject);
   });
 
+  // Its first registration reaches the browser, and so gives it away.
+  bundledHints(lab, '@mcp-b/global', /^a_pay may be consequential.*\nb_pay consequential/);
   oldApi(lab);
+});
+
+describe('origin trial', () => {
+  const trial = originTrial();
+  const lab = suite({ webmcp: false, args: [trial.flag] });
+  const form = `<form toolname="search" tooldescription="Finds." toolautosubmit onsubmit="event.preventDefault(); event.respondWith(this.q.value)"><input name="q"></form>`;
+  const ways = {
+    header: (token) => [register() + form, { headers: { 'origin-trial': token } }],
+    meta: (token) => [`<meta http-equiv="origin-trial" content="${token}">${register()}${form}`],
+  };
+
+  for (const [way, page] of Object.entries(ways)) {
+    test(`a token in a ${way} gives the native API`, async (t) => {
+      const inspected = await lab.inspect(t, ...page(trial.token(lab.site.origin)));
+      await speaks(inspected, /native API · 1 frame/, withObject);
+      await inspected.page.evaluate(() => callTool('search', { q: 'found' }));
+      await inspected.panel.shows('entry', 'toolactivated echo');
+      await inspected.panel.openCall('search');
+      await inspected.panel.shows('detail', /found[^]*agentInvoked[^]*respondWith/);
+    });
+  }
 });
 
 const chromium150 = process.env.CHROMIUM_150 ?? path.join(ROOT, 'target/chromium-150/usr/lib/chromium/chromium');

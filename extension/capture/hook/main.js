@@ -7,6 +7,8 @@
  */
 let mode = 'listening';
 let lastId = 0;
+/** @type {object | undefined} */
+let nativePrototype;
 
 /** @type {Emit} */
 function emit(event) {
@@ -21,7 +23,7 @@ function start() {
     event.preventDefault();
     obey(parse(text), late);
   });
-  quietly(hookNativeApi);
+  quietly(() => hookNativeApi(/** @type {any} */ (window).ModelContext?.prototype));
   quietly(lookOutForPolyfills);
 }
 
@@ -42,11 +44,22 @@ function obey(order, late) {
   for (const polyfill of polyfills.values()) polyfill.reportAll();
 }
 
-function hookNativeApi() {
-  const prototype = NativeContext?.prototype;
+/** @param {object | undefined} prototype */
+function hookNativeApi(prototype) {
   if (!prototype) return;
+  nativePrototype = prototype;
   hookContext(prototype, 'native');
   wrap(SubmitEvent.prototype, 'respondWith', watchResponse);
+}
+
+/**
+ * A token in a `<meta>` turns the API on after both scripts have started, and only in the page's world.
+ * An event's `relatedTarget` carries the object to the relay, which can tell the browser's own from a polyfill.
+ * @param {any} context
+ */
+function noticeOriginTrial(context) {
+  const offer = quietly(() => new FocusEvent(TO_RELAY_CONTEXT, { relatedTarget: context, cancelable: true }));
+  if (offer && !apply(dispatch, channel, [offer])) hookNativeApi(Object.getPrototypeOf(context));
 }
 
 /**

@@ -5,33 +5,29 @@
 
 const POLL_MS = 500;
 
-/** @type {{prototype: object} & Function | undefined} */
-const NativeContext = /** @type {any} */ (window).ModelContext;
 /** @type {Map<string, Registry>} */
 const polyfills = new Map();
 /** @type {WeakSet<object>} */
 const adopted = new WeakSet();
 let polling = false;
-let noticeQueued = false;
 
 function lookOutForPolyfills() {
   const look = () => quietly(noticePolyfills);
   // A script element's `load` comes before the next script runs.
   listen(document, 'load', (event) => event.target.localName === 'script' && look());
   listen(document, 'readystatechange', look);
-  if (NativeContext || document.readyState !== 'loading') return;
-  // Only here is a polyfill likely enough to pay for a look between inline scripts.
+  if (nativePrototype || document.readyState !== 'loading') return;
+  // Only here is a polyfill or an origin trial likely enough to pay for a look between inline scripts.
   const observer = new MutationObserver(look);
   observer.observe(document, { childList: true, subtree: true });
   listen(document, 'DOMContentLoaded', () => observer.disconnect());
 }
 
-/** A registration that reaches the browser may have come through a polyfill that we have not met. */
-function noticePolyfillsSoon() {
-  if (noticeQueued) return;
-  noticeQueued = true;
+/** Whether a polyfill stands before the browser's API. It may have been put there by the script that is running. */
+function isNativeShadowed() {
+  if (!Object.hasOwn(document, 'modelContext')) return false;
   quietly(noticePolyfills);
-  later(() => (noticeQueued = false));
+  return true;
 }
 
 function pollForPolyfills() {
@@ -46,7 +42,8 @@ function pollForPolyfills() {
 
 function noticePolyfills() {
   const current = /** @type {any} */ (document).modelContext;
-  const isPolyfill = (/** @type {any} */ context) => Object(context) === context && !(NativeContext && context instanceof NativeContext);
+  if (current && !nativePrototype && !adopted.has(current)) noticeOriginTrial(current);
+  const isPolyfill = (/** @type {any} */ context) => Object(context) === context && Object.getPrototypeOf(context) !== nativePrototype;
   if (isPolyfill(current)) return adopt(current, 'polyfill');
   // Chrome 150's own alias is on the prototype, and reading it would print a deprecation warning.
   const old = Object.hasOwn(navigator, 'modelContext') && /** @type {any} */ (navigator).modelContext;

@@ -10,6 +10,7 @@
  * @property {Record<string | symbol, any>} read the members of the tool that the callee read
  * @property {Record<string | symbol, any>} options
  * @property {Error} site
+ * @property {boolean} [secondHand] the tool may be a polyfill's copy of the page's object
  * @property {boolean} [wasAborted]
  * @property {boolean} [reported]
  * @property {{error: unknown}} [refusal]
@@ -81,8 +82,8 @@ function isPassedOn(registry) {
  */
 function watchRegistration(registry, original, self, args) {
   if (!isCurrent() || isPassedOn(registry)) return apply(original, self, args);
-  if (registry === 'native' && mode !== 'asleep') noticePolyfillsSoon();
   const attempt = beginAttempt(registry, args[0]);
+  attempt.secondHand = registry === 'native' && isNativeShadowed();
   const options = standIn(args[1], (key, value) => {
     if (key === 'signal') attempt.wasAborted ??= quietly(() => value.aborted);
     return (attempt.options[key] = value);
@@ -195,7 +196,13 @@ function describeAttempt(attempt) {
     id,
     at,
     registry,
-    tool: { name: shortText(name), title: shortText(title), description: shortText(description), inputSchema: jsonPayload(inputSchema) },
+    tool: {
+      name: shortText(name),
+      title: shortText(title),
+      description: shortText(description),
+      inputSchema: jsonPayload(inputSchema),
+      hintsFiltered: attempt.secondHand && areFiltered(hints),
+    },
     written: {
       members: Object.keys(plainMembers(attempt.tool)),
       annotationKeys: Object.keys(hints),

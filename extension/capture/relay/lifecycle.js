@@ -9,7 +9,7 @@ let lifecycleTarget;
 /** @param {boolean} wanted */
 function hearLifecycle(wanted) {
   // Chrome 150 fires them on the window, and later versions on the context.
-  const target = (lifecycleTarget ??= nativeContext && 'ontoolactivated' in nativeContext ? nativeContext : window);
+  const target = (lifecycleTarget = nativeContext && 'ontoolactivated' in nativeContext ? nativeContext : window);
   const method = wanted ? 'addEventListener' : 'removeEventListener';
   target[method]('toolactivated', onActivated);
   target[method]('toolcancel', onCancelled);

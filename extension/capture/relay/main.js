@@ -18,12 +18,12 @@ function start() {
   // For "Reveal in Elements", which the panel evaluates in this world.
   world.elementById = elementById;
 
-  nativeContext = /** @type {any} */ (document).modelContext;
   nativeTools = new Registry(
     { list: () => nativeContext?.getTools() ?? [], execute: (...args) => nativeContext.executeTool(...args) },
     { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), emit },
   );
-  if (nativeContext) listen(nativeContext, 'toolchange', onToolChange);
+  useNativeContext(/** @type {any} */ (document).modelContext);
+  if (!nativeContext) listen(channel, TO_RELAY_CONTEXT, onContextOffered);
   listenOnWindow();
   onSignal(TO_RELAY, onHookEvent);
   onSignal(TO_HOOK, keepHookAwake);
@@ -35,6 +35,27 @@ function start() {
   });
   if (/** @type {any} */ (document).prerendering) listen(document, 'prerenderingchange', listenForAWhile);
   else listenForAWhile();
+}
+
+/** @param {EventTarget | undefined} context */
+function useNativeContext(context) {
+  nativeContext = context;
+  if (context) listen(context, 'toolchange', onToolChange);
+}
+
+/**
+ * See `noticeOriginTrial` in the hook. No script of the page's can give an object this tag in our world.
+ * @param {FocusEvent} offer
+ */
+function onContextOffered(offer) {
+  const context = /** @type {any} */ (offer.relatedTarget);
+  if (context?.[Symbol.toStringTag] !== 'ModelContext' || !isCurrent()) return;
+  offer.preventDefault();
+  if (nativeContext) return;
+  hearLifecycle(false);
+  useNativeContext(context);
+  hearLifecycle(isListening());
+  nativeTools.changed();
 }
 
 /** Safe to repeat, which is needed because document.open() drops these listeners. */

@@ -3,6 +3,7 @@
 
 const TO_RELAY = 'webmcp-inspector:event';
 const TO_RELAY_COUNT = 'webmcp-inspector:count';
+const TO_RELAY_CONTEXT = 'webmcp-inspector:context';
 const TO_HOOK = 'webmcp-inspector:order';
 
 // Taken before the page can replace them.

@@ -73,6 +73,14 @@ function describeReceived(result) {
   return result === null ? 'null' : { text: textOrJsonPayload(result) ?? payload(typeof result) };
 }
 
+/**
+ * Whether these come from something that fills in the hints that it knows, and does not know `consequentialHint`.
+ * @param {any} annotations
+ */
+function areFiltered(annotations) {
+  return annotations?.untrustedContentHint !== undefined && annotations.consequentialHint === undefined;
+}
+
 /** @param {any} annotations */
 function describeAnnotations(annotations) {
   return {

@@ -43,6 +43,7 @@ function describeListed(tool) {
     inputSchema: textOrJsonPayload(tool.inputSchema),
     outputSchema: textOrJsonPayload(tool.outputSchema),
     annotations: describeAnnotations(tool.annotations),
+    hintsFiltered: areFiltered(tool.annotations) || undefined,
   };
 }
 

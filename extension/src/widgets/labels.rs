@@ -11,7 +11,7 @@ use crate::store::store;
 
 pub fn badges(tool: &Tool) -> Html {
     let class = |badge| match badge {
-        Badge::Consequential => "badge bad",
+        Badge::Consequential | Badge::MaybeConsequential => "badge bad",
         Badge::Debugging => "badge special",
         Badge::ReadOnly => "badge good",
         Badge::UntrustedOutput => "badge warn",

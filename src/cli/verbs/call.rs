@@ -66,8 +66,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let posts = args.submit && tool.form.as_ref().is_some_and(|form| form.posts());
     ensure!(
         args.allow_consequential || !(tool.is_consequential() || posts),
-        "{} is consequential, so it was not run. Pass --allow-consequential to run it",
-        safe(&tool.name)
+        "{} {}, so it was not run. Pass --allow-consequential to run it",
+        safe(&tool.name),
+        tool.consequence()
     );
     note_problems(&tool, &input);
 

@@ -17,7 +17,7 @@ fn check(subject: &Subject, report: &mut Report) {
     let hints = subject.tool.hints();
     // With `readOnlyHint`, it is `annotation-conflict`.
     if let Some(intent) = subject.intent.as_ref().filter(|intent| intent.effect == Effect::Commits)
-        && !hints.consequential_hint
+        && !subject.tool.is_consequential()
         && !hints.read_only_hint
         && !super::annotation_unknown::attempted(subject, "consequentialHint")
     {

@@ -161,8 +161,9 @@ fn check_permissions(replay: &Replay, args: &Args) -> Result<()> {
 }
 
 fn needs_consent(replay: &Replay, step: usize) -> String {
-    let name = safe(&replay.steps()[step].tool.name);
-    format!("step {}, {name}, is consequential. Pass --allow-consequential to run it", step + 1)
+    let tool = &replay.steps()[step].tool;
+    let (name, why) = (safe(&tool.name), tool.consequence());
+    format!("step {}, {name}, {why}. Pass --allow-consequential to run it", step + 1)
 }
 
 fn read_secrets(replay: &mut Replay) -> Result<()> {
