@@ -2,12 +2,14 @@
 
 mod call;
 mod catalog;
+mod cross_frame;
 mod diagnosis;
 mod document;
 mod entry;
 mod form_calls;
 mod form_input;
 mod ingest;
+mod outcome;
 mod pairing;
 mod rows;
 mod tally;

@@ -6,6 +6,8 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
+use super::cross_frame::Elsewhere;
+use super::outcome::{outcome_at_caller, outcome_at_tool};
 use super::{
     Call, CallId, Caller, Caveat, DocumentId, EntryKind, Outcome, Received, Recording, Returned, StepKind,
     Thrown,
@@ -23,12 +25,9 @@ pub(super) type Ticket = (DocumentId, u32);
 type Unstarted = (CallId, Option<Payload>);
 
 /// Requests are served in order, so a match further back than this is not looked for.
-const LOOK_AHEAD: usize = 256;
-/// The most requests to other frames that can wait to be explained, and the most steps of one call.
-const MAX_ELSEWHERE: usize = 10_000;
+pub(super) const LOOK_AHEAD: usize = 256;
+/// Of one call.
 const MAX_STEPS: usize = 100;
-/// Two frames report through two ports, in either order.
-const CROSS_FRAME_SLACK: Millis = 100.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Pairing {
@@ -36,29 +35,15 @@ pub(super) struct Pairing {
     /// Our own calls that have no answer yet.
     own: HashMap<CallId, RequestId>,
     /// The page's calls that have no answer yet.
-    asked: HashMap<Ticket, CallId>,
+    pub asked: HashMap<Ticket, CallId>,
     /// The page's requests to other frames, until some frame runs them.
-    elsewhere: VecDeque<Elsewhere>,
+    pub elsewhere: VecDeque<Elsewhere>,
     pub executing: HashMap<Ticket, CallId>,
     /// `toolactivated` and `toolcancel` carry only a name, but directly follow the start or abort that they tell of.
     last_started: HashMap<DocumentId, CallId>,
     last_aborted: HashMap<DocumentId, CallId>,
     /// Pending calls by document. May also hold ended ones.
     open: HashMap<DocumentId, Vec<CallId>>,
-}
-
-#[derive(Debug)]
-struct Elsewhere {
-    ticket: Ticket,
-    time: Millis,
-    name: String,
-    input: Option<Payload>,
-}
-
-impl Elsewhere {
-    fn is_stale(&self, now: Millis) -> bool {
-        self.time < now - 60_000.0
-    }
 }
 
 impl Pairing {
@@ -126,56 +111,14 @@ impl Recording {
             if !stillborn {
                 self.capture.pairing.unstarted.entry((document, name)).or_default().push_back((id, input));
             }
-            return;
+        } else {
+            self.on_requested_elsewhere(time, ticket, name, input);
         }
-        let recent = self.calls_named(&name).rev().take(LOOK_AHEAD);
-        let ran = recent
-            .take_while(|call| call.started >= time - CROSS_FRAME_SLACK)
-            .filter(|call| {
-                call.caller == Caller::External && self.may_call(document, call.document, &call.tool)
-            })
-            .filter(|call| call.tool.form.is_some() || call.input == input)
-            .last()
-            .map(|call| call.id);
-        let request = Elsewhere { ticket, time, name, input };
-        match ran {
-            Some(id) => self.attribute(id, request),
-            None => {
-                let elsewhere = &mut self.capture.pairing.elsewhere;
-                while elsewhere.len() >= MAX_ELSEWHERE
-                    || elsewhere.front().is_some_and(|old| old.is_stale(time))
-                {
-                    elsewhere.pop_front();
-                }
-                elsewhere.push_back(request);
-            }
-        }
-    }
-
-    /// Whether the browser lets one document call another's tool. A frame that it does not let is only pretending.
-    fn may_call(&self, caller: DocumentId, owner: DocumentId, tool: &Tool) -> bool {
-        let Some((caller, owner)) = self.document(caller).zip(self.document(owner)) else { return false };
-        let is_caller = |listed: &String| {
-            url::Url::parse(listed).is_ok_and(|url| url.origin().ascii_serialization() == caller.origin)
-        };
-        let exposed =
-            || tool.written.as_ref().is_some_and(|written| written.exposed_to.iter().any(is_caller));
-        caller.id != owner.id && caller.origin != "null" && (caller.origin == owner.origin || exposed())
     }
 
     pub(super) fn on_answered(&mut self, time: Millis, ticket: Ticket, received: Received, aborted: bool) {
-        let pairing = &mut self.capture.pairing;
-        if let Some(id) = pairing.asked.remove(&ticket) {
-            return self.answer(time, id, received, aborted);
-        }
-        let position = pairing.elsewhere.iter().take(LOOK_AHEAD).position(|request| request.ticket == ticket);
-        // A result means that some frame ran it and will say so. Without one, this is the only record.
-        if let (Some(position), Received::Error(error)) = (position, &received)
-            && !aborted
-            && !ran_and_failed(error)
-            && let Some(request) = pairing.elsewhere.remove(position)
-        {
-            let id = self.begin(request.time, ticket.0, &request.name, Caller::Page, request.input);
+        let asked = self.capture.pairing.asked.remove(&ticket);
+        if let Some(id) = asked.or_else(|| self.begin_undelivered(ticket, &received, aborted)) {
             self.answer(time, id, received, aborted);
         }
     }
@@ -305,12 +248,12 @@ impl Recording {
         open.clone()
     }
 
-    fn tool_or_name(&self, document: DocumentId, name: &str) -> Rc<Tool> {
+    pub(super) fn tool_or_name(&self, document: DocumentId, name: &str) -> Rc<Tool> {
         self.tool_named(document, name)
             .unwrap_or_else(|| Rc::new(Tool { name: name.to_owned(), ..Tool::default() }))
     }
 
-    fn begin(
+    pub(super) fn begin(
         &mut self,
         time: Millis,
         document: DocumentId,
@@ -327,39 +270,6 @@ impl Recording {
         let id = self.add_call(call);
         self.capture.pairing.open.entry(document).or_default().push(id);
         id
-    }
-
-    /// Begins a call that nobody in its own document asked for.
-    pub(super) fn begin_unasked(
-        &mut self,
-        time: Millis,
-        document: DocumentId,
-        name: &str,
-        input: Option<Payload>,
-    ) -> CallId {
-        let tool = self.tool_or_name(document, name);
-        let explains = |request: &Elsewhere| {
-            request.name == name
-                && (input.is_none() || request.input == input)
-                && self.may_call(request.ticket.0, document, &tool)
-        };
-        let waiting = &self.capture.pairing.elsewhere;
-        let first = waiting.partition_point(|request| request.is_stale(time));
-        let position = waiting.range(first..).take(LOOK_AHEAD).position(explains);
-        let request = position.and_then(|position| self.capture.pairing.elsewhere.remove(first + position));
-        let id = self.begin(time, document, name, Caller::External, input);
-        if let Some(request) = request {
-            self.attribute(id, request);
-        }
-        id
-    }
-
-    fn attribute(&mut self, id: CallId, request: Elsewhere) {
-        self.capture.pairing.asked.insert(request.ticket, id);
-        self.update_call(id, |call| {
-            (call.caller, call.input) = (Caller::Page, request.input);
-            call.caveats.retain(|caveat| *caveat != Caveat::InputRebuilt);
-        });
     }
 
     /// The oldest request for this tool that has not started, with this input if one is given.
@@ -432,55 +342,4 @@ impl Recording {
             self.capture.pairing.last_aborted.insert(document, id);
         }
     }
-}
-
-fn outcome_at_tool(call: &Call) -> Option<Outcome> {
-    match (&call.error, &call.returned) {
-        (Some(_), _) => Some(Outcome::Threw),
-        (None, Some(Returned::Unserialisable(_))) => Some(Outcome::Refused),
-        (None, Some(Returned::Json(json))) => Some(outcome_of_result(json)),
-        (None, Some(_)) => Some(Outcome::Completed),
-        (None, None) => None,
-    }
-}
-
-fn outcome_of_result(result: &Payload) -> Outcome {
-    #[derive(serde::Deserialize)]
-    struct Flagged {
-        #[serde(rename = "isError")]
-        is_error: bool,
-    }
-    // The search spares nearly every result a parse.
-    let text = &result.text;
-    let failed = text.starts_with('{')
-        && text.contains("\"isError\"")
-        && serde_json::from_str(text).is_ok_and(|result: Flagged| result.is_error);
-    if failed { Outcome::ReportedFailure } else { Outcome::Completed }
-}
-
-fn outcome_at_caller(call: &Call, received: &Received) -> Outcome {
-    let at_tool = outcome_at_tool(call);
-    match received {
-        Received::Text(text) => match at_tool {
-            // Some implementations turn a throw or a circular result into text.
-            Some(Outcome::Refused) => Outcome::Completed,
-            at_tool => at_tool.unwrap_or_else(|| outcome_of_result(text)),
-        },
-        Received::Null => at_tool.unwrap_or(Outcome::Completed),
-        Received::Error(error) => match at_tool {
-            Some(Outcome::Threw) => Outcome::Threw,
-            _ if error.message.starts_with("Tool execution cancelled") => Outcome::Cancelled,
-            Some(_) => Outcome::Refused,
-            None if ran_and_failed(error) => Outcome::Threw,
-            None if call.has_step(&StepKind::Execute) => Outcome::Interrupted,
-            None => Outcome::Refused,
-        },
-    }
-}
-
-/// Whether a caller's error says that the tool's own code failed.
-fn ran_and_failed(error: &Thrown) -> bool {
-    error.name == "OperationError"
-        || error.message.starts_with("Tool was executed but")
-        || error.message.contains("promise was rejected")
 }

@@ -102,7 +102,11 @@ fn as_text(recording: &Recording) -> String {
         lines.push(paint(DIM, &document.label()));
         for tool in document.tools.values() {
             let badges = tool.badges().map(|badge| {
-                let style = if matches!(badge, Badge::Consequential | Badge::MaybeConsequential) { RED } else { CYAN };
+                let style = if matches!(badge, Badge::Consequential | Badge::MaybeConsequential) {
+                    RED
+                } else {
+                    CYAN
+                };
                 format!(" {}", paint(style, &format!("[{}]", badge.label())))
             });
             let (name, badges) = (paint(BOLD, &tool.name), badges.collect::<String>());
