@@ -54,6 +54,16 @@ export async function launch({ webmcp = true, extension = true, theme = 'default
   return chrome;
 }
 
+/** Runs in the DevTools page. A hook that has gone to sleep reports no call until the link has woken it. */
+function hasReachedEveryDocument() {
+  const { link } = hostFor();
+  let lines = '';
+  link.subscribe((text) => (lines += text));
+  link.subscribe(undefined);
+  const count = (event) => lines.match(new RegExp(`,\\{"(${event})":`, 'g'))?.length ?? 0;
+  return count('document') > 0 && count('installed|unreachable|gone') >= count('document');
+}
+
 class Chrome {
   constructor(browser, profile) {
     this.browser = browser;
@@ -76,7 +86,7 @@ class Chrome {
     const host = await page.openDevTools();
     const origin = `chrome-extension://${this.extensionId}`;
     const frame = (name) => host.frames().find((candidate) => candidate.url() === `${origin}/extension/pages/${name}.html`);
-    await eventually(() => frame('devtools')?.evaluate(() => 'hostFor' in window));
+    await eventually(() => frame('devtools')?.evaluate(hasReachedEveryDocument));
     const show = async () => {
       // `showPanel` is a DevTools internal, and does nothing until the panel has been created.
       const shown = await eventually(async () => {
