@@ -53,6 +53,7 @@ export class Connection {
   async #run() {
     const pause = (/** @type {number} */ ms) => () => new Promise((resolve) => setTimeout(resolve, ms));
     try {
+      this.#knock();
       if (await this.#talk()) return this.#listener.closed();
       for (const prepare of [...RETRY_MS.map(pause), () => this.#inject()]) {
         await prepare();
@@ -62,6 +63,16 @@ export class Connection {
       // Injection was refused, or this extension has been reloaded.
     }
     this.#listener.unreachable();
+  }
+
+  /** A relay takes no port until it is asked to. This may run just before it starts. */
+  #knock() {
+    const func = () => /** @type {any} */ (Object.assign(globalThis, { knocked: true })).acceptPorts?.();
+    chrome.scripting.executeScript({ target: this.#target, func, injectImmediately: true }).catch(() => {});
+  }
+
+  get #target() {
+    return { tabId: this.#tabId, documentIds: [this.#documentId] };
   }
 
   /** @returns {Promise<boolean>} once the port has closed: whether the relay ever answered */
@@ -85,7 +96,7 @@ export class Connection {
 
   /** For a page that was open before the extension was installed or reloaded. */
   async #inject() {
-    const target = { tabId: this.#tabId, documentIds: [this.#documentId] };
+    const target = this.#target;
     await chrome.scripting.executeScript({ target, files: ['extension/generated/hook.js'], world: 'MAIN', injectImmediately: true });
     await chrome.scripting.executeScript({ target, files: ['extension/generated/relay.js'], injectImmediately: true });
   }

@@ -220,8 +220,9 @@ export class Link {
     const onParsed = async (/** @type {{tabId: number, frameId: number, url: string}} */ parsed) => {
       if (parsed.tabId !== tabId || parsed.frameId !== 0) return;
       stop();
-      const linkedData = await chrome.tabs.sendMessage(tabId, 'linkedData', { frameId: 0 }).catch(() => []);
-      this.#emit({ opened: { url: parsed.url, linkedData: linkedData ?? [] } });
+      const func = () => /** @type {any} */ (globalThis).linkedData();
+      const [top] = await chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately: true }).catch(() => []);
+      this.#emit({ opened: { url: parsed.url, linkedData: top?.result ?? [] } });
     };
     const stop = () => chrome.webNavigation.onDOMContentLoaded.removeListener(onParsed);
     chrome.webNavigation.onDOMContentLoaded.addListener(onParsed);

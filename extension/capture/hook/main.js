@@ -15,10 +15,13 @@ function emit(event) {
   quietly(() => signal(TO_RELAY, encode(event)));
 }
 
+/** Asks for no element, since the first one makes the browser build this world's HTML classes. */
+const hasScripts = () => document.scripts.length > 0;
+
 function start() {
   // The link injects this script into pages that seem to lack it, and one may outlive an extension reload.
   if (signal(TO_HOOK, '{}')) return;
-  const late = Boolean(document.documentElement?.firstChild && document.querySelector('script'));
+  const late = hasScripts();
   onSignal(TO_HOOK, (text, event) => {
     event.preventDefault();
     obey(parse(text), late);

@@ -12,7 +12,7 @@ const adopted = new WeakSet();
 let polling = false;
 
 function lookOutForPolyfills() {
-  const look = () => quietly(noticePolyfills);
+  const look = () => quietly(() => hasScripts() && noticePolyfills());
   // A script element's `load` comes before the next script runs.
   listen(document, 'load', (event) => event.target.localName === 'script' && look());
   listen(document, 'readystatechange', look);

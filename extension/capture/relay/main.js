@@ -15,8 +15,8 @@ function start() {
   const world = /** @type {any} */ (globalThis);
   if (world.relayDocument === document) return;
   world.relayDocument = document;
-  // For "Reveal in Elements", which the panel evaluates in this world.
-  world.elementById = elementById;
+  // The link and the panel evaluate these in this world.
+  Object.assign(world, { acceptPorts, elementById, linkedData });
 
   nativeTools = new Registry(
     { list: () => nativeContext?.getTools() ?? [], execute: (...args) => nativeContext.executeTool(...args) },
@@ -28,13 +28,15 @@ function start() {
   onSignal(TO_RELAY, onHookEvent);
   onSignal(TO_HOOK, keepHookAwake);
   onSignal(TO_RELAY_COUNT, (text) => setToolCount('polyfill', Number(text)));
-  chrome.runtime.onConnect.addListener(onConnect);
-  chrome.runtime.onMessage.addListener((question, _, respond) => {
-    if (question === 'toolCount' && isCurrent()) respond(toolCount());
-    if (question === 'linkedData' && isCurrent()) respond(linkedData());
-  });
+  // The link cannot run its knock in every other kind of document.
+  if (world.knocked || !ownDocument.URL.startsWith('http')) acceptPorts();
   if (/** @type {any} */ (document).prerendering) listen(document, 'prerenderingchange', listenForAWhile);
   else listenForAWhile();
+}
+
+/** The first use of `chrome.runtime` is a third of what we add to a frame's load, so it waits for a link to knock. */
+function acceptPorts() {
+  chrome.runtime.onConnect.addListener(onConnect);
 }
 
 /** @param {EventTarget | undefined} context */

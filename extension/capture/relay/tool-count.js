@@ -18,7 +18,19 @@ function setToolCount(registry, count) {
 
 /** @param {number} count */
 function sendToolCount(count) {
-  quietly(() => chrome.runtime.sendMessage({ toolCount: count }).catch(() => {}));
+  quietly(() => {
+    chrome.runtime.onMessage.addListener(answerToolCount);
+    chrome.runtime.sendMessage({ toolCount: count }).catch(() => {});
+  });
+}
+
+/**
+ * @param {unknown} question
+ * @param {unknown} _
+ * @param {(count: number) => void} respond
+ */
+function answerToolCount(question, _, respond) {
+  if (question === 'toolCount' && isCurrent()) respond(toolCount());
 }
 
 /** @param {boolean} present false as the document leaves its frame */
