@@ -32,6 +32,10 @@ pub fn sample(schema: &Value) -> Option<Value> {
 
 /// Starts from the root's variant number `first`.
 pub(super) fn search(catalog: &Catalog, first: usize) -> Option<Value> {
+    attempt(catalog, first, false).or_else(|| attempt(catalog, first, true))
+}
+
+fn attempt(catalog: &Catalog, first: usize, may_set_apart: bool) -> Option<Value> {
     let validator = catalog.validator(NodeId::ROOT).ok()?;
     let mut search = Search {
         catalog,
@@ -40,6 +44,7 @@ pub(super) fn search(catalog: &Catalog, first: usize) -> Option<Value> {
         picked: HashMap::new(),
         ancestors: Vec::new(),
         values_left: MAX_VALUES,
+        may_set_apart,
     };
     for _ in 0..MAX_ROUNDS {
         search.picked.clear();
@@ -106,6 +111,8 @@ struct Search<'a> {
     picked: HashMap<String, Rc<Shape>>,
     ancestors: Vec<Rc<Shape>>,
     values_left: usize,
+    /// A last resort, since it writes keys that mean nothing.
+    may_set_apart: bool,
 }
 
 impl Search<'_> {
@@ -132,7 +139,7 @@ impl Search<'_> {
         let mut turn = self.turns.get(at).copied().unwrap_or_default();
         while let Some(shape) = slot.variants.get(turn.variant) {
             self.values_left = self.values_left.checked_sub(1)?;
-            if let Some(value) = self.candidate(at, shape, turn.candidate, context) {
+            if let Some(value) = self.candidate(at, slot, shape, turn.candidate, context) {
                 self.picked.insert(at.into(), shape.clone());
                 return Some(value);
             }
@@ -144,7 +151,14 @@ impl Search<'_> {
         (slot.nullable && turn.candidate == 0).then_some(Value::Null)
     }
 
-    fn candidate(&mut self, at: &str, shape: &Rc<Shape>, index: usize, context: Context) -> Option<Value> {
+    fn candidate(
+        &mut self,
+        at: &str,
+        slot: &Slot,
+        shape: &Rc<Shape>,
+        index: usize,
+        context: Context,
+    ) -> Option<Value> {
         let mut literals = literals(self.catalog, shape, context);
         if index < literals.len() {
             // A problem inside a given value is that value's own.
@@ -163,17 +177,37 @@ impl Search<'_> {
             return None;
         }
         self.ancestors.push(shape.clone());
+        let optional_keys = shape.properties.len() - shape.required.len();
         let value = match (&shape.kind, index) {
             (Kind::Array, 0 | 1) => self.array(at, shape, index == 0, context),
             (Kind::Object, 0) => self.object(at, shape, Optional::All, context),
             (Kind::Object, 1) => self.object(at, shape, Optional::None, context),
-            (Kind::Object, _) if index - 2 < shape.properties.len() - shape.required.len() => {
+            (Kind::Object, _) if index - 2 < optional_keys => {
                 self.object(at, shape, Optional::Only(index - 2), context)
+            }
+            (Kind::Object, _) if index - 2 == optional_keys && self.may_set_apart => {
+                self.object(at, shape, Optional::All, context).map(|value| self.set_apart(value, shape, slot))
             }
             _ => None,
         };
         self.ancestors.pop();
         value
+    }
+
+    /// Where a `oneOf`'s objects require nothing, the only way to fit just one is to break each of the others.
+    fn set_apart(&self, mut object: Value, shape: &Shape, slot: &Slot) -> Value {
+        for other in &slot.variants {
+            let refuses_null = |key: &&String| {
+                let member = self.catalog.member(other, key);
+                !shape.properties.contains_key(*key) && !member.nullable
+            };
+            if let Some((members, key)) =
+                object.as_object_mut().zip(other.properties.keys().find(refuses_null))
+            {
+                members.insert(key.clone(), Value::Null);
+            }
+        }
+        object
     }
 
     fn recurs(&self, shape: &Rc<Shape>) -> usize {

@@ -17,14 +17,16 @@ pub(super) fn matching(pattern: &str, length: usize, nth: usize) -> Option<Strin
     }
     let syntax =
         ParserBuilder::new().nest_limit(40).build().parse(&without_lookaround(&portable(pattern))).ok()?;
-    let write = |extra| {
-        let mut writer = Writer { text: String::new(), extra, nth, steps_left: MAX_STEPS };
+    let write = |extra, is_plain| {
+        let mut writer = Writer { text: String::new(), extra, is_plain, nth, steps_left: MAX_STEPS };
         writer.write(&syntax).map(|()| writer.text)
     };
-    let shortest = write(0)?;
+    let shortest = write(0, true)?;
     match length.saturating_sub(shortest.chars().count()) {
         0 => Some(shortest),
-        missing => write(missing),
+        missing => write(missing, true)
+            .filter(|text| text.chars().count() >= length)
+            .or_else(|| write(missing, false)),
     }
 }
 
@@ -53,6 +55,8 @@ struct Writer {
     text: String,
     /// Characters still to add through repetitions beyond their minimum.
     extra: usize,
+    /// Adds only letters and digits, where an optional sign or space would do as well.
+    is_plain: bool,
     /// Spent digit by digit on the choices that classes offer.
     nth: usize,
     steps_left: usize,
@@ -93,6 +97,11 @@ impl Writer {
                         break;
                     }
                     self.write(&repetition.sub)?;
+                    if self.is_plain && !self.text[before..].chars().all(char::is_alphanumeric) {
+                        self.text.truncate(before);
+                        self.extra = extra;
+                        break;
+                    }
                     self.extra = extra.saturating_sub((self.text.len() - before).max(1));
                 }
             }

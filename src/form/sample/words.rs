@@ -60,7 +60,7 @@ pub(super) fn candidates(catalog: &Catalog, shape: &Shape, context: Context) -> 
         text.chars().chain(std::iter::repeat('x')).take(text.chars().count().max(least).min(most)).collect()
     };
 
-    let format = text("format").or(text("contentEncoding")).unwrap_or_default();
+    let format = text("format").or(text("contentEncoding")).or(text("contentMediaType")).unwrap_or_default();
     let formatted = by_format(format, shape.about.text_kind, context);
     let spliced = formatted.as_ref().zip(text("pattern")).and_then(|(usual, written)| splice(usual, written));
     let described = described_example(&shape.about.description).filter(|_| context.nth == 0);
@@ -68,7 +68,9 @@ pub(super) fn candidates(catalog: &Catalog, shape: &Shape, context: Context) -> 
     // The number is what tells items apart, so it is the word that gives way to a length limit.
     let serial = if context.nth == 0 { String::new() } else { (context.nth + 1).to_string() };
     let named = named.chars().take(most.saturating_sub(serial.len())).collect::<String>() + &serial;
-    let guesses = formatted.into_iter().chain(described.map(String::from)).chain([fitted(&named)]);
+    let respelled = formatted.as_deref().filter(|_| text("pattern").is_some()).map(other_spellings);
+    let guesses = formatted.into_iter().chain(respelled.into_iter().flatten());
+    let guesses = guesses.chain(described.map(String::from)).chain([fitted(&named)]);
 
     let written = text("pattern").or(text("format").filter(|format| format.starts_with('^')));
     let generated = written.into_iter().flat_map(|written| {
@@ -86,6 +88,16 @@ pub(super) fn candidates(catalog: &Catalog, shape: &Shape, context: Context) -> 
     all.extend([fitted(PASSWORD), fitted("Example1"), fitted("a")]);
     all.dedup();
     all
+}
+
+/// A pattern beside `date-time` or `time` usually fixes the precision, or forbids the zone.
+fn other_spellings(usual: &str) -> Vec<String> {
+    let endings = [":00.000Z", ":00.000000Z", "Z", ":00"];
+    usual
+        .strip_suffix(":00Z")
+        .into_iter()
+        .flat_map(|start| endings.map(|end| [start, end].concat()))
+        .collect()
 }
 
 /// For a format whose pattern fixes only its start or end: `^2024-` on a date, or `@corp\.com$` on an email.
@@ -135,16 +147,24 @@ fn by_format(format: &str, kind: TextKind, Context { name, nth }: Context) -> Op
         (_, "uri" | "url" | "iri" | "uri-reference" | "iri-reference" | "uri-template") => {
             format!("https://example.com/{}", if nth == 0 { String::new() } else { serial.to_string() })
         }
-        (_, "uuid" | "uuid4" | "guid") => {
-            format!("123e4567-e89b-42d3-a456-{:012}", 426_614_174_000 + nth as u64)
+        (_, "name-email") => "Ada <ada@example.com>".into(),
+        (_, "uuid" | "guid" | "uuid1" | "uuid3" | "uuid4" | "uuid5" | "uuid6" | "uuid7" | "uuid8") => {
+            let version = format.matches(char::is_numeric).next().unwrap_or("4");
+            format!("123e4567-e89b-{version}2d3-a456-{:012}", 426_614_174_000 + nth as u64)
         }
         (_, "hostname" | "idn-hostname") => "example.com".into(),
         (_, "ipv4" | "ipvanyaddress") => format!("192.0.2.{}", serial % 255),
         (_, "ipv6") => format!("2001:db8::{serial}"),
+        (_, "cidrv4" | "ipv4network" | "ipv4interface" | "ipvanynetwork" | "ipvanyinterface") => {
+            "192.0.2.0/24".into()
+        }
+        (_, "cidrv6" | "ipv6network" | "ipv6interface") => "2001:db8::/32".into(),
+        (_, "e164") => "+12025550123".into(),
+        (_, "base64url") => "c2FtcGxl".into(),
         (_, "json-pointer") => "/example".into(),
         (_, "relative-json-pointer") => "0/example".into(),
         (_, "byte" | "base64") => "ZXhhbXBsZQ==".into(),
-        (_, "json" | "json-string") => "{}".into(),
+        (_, "json" | "json-string" | "application/json") => "{}".into(),
         _ => return None,
     })
 }

@@ -27,6 +27,19 @@ fn samples_are_plausible() {
 }
 
 #[test]
+fn the_formats_of_zod_and_pydantic_get_values_that_those_libraries_take() {
+    for (schema, expected) in [
+        (json!({ "format": "uuid1" }), "123e4567-e89b-12d3-a456-426614174000"),
+        (json!({ "format": "ipv4network" }), "192.0.2.0/24"),
+        (json!({ "type": "string", "contentMediaType": "application/json" }), "{}"),
+        (json!({ "format": "date-time", "pattern": "^.{19}\\.\\d{3}Z$" }), "2030-06-15T09:30:00.000Z"),
+        (json!({ "pattern": "^\\s*[+-]?\\d+$" }), "111"),
+    ] {
+        assert_eq!(sample_of(schema), Some(expected.into()));
+    }
+}
+
+#[test]
 fn samples_meet_hard_constraints() {
     let text = json!({ "type": "string" });
     for schema in [
@@ -45,6 +58,7 @@ fn samples_meet_hard_constraints() {
         json!({ "format": "email", "pattern": "@corp\\.com$" }),
         json!({ "format": "date", "pattern": "^2024-" }),
         json!({ "oneOf": [{ "type": "integer" }, { "type": "number" }] }),
+        json!({ "oneOf": [{ "properties": { "a": text } }, { "properties": { "b": text } }] }),
         json!({ "type": "array", "contains": { "const": 7 } }),
         json!({ "enum": [1, 2], "not": { "const": 1 } }),
         json!({ "properties": { "a": text, "b": text }, "oneOf": [{ "required": ["a"] }, { "required": ["b"] }] }),
