@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Edit, Editor, TextKind};
+use super::shape::Slot;
+use super::{Editor, TextKind};
+use crate::schema::pointer;
 use crate::secrets::without_secrets;
 use crate::tool::Tool;
 
 const VERSION: u32 = 1;
-const ROWS_SEARCHED: usize = 5000;
 
 /// Each input is JSON text, and has no secrets.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,14 +73,27 @@ impl Editor {
 
     /// The last readable input, without secrets. In broken JSON there is no telling what is one.
     fn public_value(&self, tool: &Tool) -> Value {
-        let mut public = self.clone();
-        public.unread = None;
-        // The form follows `$ref`s and unions to any depth, so it can know of secrets that a name does not show.
-        for row in public.sheet(ROWS_SEARCHED).rows.iter().rev() {
-            if row.about.text_kind == TextKind::Secret {
-                public.edit(&row.pointer, Edit::Remove);
+        let mut value = self.value.clone();
+        self.remove_masked("", &self.catalog.root, &mut value);
+        without_secrets(tool, &value)
+    }
+
+    /// The form follows `$ref`s and unions to any depth, so it can know of secrets that a name does not show.
+    /// False if `value` is one itself.
+    fn remove_masked(&self, at: &str, slot: &Slot, value: &mut Value) -> bool {
+        let variant = self.variant(at, slot, Some(value)).unwrap_or(0);
+        let shape = self.catalog.refine(&slot.variants[variant], value);
+        let keep = |key: &str, entry: &mut Value| {
+            self.remove_masked(&pointer::child(at, key), &self.catalog.child(&shape, key), entry)
+        };
+        let mut indices = (0usize..).map(|index| index.to_string());
+        match value {
+            Value::Object(members) => members.retain(|key, member| keep(key, member)),
+            Value::Array(items) => {
+                items.retain_mut(|item| indices.next().is_some_and(|key| keep(&key, item)))
             }
+            _ => {}
         }
-        without_secrets(tool, &public.value)
+        shape.about.text_kind != TextKind::Secret
     }
 }
