@@ -71,6 +71,8 @@ pub struct Props {
     /// Asks for a row by the arrow, page, Home and End keys. True when moving down.
     #[prop_or_default]
     pub onmove: Option<Callback<(usize, bool, KeyboardEvent)>>,
+    #[prop_or_default]
+    pub onenter: Option<Callback<()>>,
     /// Keeps the last row in view, until the user scrolls away from it.
     #[prop_or_default]
     pub follow: bool,
@@ -143,7 +145,7 @@ pub fn VirtualList(props: &Props) -> Html {
         }
     };
     let onkeydown = props.onmove.clone().map(|onmove| {
-        let active = props.active;
+        let (active, onenter) = (props.active, props.onenter.clone());
         Callback::from(move |event: KeyboardEvent| {
             let step = |by: isize| active.map_or(0, |row| row.saturating_add_signed(by));
             let (row, down) = match event.key().as_str() {
@@ -153,6 +155,13 @@ pub fn VirtualList(props: &Props) -> Html {
                 "PageUp" => (step(-10), false),
                 "Home" => (0, true),
                 "End" => (usize::MAX, false),
+                "Enter" if !event.ctrl_key() && !event.meta_key() => {
+                    if let Some(onenter) = &onenter {
+                        event.prevent_default();
+                        onenter.emit(());
+                    }
+                    return;
+                }
                 _ => return,
             };
             event.prevent_default();

@@ -1,5 +1,6 @@
 //! Components that more than one view uses.
 
+pub mod focus;
 mod json;
 mod labels;
 mod list;

@@ -6,6 +6,7 @@ use gloo::timers::callback::Timeout;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::focus;
 use crate::browser;
 
 /// At most `limit` characters, owned as Yew needs them. Text from a page is never drawn unbounded.
@@ -69,13 +70,25 @@ pub struct FilterProps {
     pub label: AttrValue,
     pub testid: AttrValue,
     pub onchange: Callback<String>,
+    /// Enter or ↓ took the keyboard on to the view's list.
+    #[prop_or_default]
+    pub onleave: Callback<()>,
 }
 
 #[component]
 pub fn Filter(props: &FilterProps) -> Html {
     let oninput =
         props.onchange.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
+    let onleave = props.onleave.clone();
+    let onkeydown = move |event: KeyboardEvent| {
+        let is_plain = !event.ctrl_key() && !event.meta_key() && !event.is_composing();
+        if is_plain && matches!(event.key().as_str(), "Enter" | "ArrowDown") {
+            event.prevent_default();
+            focus::first(".list");
+            onleave.emit(());
+        }
+    };
     html! {
-        <input type="search" class="filter" spellcheck="false" data-testid={props.testid.clone()} placeholder={props.label.clone()} aria-label={props.label.clone()} {oninput} />
+        <input type="search" class="filter" spellcheck="false" data-testid={props.testid.clone()} placeholder={props.label.clone()} aria-label={props.label.clone()} {oninput} {onkeydown} />
     }
 }

@@ -58,7 +58,7 @@ pub fn EntryDetail(props: &Props) -> Html {
 }
 
 fn close() -> Html {
-    let onclick = |_| store().choose(|choices| (choices.entry, choices.calls) = Default::default());
+    let onclick = |_| super::close_details();
     html! { <button type="button" class="icon" aria-label="Close the details" {onclick}>{"×"}</button> }
 }
 

@@ -6,16 +6,16 @@ mod selection;
 
 use std::collections::HashSet;
 
-use web_sys::HtmlSelectElement;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use webmcp_inspector::recording::{EntryId, Kind, LogFilter, LogRows, Outcome, Row};
 use yew::prelude::*;
 
 use self::detail::EntryDetail;
 use self::row::{ROW_HEIGHT, Timeline};
 use self::selection::Selection;
-use crate::signal::use_signal;
+use crate::signal::{use_shown, use_signal};
 use crate::store::{View, store};
-use crate::widgets::{Filter, RowTops, Split, VirtualList};
+use crate::widgets::{Filter, RowTops, Split, VirtualList, focus};
 
 const KINDS: [(Kind, &str); 4] =
     [(Kind::All, "All"), (Kind::Calls, "Calls"), (Kind::Events, "Events"), (Kind::Problems, "Problems")];
@@ -24,7 +24,31 @@ const KINDS: [(Kind, &str); 4] =
 pub fn LogView() -> Html {
     use_signal(&store().chosen);
     let second = store().choices().entry.map(|entry| html! { <EntryDetail key={entry.0} {entry} /> });
-    html! { <Split name="log" shares={[66, 45]} first={html! { <Entries /> }} {second} /> }
+    let shown = use_shown();
+    let is_open = second.is_some();
+    // The button that led here, or that closed the details, has gone with the keyboard's place.
+    use_effect_with((shown, is_open), |(shown, _)| {
+        if *shown && focus::is_lost() && gloo::utils::document().has_focus() == Ok(true) {
+            focus::first(".list");
+        }
+    });
+    let onkeydown = move |event: KeyboardEvent| {
+        // In the filter it clears the text.
+        if is_open && event.key() == "Escape" && event.target_dyn_into::<HtmlInputElement>().is_none() {
+            // DevTools opens its drawer on an Escape that reaches it.
+            event.stop_propagation();
+            close_details();
+        }
+    };
+    html! {
+        <div class="log-view" {onkeydown}>
+            <Split name="log" shares={[66, 45]} first={html! { <Entries /> }} {second} />
+        </div>
+    }
+}
+
+fn close_details() {
+    store().choose(|choices| (choices.entry, choices.calls) = Default::default());
 }
 
 #[component]

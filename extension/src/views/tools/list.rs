@@ -10,7 +10,7 @@ use yew::prelude::*;
 use crate::signal::use_signal;
 use crate::store::store;
 use crate::views::findings::ToolMarker;
-use crate::widgets::{Filter, RowTops, VirtualList, badges, clipped};
+use crate::widgets::{Filter, RowTops, VirtualList, badges, clipped, focus};
 
 const HEADING_HEIGHT: u32 = 24;
 const ROW_HEIGHT: u32 = 44;
@@ -87,12 +87,14 @@ fn rows(recording: &Recording, filter: &str) -> Vec<Row> {
     rows
 }
 
-/// A title mostly repeats the name, so it shares the row's one line only when the filter found it.
+/// A title mostly repeats the name, so it shares the row's one line only when nothing else shows why
+/// the filter found it.
 fn summary(tool: &Tool, filter: &str) -> String {
     let description = clipped(&tool.description, 200);
+    let has_match = |text: &str| text.to_lowercase().contains(filter);
     if description.trim().is_empty() {
         clipped(&tool.title, 200)
-    } else if !filter.is_empty() && tool.title.to_lowercase().contains(filter) {
+    } else if has_match(&tool.title) && !has_match(&tool.name) && !has_match(&description) {
         format!("{}: {description}", clipped(&tool.title, 60))
     } else {
         description
@@ -132,6 +134,11 @@ pub fn ToolList(props: &Props) -> Html {
                 || rows.get(if down || row == 0 { row + 1 } else { row - 1 }).is_some_and(Row::choose);
         })
     };
+    let onleave = {
+        let rows = rows.clone();
+        move |()| _ = active.is_some() || rows.iter().any(Row::choose)
+    };
+    let onenter = Callback::from(|()| focus::first(".input-body :is(input, select, textarea, .field-add)"));
     let nothing_matches = rows.is_empty() && !filter.trim().is_empty();
     let wanted = filter.trim().to_lowercase();
     let row = move |index: usize| {
@@ -169,12 +176,12 @@ pub fn ToolList(props: &Props) -> Html {
     html! {
         <>
             <div class="toolbar plain">
-                <Filter label="Filter tools" testid="tool-filter" onchange={move |text| filter.set(text)} />
+                <Filter label="Filter tools" testid="tool-filter" onchange={move |text| filter.set(text)} {onleave} />
             </div>
             if nothing_matches {
                 <p class="note">{"No tool matches the filter."}</p>
             }
-            <VirtualList label="Tools" {tops} {row} {active} {active_id} {onmove} />
+            <VirtualList label="Tools" {tops} {row} {active} {active_id} {onmove} {onenter} />
         </>
     }
 }
