@@ -57,7 +57,11 @@ impl Place {
 impl Editor {
     /// Applies `edit` to the value at a pointer. Returns the pointer of the value to continue with.
     pub fn edit(&mut self, at: &str, edit: Edit) -> String {
+        let writes = matches!(edit, Edit::Set(_) | Edit::TypeNumber(_) | Edit::TypeJson(_) | Edit::Toggle(_));
         let continues_at = self.apply(at, edit);
+        if writes {
+            self.local(at).was_edited = true;
+        }
         self.drop_hidden_obstacles();
         continues_at
     }
@@ -175,19 +179,25 @@ impl Editor {
     fn remove(&mut self, at: &str, place: &Place) -> String {
         let Some((parent, key)) = pointer::split(at) else { return at.into() };
         self.locals.retain(|other, _| pointer::within(other, at).is_none());
+        let emptied = if place.can_be_absent(at) { at } else { parent };
+        self.local(emptied).was_edited = true;
         match (self.value.pointer_mut(parent), key.parse::<usize>()) {
             (Some(Value::Array(items)), Ok(index)) if index < items.len() => {
                 items.remove(index);
+                let neighbour = items.len().checked_sub(1).map(|last| index.min(last));
                 self.rekey(parent, |key| {
                     key.parse::<usize>()
                         .ok()
                         .filter(|&other| other > index)
                         .map(|other| (other - 1).to_string())
                 });
+                neighbour.map_or_else(|| parent.into(), |index| format!("{parent}/{index}"))
             }
-            _ => self.put(at, place, None),
+            _ => {
+                self.put(at, place, None);
+                emptied.into()
+            }
         }
-        if place.can_be_absent(at) { at } else { parent }.into()
     }
 
     /// Moves what was typed under the entries of `parent` along with them.

@@ -32,6 +32,8 @@ pub(super) struct Local {
     pub draft: Option<Draft>,
     /// A key as typed, while another entry has that name.
     pub taken_key: Option<String>,
+    /// The user wrote or removed this value, so its being empty is worth an error.
+    pub was_edited: bool,
 }
 
 /// A value's text as typed.
@@ -66,6 +68,8 @@ pub struct Editor {
     pub(super) unread: Option<Unread>,
     pub(super) locals: BTreeMap<String, Local>,
     pub(super) touched: bool,
+    /// The input is taken as finished, so what is still empty is an error too.
+    is_finished: bool,
 }
 
 impl Editor {
@@ -85,6 +89,7 @@ impl Editor {
             unread: None,
             locals: BTreeMap::new(),
             touched: false,
+            is_finished: false,
         };
         editor.clear();
         editor
@@ -97,6 +102,7 @@ impl Editor {
             return;
         }
         let old = std::mem::replace(self, Self::new(tool));
+        self.is_finished = old.is_finished;
         if old.touched {
             (self.value, self.text, self.unread, self.touched) = (old.value, old.text, old.unread, true);
             // Variants are numbered by the old schema.
@@ -110,6 +116,24 @@ impl Editor {
     /// Whether anything was entered since the form was new or cleared.
     pub fn is_touched(&self) -> bool {
         self.touched
+    }
+
+    /// From now until the input is replaced, an empty field's problem shows like any other.
+    pub fn finish(&mut self) {
+        self.is_finished = true;
+    }
+
+    /// Whether a problem at `pointer` says only that the user has not got there yet.
+    pub(super) fn is_unfilled(&self, pointer: &str) -> bool {
+        let is_empty = |value: &Value| match value {
+            Value::String(text) => text.is_empty(),
+            Value::Array(items) => items.is_empty(),
+            Value::Object(members) => members.is_empty(),
+            _ => false,
+        };
+        let was_edited = self.locals.get(pointer).is_some_and(|local| local.was_edited);
+        !self.is_finished
+            && (!self.touched || !was_edited && self.value.pointer(pointer).is_none_or(is_empty))
     }
 
     /// The last input that could be read.
@@ -146,15 +170,16 @@ impl Editor {
         self.text.clone().unwrap_or_else(|| json_text::pretty(&self.value).into())
     }
 
-    /// A warning about a number in the JSON that the page will not receive as written.
+    /// A warning about a part of the JSON that the page will not receive as written.
     pub fn json_warning(&self) -> Option<String> {
-        json_text::rounding(&self.json())
+        json_text::warning(&self.json())
     }
 
     /// Takes the text of the JSON view, and keeps it as typed.
     pub fn type_json(&mut self, text: &str) {
         self.load(text);
         self.text = Some(text.into());
+        self.finish();
     }
 
     /// Replaces the input with one from elsewhere, such as an earlier call.
@@ -171,6 +196,7 @@ impl Editor {
     pub fn replace(&mut self, value: Value) {
         self.locals.clear();
         (self.value, self.text, self.unread, self.touched) = (value, None, None, true);
+        self.is_finished = false;
     }
 
     pub fn clear(&mut self) {

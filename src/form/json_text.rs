@@ -1,10 +1,13 @@
 //! JSON as the user types it.
 
+use std::collections::HashSet;
+
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::number;
 use crate::secrets::json::tokens;
+use crate::text::shorten;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("Line {line}, column {column}: {message}")]
@@ -53,8 +56,27 @@ pub(super) fn pretty(value: &Value) -> String {
     format!("{value:#}")
 }
 
-/// A warning about the first number in `text` that JavaScript cannot hold.
-pub(super) fn rounding(text: &str) -> Option<String> {
-    // Fifteen digits always survive.
-    tokens(text).filter(|token| token.len() > 15).find_map(|token| number::rounding(text.get(token)?))
+/// A warning about a part of `text` that the page will not get as written.
+pub(super) fn warning(text: &str) -> Option<String> {
+    let words = || tokens(text).filter_map(|token| text.get(token));
+    // Fifteen digits without an exponent always survive.
+    let mut risky = words().filter(|word| word.len() > 15 || word.contains(['e', 'E']));
+    risky.find_map(number::rounding).or_else(|| {
+        let key = shorten(repeated_key(words())?, 40);
+        Some(format!("The page will get only the last {key}: an object has that key twice"))
+    })
+}
+
+fn repeated_key<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let (mut open_objects, mut previous) = (Vec::new(), "");
+    words.find_map(|word| {
+        let key = std::mem::replace(&mut previous, word);
+        match word {
+            "{" => open_objects.push(HashSet::new()),
+            "}" => drop(open_objects.pop()),
+            ":" if !open_objects.last_mut()?.insert(key) => return Some(key),
+            _ => {}
+        }
+        None
+    })
 }

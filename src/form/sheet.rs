@@ -1,6 +1,6 @@
 //! Lays the input out as rows, and puts each problem beside its value.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -25,8 +25,10 @@ pub struct Sheet {
     pub rows: Vec<Rc<Row>>,
     /// Whether the limit left rows out.
     pub has_more: bool,
-    /// Every problem, whether or not its row is among `rows`.
+    /// Every problem to show as an error, whether or not its row is among `rows`.
     pub problems: Vec<Problem>,
+    /// The problems of empty values that the user has not got to yet. No row shows them.
+    pub unfilled: Vec<Problem>,
     /// What was not checked, and why.
     pub unchecked: Vec<String>,
     /// The shape in use at each union.
@@ -34,9 +36,25 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// How many values have a problem.
+    pub fn is_invalid(&self) -> bool {
+        !self.problems.is_empty() || !self.unfilled.is_empty()
+    }
+
+    /// How many values have an error.
     pub fn faulty_values(&self) -> usize {
-        self.problems.iter().map(|problem| &problem.pointer).collect::<std::collections::HashSet<_>>().len()
+        values_in(&self.problems)
+    }
+
+    pub fn unfilled_values(&self) -> usize {
+        values_in(&self.unfilled)
+    }
+
+    /// The pointer of the topmost error, or else of the topmost value to fill in.
+    pub fn first_to_fix(&self) -> Option<&String> {
+        let problems = if self.problems.is_empty() { &self.unfilled } else { &self.problems };
+        let pointers: HashSet<_> = problems.iter().map(|problem| &problem.pointer).collect();
+        let shown = self.rows.iter().map(|row| &row.pointer).find(|pointer| pointers.contains(pointer));
+        shown.or(problems.first().map(|problem| &problem.pointer))
     }
 
     /// The row of a value, or else of the nearest value that holds it.
@@ -55,6 +73,10 @@ impl Sheet {
         }
         self.problems.push(problem);
     }
+}
+
+fn values_in(problems: &[Problem]) -> usize {
+    problems.iter().map(|problem| &problem.pointer).collect::<HashSet<_>>().len()
 }
 
 impl Editor {
@@ -93,7 +115,10 @@ impl Editor {
             Ok(mut problems) => {
                 // What a field says of its own text is more to the point.
                 problems.retain(|problem| !sheet.problems.iter().any(|own| own.pointer == problem.pointer));
-                problems.into_iter().take(200).for_each(|problem| sheet.add_problem(problem));
+                let (unfilled, errors): (Vec<_>, _) =
+                    problems.into_iter().partition(|problem| self.is_unfilled(&problem.pointer));
+                sheet.unfilled = unfilled;
+                errors.into_iter().take(200).for_each(|problem| sheet.add_problem(problem));
             }
             Err(reason) => sheet.unchecked.insert(0, format!("this input, because {reason}")),
         }
@@ -160,7 +185,7 @@ impl Layout<'_> {
             picker,
             warning: match &control {
                 Control::Number { text } => number::rounding(text),
-                Control::Json { text } => json_text::rounding(text),
+                Control::Json { text } => json_text::warning(text),
                 _ => None,
             },
             control,

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { field, holds, object, sent, toolsPage } from './form-support.js';
-import { launch, startSite } from './support/index.js';
+import { eventually, launch, startSite } from './support/index.js';
 
 const text = { type: 'string' };
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -25,6 +25,7 @@ const HOSTILE = {
 };
 const LARGE = {
   wide: object(Object.fromEntries(range(500, (index) => [`f${index}`, { ...text, maxLength: 3, description: 'A field.' }]))),
+  paged: object(Object.fromEntries(range(2010, (index) => [`f${index}`, { type: 'number' }])), { required: ['f2005'] }),
   options: object({ p: { anyOf: range(5000, (index) => ({ const: index, title: `Option ${index}` })) } }),
 };
 
@@ -64,6 +65,19 @@ test('a keystroke in a form of 500 fields changes only its own row', async () =>
   await panel.shows(field('/f499', 'field-problem'), 'at most 3 characters');
   assert.deepEqual(await changed.evaluate((rows) => [...rows]), ['/f499']);
   assert.equal(await sent(page, panel), '{"f499":"abcd"}');
+});
+
+test('a form of 2,000 fields is shown a page at a time, and sent whole', async () => {
+  await panel.choose('paged');
+  await panel.fill(field('/f0'), '1');
+  await panel.click('main button', '1 field to fill in');
+  await panel.shows('pager', 'Page 3');
+  await eventually(() => panel.frame.evaluate(() => document.activeElement.dataset.path === '/f2005'));
+  assert.equal((await panel.all('field')).length, 11);
+  await panel.press('2');
+  assert.equal(await sent(page, panel), '{"f0":1,"f2005":2}');
+  await panel.click('main button', 'Previous');
+  await panel.element(field('/f999'));
 });
 
 test('one of 5,000 options is found by its filter', async () => {

@@ -23,6 +23,7 @@ const SCHEMAS = {
   json: object({ a: number }, { additionalProperties: false }),
   broken: object({ p: 'string', q: { required: true }, r: { $ref: '/remote.json' }, s: { ...text, pattern: '^[\\w-.]+$' } }),
   impossible: object({ n: { ...number, minimum: 2, maximum: 1 } }, { required: ['n'] }),
+  calm: object({ a: { ...text, minLength: 2 }, n: number }, { required: ['a', 'n'] }),
   login: object({ user: text, password: text }),
 };
 
@@ -60,6 +61,20 @@ test('absent, null and empty look different and are sent as they look', async ()
   await holds(panel, field('/size'), 'a');
   await pick(panel, field('/size'), '2');
   assert.equal(await sent(page, panel), '{"name":"","size":2,"on":false,"tags":[]}');
+});
+
+test('a new form shows no error until a field is edited or Run is pressed', async () => {
+  await panel.choose('calm');
+  await panel.shows('run', 'Run anyway');
+  await panel.click('main button', '2 fields to fill in');
+  await focused('/a');
+  assert.equal(await panel.text('field-problem'), '');
+  await type('x');
+  await panel.shows('field-problem', /^Must have at least 2 characters$/);
+  assert.equal(await sent(page, panel), '{"a":"x"}');
+  await panel.shows(field('/n', 'field-problem'), 'Required');
+  await panel.click('clear-input');
+  await panel.shows('field-problem', /^$/);
 });
 
 test('a number stays as typed, and errors stand beside it', async () => {
@@ -105,7 +120,7 @@ test('lists, unions, maps and recursion, with the focus following each change', 
   await pick(panel, field('/pay'), 'card');
   await panel.fill(field('/pay/digits'), '42');
   await pick(panel, field('/pay'), 'wallet');
-  await panel.shows(field('/pay/account', 'field-problem'), 'at least 2 characters');
+  await panel.shows('verdict', '1 field to fill in');
   await pick(panel, field('/either', 'field-variant'), 'number');
   await panel.click(field('/either'));
   await type('-1');

@@ -102,6 +102,26 @@ describe('the panel in use', () => {
     assert.deepEqual(JSON.parse(text).calls.map((call) => call.input), [{ text: 'typed' }]);
   });
 
+  test('the keyboard is handed on from filter to list to form, and between views', async (t) => {
+    const { panel } = await lab.inspect(t, echo());
+    await panel.lists(['echo']);
+    await panel.fill('tool-filter', 'ech');
+    await panel.press('Enter');
+    await panel.shows('tool-header', 'echo');
+    await panel.press('Enter');
+    await hasFocus(panel, 'field');
+    await panel.press('Control+Enter');
+    await (await panel.element('call-details')).press('Enter');
+    await eventually(() => focused(panel, '.entries .list'));
+    await (await panel.element('edit-and-run')).press('Enter');
+    await hasFocus(panel, 'field');
+
+    await panel.view('log');
+    await (await panel.element('replay')).press('Escape');
+    await eventually(() => focused(panel, '.entries .list'));
+    assert.deepEqual(await panel.all('detail'), []);
+  });
+
   test('the second half of a double click is no consent', async (t) => {
     const { panel } = await lab.inspect(t, echo('annotations: { consequentialHint: true }'));
     await panel.run('echo');

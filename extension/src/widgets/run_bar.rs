@@ -21,6 +21,8 @@ pub struct Props {
     /// There is nothing that could be sent.
     #[prop_or_default]
     pub disabled: bool,
+    /// Run was pressed, whether or not a call follows.
+    pub onpress: Callback<()>,
     /// Shown beside the buttons.
     #[prop_or_default]
     pub children: Html,
@@ -59,7 +61,9 @@ pub fn RunBar(props: &Props) -> Html {
     };
     let onclick = {
         let (target, send, asking_about) = (props.target.clone(), send.clone(), asking_about.clone());
+        let onpress = props.onpress.clone();
         move |_| {
+            onpress.emit(());
             let consequential =
                 target.as_ref().and_then(|key| Some(store().live().present_tool(key)?.1.is_consequential()));
             match consequential {

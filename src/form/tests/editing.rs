@@ -135,10 +135,62 @@ fn whatever_the_form_masks_is_not_stored() {
     form.type_json(r#"{"words":["one","two"],"n":1,"#);
     stored.keep_current(&tool, &form);
     assert_eq!(stored.current(), Some(r#"{"words":[],"n":1}"#));
+
+    form.replace(json!({ "words": vec!["one"; 6000] }));
+    stored.keep_current(&tool, &form);
+    assert_eq!(stored.current(), Some(r#"{"words":[]}"#));
 }
 
 #[test]
 fn bounds_read_from_low_to_high_and_once_each() {
     let editor = optional(json!({ "type": "number", "minimum": 0, "exclusiveMinimum": true, "maximum": 9 }));
     assert_eq!(editor.row("/p").about.rules, "number · more than 0 · 9 or less");
+}
+
+#[test]
+fn an_empty_field_is_no_error_until_it_is_edited_or_the_input_is_finished() {
+    let word = json!({ "type": "string", "minLength": 2 });
+    let item = json!({ "properties": { "c": word }, "required": ["c"] });
+    let mut form = editor(json!({
+        "properties": { "a": word, "n": { "type": "number" }, "list": { "items": item } },
+        "required": ["a", "n"]
+    }));
+    let errors = |form: &Editor| {
+        let sheet = form.shown();
+        assert!(sheet.is_invalid());
+        let rows = sheet.rows.iter().filter(|row| !row.problems.is_empty());
+        (rows.map(|row| row.pointer.as_str()).collect::<Vec<_>>().join(" "), sheet.unfilled_values())
+    };
+    assert_eq!(errors(&form), (String::new(), 2));
+    form.edit("/list", Edit::Append);
+    assert_eq!(errors(&form), (String::new(), 3));
+    form.set("/a", "");
+    assert_eq!(errors(&form), ("/a".into(), 2));
+    form.finish();
+    assert_eq!(errors(&form), ("/a /n /list/0/c".into(), 0));
+    form.load(r#"{"a":"x"}"#);
+    assert_eq!(errors(&form), ("/a".into(), 1));
+    form.type_json("{}");
+    assert_eq!(errors(&form), ("/a /n".into(), 0));
+    form.clear();
+    assert_eq!(errors(&form), (String::new(), 2));
+}
+
+#[test]
+fn json_that_the_page_would_read_another_way_gets_a_warning() {
+    let warning = |text| {
+        let mut form = editor(json!({}));
+        form.type_json(text);
+        form.json_warning()
+    };
+    assert!(warning(r#"{"a":1,"b":{},"a":2}"#).unwrap().contains(r#"only the last "a""#));
+    assert!(warning(r#"{"a":1e-400}"#).unwrap().starts_with("The page will get 0:"));
+    assert_eq!(warning(r#"{"a":[{"a":1e21},{"a":true}],"b":"a"}"#), None);
+}
+
+#[test]
+fn removing_an_item_keeps_the_users_place_in_the_list() {
+    let mut form = optional(json!({ "items": { "type": "number" } }));
+    form.load(r#"{"p":[1,2,3]}"#);
+    assert_eq!(["/p/1", "/p/1", "/p/0"].map(|at| form.edit(at, Edit::Remove)), ["/p/1", "/p/0", "/p"]);
 }

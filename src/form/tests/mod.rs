@@ -26,7 +26,14 @@ fn optional(schema: Value) -> Editor {
 }
 
 impl Editor {
+    /// The form as it is after a press of Run.
     fn checked(&self) -> Sheet {
+        let mut finished = self.clone();
+        finished.finish();
+        finished.shown()
+    }
+
+    fn shown(&self) -> Sheet {
         let mut sheet = self.sheet(1000);
         self.check(&mut sheet);
         sheet

@@ -57,7 +57,9 @@ pub fn ChoiceControl(Props { field, choices, selected }: &Props) -> Html {
     });
     let first = shown.first().copied();
     let onkeydown = when(&on_choose, move |event: KeyboardEvent| {
-        (event.key() == "Enter" && !event.ctrl_key() && !event.meta_key() && first.is_some()).then_some(first)
+        // An input method's Enter only ends its word.
+        let is_plain = !event.ctrl_key() && !event.meta_key() && !event.is_composing();
+        (event.key() == "Enter" && is_plain && first.is_some()).then_some(first)
     });
     html! { <>
         <Dropdown field={field.clone()} options={options.collect::<Vec<_>>()} selected={chosen}

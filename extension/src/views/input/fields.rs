@@ -16,22 +16,24 @@ const ROWS_PER_FRAME: usize = 40;
 pub struct Props {
     pub workspace: Handle,
     pub sheet: Shared<Sheet>,
-    pub on_more: Callback<()>,
+    /// The rows before this one are on earlier pages.
+    pub first: usize,
 }
 
 #[component]
-pub fn Fields(Props { workspace, sheet: Shared(sheet), on_more }: &Props) -> Html {
+pub fn Fields(Props { workspace, sheet: Shared(sheet), first }: &Props) -> Html {
     let form = use_node_ref();
     // The same callback every time, so that a row which has not changed is not drawn again.
     let on_edit = use_memo((), |()| {
         workspace.callback(|workspace, (at, edit): (String, Edit)| workspace.edit(&at, edit))
     });
     let drawn = use_mut_ref(|| 0);
-    let shown = sheet.rows.len().min(*drawn.borrow() + ROWS_PER_FRAME);
+    let rows = &sheet.rows[*first..];
+    let shown = rows.len().min(*drawn.borrow() + ROWS_PER_FRAME);
     drawn.replace(shown);
     let redraw = use_force_update();
     use_effect({
-        let (form, workspace, is_whole) = (form.clone(), workspace.clone(), shown == sheet.rows.len());
+        let (form, workspace, is_whole) = (form.clone(), workspace.clone(), shown == rows.len());
         move || {
             if let Some((form, target)) =
                 form.cast::<Element>().zip(is_whole.then(|| workspace.take_focus()).flatten())
@@ -46,17 +48,11 @@ pub fn Fields(Props { workspace, sheet: Shared(sheet), on_more }: &Props) -> Htm
     html! {
         <div class="fields" ref={form}>
             <div>
-                for row in &sheet.rows[..shown] {
+                for row in &rows[..shown] {
                     <FieldRow key={row.id.as_str()} row={row.clone()} on_edit={(*on_edit).clone()} />
                 }
             </div>
             if is_empty { <p class="muted">{ "This tool takes no input." }</p> }
-            if sheet.has_more {
-                <p class="muted">
-                    { "There are more fields. Their values are sent too. " }
-                    <button type="button" class="link" onclick={on_more.reform(|_| ())}>{ "Show more" }</button>
-                </p>
-            }
         </div>
     }
 }

@@ -6,6 +6,8 @@ use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use webmcp_inspector::form::Edit;
 use webmcp_inspector::schema::pointer;
 
+use crate::widgets::focus;
+
 const CONTROL: &str = ":is(input, select, textarea, button)[data-testid^=field], [data-testid=field] input";
 
 /// Where focus should go once the form is drawn.
@@ -33,8 +35,7 @@ impl Target {
     }
 
     pub fn apply(&self, form: &Element) {
-        let is_lost = document().active_element().is_none_or(|active| active.tag_name() == "BODY");
-        if self.only_if_lost && !is_lost {
+        if self.only_if_lost && !focus::is_lost() {
             return;
         }
         let Ok(rows) = form.query_selector_all("[data-row]") else { return };

@@ -16,6 +16,14 @@ pub struct Props {
 #[component]
 pub fn JsonEditor(Props { workspace, sheet: Shared(sheet) }: &Props) -> Html {
     let area = use_node_ref();
+    use_effect({
+        let (workspace, area) = (workspace.clone(), area.clone());
+        move || {
+            if workspace.take_focus().is_some() {
+                area.cast::<HtmlTextAreaElement>().map(|area| area.focus());
+            }
+        }
+    });
     let editor = workspace.editor();
     let (text, warning) = (editor.json(), editor.json_warning());
     let syntax = match editor.blocked() {
@@ -28,12 +36,13 @@ pub fn JsonEditor(Props { workspace, sheet: Shared(sheet) }: &Props) -> Html {
             aria-label="Input, as JSON" aria-invalid={has_problems.then_some("true")} aria-describedby="json-messages"
             oninput={workspace.callback(|workspace, event| workspace.type_json(&typed_text(&event)))} />
         <div class="input-messages" id="json-messages" data-testid="json-messages" tabindex="0"
-            hidden={!has_problems && warning.is_none()}>
+            hidden={!has_problems && sheet.unfilled.is_empty() && warning.is_none()}>
             if let Some(error) = syntax {
                 <button type="button" class="link bad" title="Go there"
                     onclick={let error = error.clone(); move |_| go_to(&area, &error)}>{ error.to_string() }</button>
             }
             for problem in &sheet.problems { <div class="bad">{ problem.to_string() }</div> }
+            for problem in sheet.unfilled.iter().take(200) { <div class="muted">{ problem.to_string() }</div> }
             if let Some(warning) = warning { <div class="warn">{ warning }</div> }
         </div>
     </> }

@@ -30,7 +30,7 @@ use self::workspace::{Handle, Pane, use_workspace};
 use crate::store::{Notice, store};
 use crate::widgets::{JsonTree, RunBar, Tab, Tabs};
 
-/// The form lays out this many rows, and this many more each time that it is asked to.
+/// A longer form is shown a page at a time, since the browser's work on each keystroke grows with the rows.
 const PAGE_OF_ROWS: usize = 1000;
 const NO_SAMPLE: &str = "No sample that fits this schema was found. The input is as it was.";
 const PANES: [(Pane, &str, &str); 3] = [
@@ -50,12 +50,11 @@ pub struct Props {
 #[component]
 pub fn InputEditor(props: &Props) -> Html {
     let workspace = use_workspace(props);
-    let limit = use_state(|| PAGE_OF_ROWS);
     // Compiling the schema is the slow part of opening a form, so it waits until the form is on screen.
     let checks = use_painted();
-    let sheet = use_memo((workspace.clone(), *limit, checks), |(workspace, limit, checks)| {
+    let sheet = use_memo((workspace.clone(), checks), |(workspace, checks)| {
         let editor = workspace.editor();
-        let mut sheet = editor.sheet(*limit);
+        let mut sheet = editor.sheet((workspace.page() + 1) * PAGE_OF_ROWS);
         if *checks {
             editor.check(&mut sheet);
         }
@@ -74,8 +73,12 @@ pub fn InputEditor(props: &Props) -> Html {
     let (pane, blocked) = (workspace.pane(), workspace.editor().blocked());
     let body = match pane {
         Pane::Form if workspace.editor().has_form() => {
-            let on_more = move |()| limit.set(*limit + PAGE_OF_ROWS);
-            html! { <Fields workspace={workspace.clone()} sheet={Shared(sheet.clone())} {on_more} /> }
+            // The input may have shrunk since the page was chosen.
+            let page = sheet.rows.len().saturating_sub(1) / PAGE_OF_ROWS;
+            html! { <>
+                <Fields key={page} workspace={workspace.clone()} sheet={Shared(sheet.clone())} first={page * PAGE_OF_ROWS} />
+                <key="pager">{ pager(&workspace, page, sheet.has_more) }</>
+            </> }
         }
         Pane::Form => no_form(&workspace, blocked.as_ref()),
         Pane::Json => html! { <JsonEditor workspace={workspace.clone()} sheet={Shared(sheet.clone())} /> },
@@ -88,8 +91,8 @@ pub fn InputEditor(props: &Props) -> Html {
             { body }
             { unchecked(&sheet) }
         </div>
-        <RunBar target={props.target.clone()} {input} invalid={blocked.is_none() && !sheet.problems.is_empty()}
-            disabled={blocked.is_some()}>
+        <RunBar target={props.target.clone()} {input} invalid={blocked.is_none() && sheet.is_invalid()}
+            disabled={blocked.is_some()} onpress={workspace.callback(|workspace, ()| workspace.finish())}>
             { verdict(&workspace, &sheet, blocked) }
             if workspace.can_undo() {
                 <button type="button" class="link end" data-testid="undo" title="Bring back the input that was replaced"
@@ -149,6 +152,21 @@ fn toolbar(workspace: &Handle) -> Html {
     }
 }
 
+fn pager(workspace: &Handle, page: usize, has_more: bool) -> Html {
+    let turn = |text: &'static str, to: Option<usize>| {
+        let onclick = workspace.callback(move |workspace, _| workspace.turn_to(to.unwrap_or(page)));
+        html! { <button type="button" class="link" disabled={to.is_none()} {onclick}>{ text }</button> }
+    };
+    html! {
+        if page > 0 || has_more {
+            <div class="toolbar input-pager" data-testid="pager">
+                <span class="muted clip">{ format!("Page {} of the form. All pages are sent.", page + 1) }</span>
+                <span class="end">{ turn("Previous", page.checked_sub(1)) }{ turn("Next", has_more.then_some(page + 1)) }</span>
+            </div>
+        }
+    }
+}
+
 fn no_form(workspace: &Handle, blocked: Option<&Blocked>) -> Html {
     let reason = match blocked {
         Some(error) => format!("The JSON cannot be read. {error}."),
@@ -191,20 +209,24 @@ fn unchecked(sheet: &Sheet) -> Html {
 /// Says what is wrong. In the form, a click goes to the first field at fault.
 fn verdict(workspace: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
     let faulty = sheet.faulty_values();
+    let tone = if blocked.is_some() || faulty > 0 { "bad" } else { "muted" };
     let (text, pointer) = match blocked {
         Some(Blocked::Syntax(_)) => ("The JSON cannot be read".into(), None),
         Some(Blocked::Field { pointer, .. }) => (format!("Fix {pointer} to run"), Some(pointer)),
-        None if faulty == 0 => (String::new(), None),
+        None if !sheet.is_invalid() => (String::new(), None),
+        None if faulty == 0 => {
+            (format!("{} to fill in", count(sheet.unfilled_values(), "field")), sheet.first_to_fix().cloned())
+        }
         None => (
             format!("{} {} the schema", count(faulty, "value"), if faulty == 1 { "breaks" } else { "break" }),
-            sheet.rows.iter().find(|row| !row.problems.is_empty()).map(|row| row.pointer.clone()),
+            sheet.first_to_fix().cloned(),
         ),
     };
     html! {
-        <span class="clip bad" role="status" data-testid="verdict">
+        <span class={classes!("clip", tone)} role="status" data-testid="verdict">
             if let Some(pointer) = pointer.filter(|_| workspace.pane() == Pane::Form) {
-                <button type="button" class="link bad" title="Go to the first"
-                    onclick={workspace.callback(move |workspace, _| workspace.go_to(pointer.clone()))}>{ text }</button>
+                <button type="button" class={classes!("link", tone)} title="Go to the first"
+                    onclick={workspace.callback(move |workspace, _| workspace.go_to(&pointer))}>{ text }</button>
             } else {
                 { text }
             }

@@ -12,8 +12,8 @@ use webmcp_inspector::recording::DocumentId;
 use webmcp_inspector::tool::Tool;
 use yew::prelude::*;
 
-use super::Props;
 use super::focus::Target;
+use super::{PAGE_OF_ROWS, Props};
 use crate::signal::use_signal;
 use crate::storage;
 use crate::store::{Notice, store};
@@ -44,6 +44,7 @@ pub struct Workspace {
     stored: RefCell<StoredInputs>,
     pending_write: Cell<Option<Timeout>>,
     pane: Cell<Pane>,
+    page: Cell<usize>,
     focus: Cell<Option<Target>>,
     revision: Cell<u64>,
     redraw: RefCell<Callback<()>>,
@@ -105,6 +106,7 @@ impl Workspace {
                     stored: RefCell::default(),
                     pending_write: Cell::default(),
                     pane: Cell::default(),
+                    page: Cell::default(),
                     focus: Cell::default(),
                     revision: Cell::default(),
                     redraw: RefCell::default(),
@@ -141,7 +143,10 @@ impl Workspace {
             Some(input) if input.is_cut() => store().notify(Notice::Failed(
                 "Only the start of that call's input was captured, so it cannot be edited.".into(),
             )),
-            Some(input) => self.load(&input.text),
+            Some(input) => {
+                self.load(&input.text);
+                self.go_to("");
+            }
             None => {}
         }
     }
@@ -162,6 +167,10 @@ impl Workspace {
         self.pane.get()
     }
 
+    pub fn page(&self) -> usize {
+        self.page.get()
+    }
+
     pub fn can_undo(&self) -> bool {
         self.replaced.borrow().is_some()
     }
@@ -172,17 +181,41 @@ impl Workspace {
 
     pub fn show(&self, pane: Pane) {
         self.pane.set(pane);
+        self.focus.take();
         self.draw();
     }
 
-    pub fn go_to(&self, pointer: String) {
-        self.focus.set(Some(Target::field(pointer)));
+    /// Shows the errors of the fields that are still empty.
+    pub fn finish(&self) {
+        self.editor.borrow_mut().finish();
         self.draw();
+    }
+
+    pub fn turn_to(&self, page: usize) {
+        self.page.set(page);
+        self.draw();
+    }
+
+    pub fn go_to(&self, pointer: &str) {
+        self.focus.set(Some(Target::field(self.reveal(pointer).unwrap_or_default())));
+        self.draw();
+    }
+
+    /// Turns to the page with a value's row, and gives that row's pointer.
+    fn reveal(&self, pointer: &str) -> Option<String> {
+        // The root's row is always the first, and a whole sheet can be long.
+        let sheet = self.editor().sheet(if pointer.is_empty() { 1 } else { usize::MAX });
+        let index = sheet.row_for(pointer)?;
+        self.page.set(index / PAGE_OF_ROWS);
+        Some(sheet.rows[index].pointer.clone())
     }
 
     pub fn edit(self: &Rc<Self>, at: &str, edit: Edit) {
         let before = (edit == Edit::Remove).then(|| self.editor().clone());
         let continues_at = self.editor.borrow_mut().edit(at, edit.clone());
+        if matches!(edit, Edit::MoveTo(_) | Edit::Append) {
+            self.reveal(&continues_at);
+        }
         self.focus.set(Some(Target::after(&edit, at, continues_at)));
         self.changed(before.and_then(|before| self.to_bring_back(before)));
     }
@@ -195,6 +228,7 @@ impl Workspace {
     pub fn load(self: &Rc<Self>, text: &str) {
         self.replace(|editor| {
             editor.load(text);
+            editor.finish();
             true
         });
     }
@@ -221,8 +255,8 @@ impl Workspace {
         if let Some(mut editor) = self.replaced.take() {
             editor.follow(&self.tool());
             self.editor.replace(editor);
-            self.focus.set(Some(Target::field(String::new())));
             self.changed(None);
+            self.go_to("");
         }
     }
 
