@@ -77,7 +77,10 @@ impl About {
                 let is_unseen =
                     !format.starts_with('^') && !matches!(format, "" | "date" | "color" | "password");
                 rules.extend(is_unseen.then(|| shorten(format, 40).into()));
-                rules.extend((!pattern.is_empty()).then(|| format!("matches {}", shorten(pattern, 60))));
+                // Beside a format, a pattern too long to show only spells that format out.
+                let shown = shorten(pattern, 60);
+                let says_more = !pattern.is_empty() && (format.is_empty() || shown == pattern);
+                rules.extend(says_more.then(|| format!("matches {shown}")));
             }
             Kind::Number { whole } => {
                 rules.push(if *whole { "integer" } else { "number" }.into());

@@ -42,8 +42,16 @@ impl Explainer<'_> {
     pub fn explain(&self, errors: &[ValidationError]) -> Result<Vec<Problem>, Unchecked> {
         // The wrong type makes every other complaint about a value noise.
         let mistyped: IndexSet<&str> = errors.iter().filter(|error| is_type(error)).map(place).collect();
+        // Zod spells each format out as a pattern too, and the format's words are the plainer.
+        let is_format = |error: &&ValidationError| matches!(error.kind(), Kind::Format { .. });
+        let misformatted: IndexSet<&str> = errors.iter().filter(is_format).map(place).collect();
+        let is_news = |error: &&ValidationError| match error.kind() {
+            Kind::Type { .. } => true,
+            Kind::Pattern { .. } if misformatted.contains(place(error)) => false,
+            _ => !mistyped.contains(place(error)),
+        };
         let mut problems = IndexSet::new();
-        for error in errors.iter().filter(|error| is_type(error) || !mistyped.contains(place(error))) {
+        for error in errors.iter().filter(is_news) {
             problems.extend(self.explain_one(error)?);
         }
         Ok(problems.into_iter().collect())

@@ -194,3 +194,14 @@ fn removing_an_item_keeps_the_users_place_in_the_list() {
     form.load(r#"{"p":[1,2,3]}"#);
     assert_eq!(["/p/1", "/p/1", "/p/0"].map(|at| form.edit(at, Edit::Remove)), ["/p/1", "/p/0", "/p"]);
 }
+
+#[test]
+fn a_format_speaks_for_the_pattern_that_spells_it_out() {
+    let pattern = format!("^[a-z]+@example\\.com{}$", "(?:)".repeat(20));
+    let mut form = optional(json!({ "type": "string", "format": "email", "pattern": pattern }));
+    form.set("/p", "ada");
+    assert_eq!(form.row("/p").about.rules, "email");
+    assert_eq!(form.row("/p").problems, ["Must be an email address"]);
+    form.set("/p", "ada@example.org");
+    assert!(form.row("/p").problems[0].starts_with("Must match"));
+}
