@@ -5,6 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use url::{Host, Url};
 
+/// Endings of hosts that are no top-level domains.
+const PRIVATE_ENDINGS: [&str; 7] = ["corp", "example", "home", "internal", "lan", "local", "test"];
+
 /// Takes a URL, a host without its scheme (`localhost:3000`, `example.com/shop`) or a file's path.
 pub fn parse(typed: &str) -> Result<Url> {
     let typed = typed.trim();
@@ -36,12 +39,10 @@ pub fn parse(typed: &str) -> Result<Url> {
     Ok(url)
 }
 
-/// Whether the first part names a machine, so that a mistyped `pages/shop.html` is not looked up in DNS.
+/// Whether the first part names a machine, so that a mistyped `pages/shop.html` or `tools.jsn` is not looked up in DNS.
 fn is_host(url: &Url, typed: &str) -> bool {
     let ending = url.domain().and_then(|domain| Some(domain.rsplit_once('.')?.1));
-    let is_domain = ending.is_some_and(|ending| {
-        !matches!(ending, "html" | "htm" | "xhtml" | "json" | "jsonl" | "txt" | "js" | "ts")
-    });
+    let is_domain = ending.is_some_and(|ending| tld::exist(ending) || PRIVATE_ENDINGS.contains(&ending));
     is_domain || is_local(url) || url.port().is_some() || has_port_80(typed)
 }
 
@@ -70,6 +71,7 @@ mod tests {
             ("[::1]:81", "http://[::1]:81/"),
             ("web:8080", "http://web:8080/"),
             (" example.com/shop ", "https://example.com/shop"),
+            ("shop.test", "https://shop.test/"),
             ("example.com:443", "https://example.com/"),
             ("example.com:80", "http://example.com/"),
             ("http://example.com", "http://example.com/"),
@@ -91,7 +93,9 @@ mod tests {
 
     #[test]
     fn a_mistyped_path_is_not_taken_for_a_site() {
-        for typed in ["shop.html", "tools.txt", "./shop", "pages/shop.html", "/no/such/page"] {
+        for typed in
+            ["shop.html", "tools.txt", "tools.jsn", "a.trace", "./shop", "pages/shop.html", "/no/such/page"]
+        {
             assert!(parse(typed).unwrap_err().to_string().starts_with("there is no file"), "{typed}");
         }
         assert!(parse("chrome://version").unwrap_err().to_string().starts_with("only http"));

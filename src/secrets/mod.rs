@@ -3,6 +3,8 @@
 //! A [`Redactor`] replaces each secret with a [`placeholder`] and remembers it, so text that it is shown later
 //! loses that secret's echoes too. To catch an echo that came first, show it everything twice.
 
+mod base64;
+mod escapes;
 pub(crate) mod json;
 mod names;
 mod patterns;

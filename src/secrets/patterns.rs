@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::base64;
 use super::names::{listed, words};
 
 pub(super) struct Find<'a> {
@@ -95,14 +96,16 @@ fn shape(text: &str, Range { start, end }: Range<usize>) -> Option<Find<'static>
         let announced = text[..start].trim_end().ends_with("uthorization:");
         let random =
             token.contains(|c: char| c.is_ascii_digit()) && (scheme.ends_with("earer") || token.len() >= 16);
+        let has_credentials = scheme == "Basic" && base64::credentials(token).is_some();
         let start = start + scheme.len() + 1;
         let find = Find { range: start..start + token.len(), key: "authorization", in_url: false };
         // "Token 0x…" may be a currency's address.
-        return (announced || scheme != "Token" && (random || token.ends_with('='))).then_some(find);
+        return (announced || has_credentials || scheme != "Token" && (random || token.ends_with('=')))
+            .then_some(find);
     }
     if found.starts_with(|letter: char| letter.is_ascii_digit()) {
         let joined = text[..start].ends_with(['-', '.']) || text[end..].starts_with('-');
-        return plain("card number", start).filter(|_| !joined && passes_luhn(found));
+        return plain("card number", start).filter(|_| !joined && has_issuer(found) && passes_luhn(found));
     }
     let (key, _, _) = TOKENS.iter().find(|(_, starts, least)| {
         starts.split(' ').any(|start| found.strip_prefix(start).is_some_and(|rest| rest.len() >= *least))
@@ -163,6 +166,15 @@ fn without_position(value: &str) -> &str {
         number.parse::<u32>().is_ok().then_some(rest)
     }
     without_number(value.trim_end_matches(')')).and_then(without_number).unwrap_or(value)
+}
+
+/// Whether a card network gives out numbers of this start and length.
+fn has_issuer(number: &str) -> bool {
+    let length = number.bytes().filter(u8::is_ascii_digit).count();
+    matches!(
+        (length, number[..2].parse()),
+        (15, Ok(34 | 37)) | (16, Ok(22..=27 | 35 | 40..=58 | 60 | 62..=67))
+    )
 }
 
 fn passes_luhn(number: &str) -> bool {

@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use percent_encoding::percent_decode_str;
 
+use super::escapes::Escaping;
 use super::json::{self, Scalar, Segment};
 use super::names::{Fields, is_secret_name, listed, words};
-use super::patterns;
 use super::placeholder::{self, MAX_LAYERS, Spelling};
 use super::vault::{SHORT, Vault};
+use super::{base64, patterns};
 
 /// Members that stay in an object under a secret key, as in `credentials: {user, password}`.
 const PUBLIC_MEMBERS: &str = "at brand count description email enabled error expires format id in kind label length \
@@ -22,6 +23,11 @@ const STATUS_WORDS: &str =
     "disabled enabled expired hidden missing none ok optional pending redacted required sent valid";
 /// The keywords of a schema that hold values.
 const VALUE_KEYWORDS: &str = "default example examples";
+/// The layers that are looked through, from the outermost. A URL can be a parameter of a parameter.
+const ESCAPINGS: [Escaping; 5] =
+    [Escaping::Percent, Escaping::Percent, Escaping::Percent, Escaping::Html, Escaping::Backslash];
+/// Words of the keys of long numbers that are no cards, as in `orderNumber`.
+const NUMBERED: &str = "barcode booking confirmation imei invoice order reference serial sku ticket tracking";
 
 #[derive(Debug, Default)]
 pub struct Redactor {
@@ -197,7 +203,8 @@ impl Redactor {
     }
 
     fn plain<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
-        let mut spans = self.spans(text, fields, 0);
+        let mut spans = self.spans(text, fields, &ESCAPINGS);
+        spans.extend(self.encoded_spans(text, fields));
         if spans.is_empty() {
             return text.into();
         }
@@ -214,10 +221,12 @@ impl Redactor {
         json::splice(text, edits)
     }
 
-    /// The secrets in `text` as it is, and as it reads with its percent-encoding undone once or more.
-    fn spans(&mut self, text: &str, fields: &Fields, decodings: usize) -> Vec<Span> {
+    /// The secrets in `text` as it is, and as it reads with some of `escapings` undone.
+    fn spans(&mut self, text: &str, fields: &Fields, escapings: &[Escaping]) -> Vec<Span> {
         let mut spans = Vec::new();
-        for find in patterns::find(text, |key| self.is_secret(key, fields)) {
+        // With its backslashes undone, there is no telling where a quoted value ends.
+        let searched = if escapings.is_empty() { "" } else { text };
+        for find in patterns::find(searched, |key| self.is_secret(key, fields)) {
             let raw = &text[find.range.clone()];
             // The colon in a placeholder makes it look like a pair, or like a user and a password.
             if is_masked(raw) || raw.contains("{{secret:") || text[..find.range.start].ends_with("{{secret:")
@@ -225,13 +234,16 @@ impl Redactor {
                 continue;
             }
             // A decoded value may have an `&` in it, and then this is only its start.
-            if decodings > 0 && !Self::is_long(raw) {
+            if escapings.len() < ESCAPINGS.len() && !Self::is_long(raw) {
                 continue;
             }
             let (name, spelling) = match find.in_url {
                 true => (self.add_from_url(find.key, raw), Spelling::Url),
                 false => (self.vault.add(find.key, raw), Spelling::Plain),
             };
+            if text[..find.range.start].ends_with("Basic ") {
+                self.add_credentials(raw);
+            }
             spans.push(Span { range: find.range, name, spelling });
         }
         let query = text.find('?');
@@ -256,19 +268,43 @@ impl Redactor {
                 }));
             }
         }
-        if decodings < 3
-            && let Some((decoded, escapes)) = percent_decoded(text)
-        {
-            let original = |at: usize| at + 2 * escapes.partition_point(|escape| *escape < at);
-            for Span { range, name, .. } in self.spans(&decoded, fields, decodings + 1) {
-                spans.push(Span {
-                    range: original(range.start)..original(range.end),
-                    name,
-                    spelling: Spelling::Url,
-                });
+        for (at, escaping) in escapings.iter().enumerate().filter(|(at, it)| !escapings[..*at].contains(it)) {
+            let Some(unescaped) = escaping.undo(text) else { continue };
+            for Span { range, name, spelling } in self.spans(&unescaped.text, fields, &escapings[at + 1..]) {
+                let spelling = if *escaping == Escaping::Percent { Spelling::Url } else { spelling };
+                spans.push(Span { range: unescaped.original(range), name, spelling });
             }
         }
         spans
+    }
+
+    /// Base64 with a secret in it. Each is a secret of its own, since a replay could not make it from that one.
+    fn encoded_spans(&mut self, text: &str, fields: &Fields) -> Vec<Span> {
+        let unescaped = Escaping::Percent.undo(text);
+        let read = unescaped.as_ref().map_or(text, |unescaped| &unescaped.text);
+        let finds = base64::find(read, |decoded| {
+            let whole = decoded.text.rsplit(':').next().and_then(|value| self.vault.name_of(value)).cloned();
+            whole.or_else(|| match decoded.is_utf8 {
+                true => self.spans(&decoded.text, fields, &ESCAPINGS).pop().map(|span| span.name),
+                false => self.vault.echoes(&decoded.text).next().map(|(_, name)| name),
+            })
+        });
+        let span = |(range, inner): (Range<usize>, Rc<str>)| {
+            let name = self.vault.add(&format!("{inner} encoded"), &read[range.clone()]);
+            let original = unescaped.as_ref().map_or(range.clone(), |it| it.original(range.clone()));
+            let spelling = if original.len() > range.len() { Spelling::Url } else { Spelling::Plain };
+            Span { range: original, name, spelling }
+        };
+        finds.into_iter().map(span).collect()
+    }
+
+    /// An API key goes in the place of the user, with no password or a dummy.
+    fn add_credentials(&mut self, token: &str) {
+        match base64::credentials(token) {
+            Some([_, password]) if Self::is_long(&password) => drop(self.vault.add("password", &password)),
+            Some([key, _]) if key.len() >= 16 && !key.contains('@') => drop(self.vault.add("api key", &key)),
+            _ => {}
+        }
     }
 
     fn add_from_url(&mut self, key: &str, raw: &str) -> Rc<str> {
@@ -341,19 +377,7 @@ fn is_card(key: &str, scalar: Scalar) -> bool {
 }
 
 fn is_id(key: &str) -> bool {
-    words(key).last().is_some_and(|word| word == "id" || word == "ids")
-}
-
-/// `text` decoded, and the place in it of each byte that was an escape. `None` if it has no escapes.
-fn percent_decoded(text: &str) -> Option<(String, Vec<usize>)> {
-    let is_escape = |at: &usize| {
-        text.as_bytes().get(at + 1..at + 3).is_some_and(|hex| hex.iter().all(u8::is_ascii_hexdigit))
-    };
-    let starts = text.match_indices('%').map(|(at, _)| at).filter(is_escape);
-    let escapes: Vec<_> = starts.enumerate().map(|(earlier, at)| at - 2 * earlier).collect();
-    escapes.first()?;
-    // Bytes that are not UTF-8 become one character each, which keeps every place where it is.
-    let bytes: Vec<_> = percent_decode_str(text).collect();
-    let chunks = bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"????"[..chunk.invalid().len()]]);
-    Some((chunks.collect(), escapes))
+    let words = words(key);
+    let subject = words.iter().rfind(|word| !listed("no num number numbers", word));
+    subject.is_some_and(|word| listed("id ids", word) || listed(NUMBERED, word))
 }

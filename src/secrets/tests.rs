@@ -102,6 +102,78 @@ fn leaves_ordinary_values_alone() {
 }
 
 #[test]
+fn a_long_number_is_no_card_for_its_checksum_alone() {
+    let text = r#"{"orderNumber":"4242424242424242","note":"IMEI 490154203237518, sent 2027010412000004"}"#;
+    assert_eq!(redacted([text]), [text]);
+    assert_eq!(redacted_text("378282246310005"), "{{secret:CARD_NUMBER}}");
+}
+
+fn redacted_echo(secret: &str, echo: &str) -> String {
+    let [echo, _] = redacted([&json::quote(echo), &json!({"password": secret}).to_string()]);
+    serde_json::from_str(&echo).unwrap()
+}
+
+#[test]
+fn an_echo_is_found_however_a_template_or_a_serialiser_escaped_it() {
+    let echoes = [
+        "it&#x27;s &lt;ä&#x2F;😀&gt;",
+        "it&#039;s &lt;&#228;/&#x1F600;&gt;",
+        "it&apos;s &#60;ä/😀&#62;",
+        r"it\u0027s \u003C\u00e4\/\ud83d\ude00\u003E",
+        r"it\'s <\xe4/😀>",
+        r"it&#39;s &lt;\u00e4\/😀&gt;",
+        "it%27s%20%3C%E4/%uD83D%uDE00%3E",
+        "it&#39;s%20%3C%C3%A4%2F%F0%9F%98%80%3E",
+    ];
+    for echo in echoes {
+        let redacted = redacted_echo("it's <ä/😀>", &format!("ä &amp; {echo}!"));
+        assert_eq!(redacted.replace(":url", ""), "ä &amp; {{secret:PASSWORD}}!");
+    }
+    assert_eq!(
+        redacted_text(
+            "<a href=/f?a=1&amp;sig=0123456789abcdef0 data-x={&quot;pwd&quot;:&quot;abcdefg&quot;}>"
+        ),
+        "<a href=/f?a=1&amp;sig={{secret:SIG:url}} data-x={&quot;pwd&quot;:&quot;{{secret:PWD}}&quot;}>"
+    );
+}
+
+#[test]
+fn base64_with_a_secret_in_it_is_a_secret_of_its_own() {
+    use data_encoding::{BASE64, BASE64URL_NOPAD};
+    const GONE: &str = "{{secret:PASSWORD_ENCODED}}";
+    for (secret, before) in [("hunter22", ""), ("hunter22", "a:"), ("hü>>?\"22??", "ada:"), ("4711", "ada:")]
+    {
+        let plain = format!("{before}{secret}");
+        let latin1: Vec<_> = plain.chars().map(|letter| letter as u8).collect();
+        let url_safe = BASE64URL_NOPAD.encode(plain.as_bytes());
+        for encoded in [BASE64.encode(plain.as_bytes()), BASE64.encode(&latin1), url_safe.clone()] {
+            assert_eq!(redacted_echo(secret, &format!("Sent {encoded}.")), format!("Sent {GONE}."));
+            let url = format!("/a?s={}&b", placeholder::url_encoded(&encoded));
+            assert_eq!(redacted_echo(secret, &url).replace(":url", ""), format!("/a?s={GONE}&b"));
+        }
+        assert_eq!(redacted_echo(secret, &format!("tok_{url_safe}")), format!("tok_{GONE}"));
+    }
+    assert_eq!(
+        redacted_echo("hunter22", "https://a.org/YTpodW50ZXIyMg/b"),
+        format!("https://a.org/{GONE}/b")
+    );
+    assert_eq!(redacted_text(&BASE64.encode(br#"{"user":"ada","password":"x"}"#)), GONE);
+    let innocent = BASE64.encode(b"room 4711 is free");
+    assert_eq!(redacted_echo("4711", &innocent), innocent);
+}
+
+#[test]
+fn the_password_in_basic_credentials_is_known_in_the_clear() {
+    assert_eq!(
+        redacted([r#""No user has hunter22""#, r#""Sent Basic YWRhOmh1bnRlcjIy", "Basic YWRhOnBhc3Nz""#]),
+        [
+            r#""No user has {{secret:PASSWORD}}""#,
+            r#""Sent Basic {{secret:AUTHORIZATION}}", "Basic {{secret:AUTHORIZATION_2}}""#
+        ]
+    );
+}
+
+#[test]
 fn a_short_secret_matches_whole_values_only() {
     let [_, echo] = redacted([
         r#"{"cvv":"123","pin":4711,"otp":"654321"}"#,
@@ -173,6 +245,7 @@ proptest! {
     fn any_text_can_be_redacted(parts in prop::collection::vec(prop::sample::select(vec![
         "{", "}", "[", "\"", "\\", "\\u", "d800", ":", ",", "=", "?", "&", "%", "%C3", "%A4", "%25", "ä", "😀", " ", "'",
         "password", "token", "hunter22", "://", "@", "{{secret:A}}", "{{secret:", "Bearer ", "1234",
+        "&#x", "&amp;", ";", "aHVudGVyMjI", "Basic ", "_", "/",
     ]), 0..40)) {
         let (text, fields, mut redactor) = (parts.concat(), Fields::default(), Redactor::default());
         redactor.know("A", "hunter22");

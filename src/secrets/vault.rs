@@ -122,18 +122,17 @@ fn opening(bytes: &[u8]) -> (usize, u64) {
     (pair / 64, 1 << (pair % 64))
 }
 
-/// The ways in which a page may write a value back. Percent-encoding is undone in the text instead.
+/// The ways in which a page may write a value back. Escapes are undone in the text instead, but JSON can be cut
+/// in the middle of one.
 fn spellings(value: &str) -> impl Iterator<Item = String> {
     let mut all = vec![value.to_owned()];
     if value.contains(|letter: char| !letter.is_ascii_alphanumeric()) {
         let quoted = json::quote(value);
-        let html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         all.extend([
             value.trim().to_owned(),
             value.replace(' ', "+"),
             quoted[1..quoted.len() - 1].to_owned(),
         ]);
-        all.extend([html.replace('"', "&quot;").replace('\'', "&#39;"), html]);
     }
     let digits = value.replace([' ', '-'], "");
     if digits.len() >= SHORT && digits.bytes().all(|byte| byte.is_ascii_digit()) {
