@@ -73,6 +73,15 @@ describe('the command line', { concurrency: 2 }, () => {
     assert.deepEqual((await json(['list', url])).tools.map(({ name }) => name), ['first', 'polled', 'worked']);
   });
 
+  test('a slow image is waited for only by a page that listens for its load', async () => {
+    const stalled = site.page(`<img src="${site.file('/never.png', () => {})}"><script>tool('first')</script>`);
+    const slow = site.file('/slow.png', (_, response) => setTimeout(() => response.end(), 1500));
+    const { tools, stderr } = await json(['list', stalled]);
+    assert.deepEqual([tools.length, stderr], [1, ''], 'a wait that ran out says so');
+    const listening = site.page(`<img src="${slow}"><script>tool('first'); onload = () => tool('loaded')</script>`);
+    assert.equal((await json(['list', listening])).tools.length, 2);
+  });
+
   test('a page with a part that never comes does not pass', async () => {
     const url = site.page(`<script>tool('add_bag', { description: 'Adds hold luggage.' })</script><iframe src="${site.file('/never', () => {})}?key=a"></iframe>`);
     const { code, problems, findings } = await json(['lint', url, '--load-timeout', '4s']);

@@ -18,12 +18,14 @@ const QUIET_WITHOUT_TOOLS: Duration = Duration::from_millis(1000);
 const RESTLESS: Duration = Duration::from_secs(8);
 /// A page that takes longer to answer was at work, however silent.
 const PROMPT: Duration = Duration::from_millis(40);
+/// The hook looks for polyfills at each `readystatechange`.
+const HOOKS_LISTENERS: usize = 1;
 
 impl Session {
     /// Waits until the page is all there, its requests and near timers are done, and its tools are at rest.
     pub(super) fn settle_by(&mut self, deadline: Instant) -> Result<()> {
         let (mut shape, mut changed, mut worked) = (self.shape(), Instant::now(), Instant::now());
-        let mut is_idle = false;
+        let (mut is_idle, mut listens_for_load) = (false, false);
         loop {
             if let Some(failure) = &self.loading.failure {
                 bail!("{failure}");
@@ -37,8 +39,12 @@ impl Session {
                     let quiet = if has_tools { QUIET } else { QUIET_WITHOUT_TOOLS };
                     let at_rest = (busy.max(changed) + quiet).max(worked + QUIET);
                     let frames = self.recording.documents().iter().filter(|document| !document.is_top());
-                    let is_loaded = self.recording.live_documents().all(is_loaded)
+                    let is_ready =
+                        |document: &Document| is_loaded(document) || document.is_top() && document.listed;
+                    let is_ready = self.recording.live_documents().all(is_ready)
                         && frames.count() >= self.loading.frames.len();
+                    let awaits_load = !self.recording.top().is_some_and(is_loaded);
+                    let is_loaded = is_ready && !(awaits_load && listens_for_load);
                     let unseen = self.find_unseen();
                     let until = match &unseen {
                         Some(_) => deadline,
@@ -59,6 +65,8 @@ impl Session {
                     } else {
                         is_idle = self.answers_promptly(parsed + RESTLESS);
                         worked = if is_idle { worked } else { Instant::now() };
+                        listens_for_load =
+                            awaits_load && self.listens_for_load(parsed + RESTLESS).unwrap_or(true);
                     }
                     until
                 }
@@ -86,6 +94,20 @@ impl Session {
             );
         }
         asked.elapsed() < PROMPT
+    }
+
+    /// Whether the page has work that waits for its `load` event. If not, a slow image holds up no tool.
+    fn listens_for_load(&mut self, deadline: Instant) -> Option<bool> {
+        let mut call =
+            |method, params| self.browser.cdp.call_until(&self.page, method, params, deadline).ok()?;
+        let mut count = |object: &str, event: &str| {
+            let object = call("Runtime.evaluate", json!({ "expression": object }))?;
+            let found =
+                call("DOMDebugger.getEventListeners", json!({ "objectId": object["result"]["objectId"] }))?;
+            Some(found["listeners"].as_array()?.iter().filter(|listener| listener["type"] == event).count())
+        };
+        let on_window = count("window", "load")? + count("window", "pageshow")?;
+        Some(on_window > 0 || count("document", "readystatechange")? > HOOKS_LISTENERS)
     }
 
     /// What grows while a page is still building its tools.
