@@ -7,6 +7,7 @@ pub mod export;
 pub mod form;
 pub mod json_tree;
 pub mod lint;
+pub mod pace;
 pub mod payload;
 pub mod probe;
 mod protocol;

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use crate::pace::Pause;
 use crate::payload::Payload;
-use crate::recording::{Call, Received, Returned, Thrown};
+use crate::recording::{Call, Outcome, Received, Returned, Thrown};
 use crate::text::{count, duration, shorten};
 use crate::trace::{Trace, lay_out};
 
 /// The most characters of one input, result or schema.
 const MAX_BLOCK: usize = 4000;
 
-pub fn markdown(trace: &Trace) -> String {
-    let recording = trace.to_recording();
-    let failed = recording.calls().filter(|call| call.outcome.is_failure()).count();
+pub async fn markdown(trace: &Trace, pause: &impl Pause) -> String {
+    let failed = trace.calls.iter().filter(|call| Outcome::from(call.outcome).is_failure()).count();
     let generator = Some(&trace.generator).filter(|generator| !generator.is_empty());
     let credit =
         generator.map(|generator| format!(" Recorded with {}.", code(generator))).unwrap_or_default();
@@ -26,21 +26,21 @@ pub fn markdown(trace: &Trace) -> String {
     );
     parts.push("## Steps to reproduce".to_owned());
     let (mut place, mut tools) = (None, BTreeMap::new());
-    for (index, call) in recording.calls().enumerate() {
-        if place.replace(call.document) != Some(call.document)
-            && let Some(document) = recording.document(call.document)
-        {
-            let kind = if document.is_top() { "On the page" } else { "In the frame" };
-            parts.push(format!("{kind} {}:", code(&document.url)));
+    for (index, (call, url, in_frame)) in trace.model_calls().enumerate() {
+        let here = (trace.calls[index].page, url);
+        if place.replace(here) != Some(here) {
+            let kind = if in_frame { "In the frame" } else { "On the page" };
+            parts.push(format!("{kind} {}:", code(url)));
         }
         parts.push(format!("### {}. {}: {}", index + 1, code(&call.tool.name), call.outcome.label()));
-        describe(call, &mut parts);
-        tools.entry(&call.tool.name).or_insert(&call.tool);
+        describe(&call, &mut parts);
+        tools.entry(call.tool.name.clone()).or_insert(call.tool);
+        pause().await;
     }
     parts.extend((!tools.is_empty()).then(|| "## Tools called".to_owned()));
     for (name, tool) in tools {
         let badges: Vec<_> = tool.badges().map(|badge| format!(" ({})", badge.label())).collect();
-        parts.extend([format!("### {}{}", code(name), badges.concat()), block("text", &tool.description)]);
+        parts.extend([format!("### {}{}", code(&name), badges.concat()), block("text", &tool.description)]);
         parts.extend(tool.input_schema.as_ref().map(|schema| json("Input schema", schema)));
     }
     parts.join("\n\n") + "\n"

@@ -8,9 +8,9 @@ mod tests;
 use serde::Serialize;
 use serde_json::{Map, json};
 
-pub use self::markdown::markdown;
-pub use self::otlp::otlp;
+use self::{markdown::markdown, otlp::otlp};
 use crate::evals::{self, Case, ExpectedCall};
+use crate::pace::{Pause, at_once, never};
 use crate::secrets::Redactor;
 use crate::trace::{Trace, TraceError, lay_out};
 
@@ -66,12 +66,21 @@ impl Format {
 
     /// `prompt` is for evals.json alone: a recording does not hold what the user asked for.
     pub fn write(self, trace: &Trace, prompt: &str) -> Result<String, ExportError> {
+        at_once(self.write_paced(trace, prompt, &never))
+    }
+
+    pub async fn write_paced(
+        self,
+        trace: &Trace,
+        prompt: &str,
+        pause: &impl Pause,
+    ) -> Result<String, ExportError> {
         match self {
-            Self::Trace => Ok(trace.to_json()?),
-            Self::Evals => evals(trace, prompt),
+            Self::Trace => Ok(trace.to_json_paced(pause).await?),
+            Self::Evals => evals_paced(trace, prompt, pause).await,
             Self::Tools => Ok(tools(trace)),
-            Self::Otlp => Ok(otlp(trace)),
-            Self::Markdown => Ok(markdown(trace)),
+            Self::Otlp => Ok(otlp(trace, pause).await),
+            Self::Markdown => Ok(markdown(trace, pause).await),
         }
     }
 }
@@ -81,28 +90,30 @@ impl Format {
 /// Only the calls reveal the secret in "sign in with hunter2", so pass a prompt through the
 /// [`Redactor::prose`] of [`Trace::and_secrets_of`] first.
 pub fn evals(trace: &Trace, prompt: &str) -> Result<String, ExportError> {
+    Format::Evals.write(trace, prompt)
+}
+
+async fn evals_paced(trace: &Trace, prompt: &str, pause: &impl Pause) -> Result<String, ExportError> {
     let mut redactor = Redactor::default();
     trace.secrets.iter().for_each(|removal| redactor.reserve(&removal.name));
-    let chosen = trace.calls_and_outers().enumerate().filter(|(_, (_, outer))| outer.is_none());
-    let expected = chosen.map(|(index, (call, _))| {
+    let mut expected = Vec::new();
+    for (index, (call, _)) in trace.calls_and_outers().enumerate().filter(|(_, (_, outer))| outer.is_none()) {
         let arguments = call.input.as_ref().map(|input| input.0.parse()).transpose();
-        Ok(ExpectedCall {
+        expected.push(ExpectedCall {
             function_name: trace.tools[&call.tool].name.clone(),
             arguments: arguments.map_err(|error| {
                 ExportError::Input(index + 1, format!("its input is unusable, as {error}"))
             })?,
             mock_output: call.result.as_ref().and_then(|result| result.0.parse().ok()),
             ..ExpectedCall::default()
-        })
-    });
-    Ok(evals::write(&[Case::new(
-        &redactor.prose(prompt),
-        expected.collect::<Result<Vec<_>, ExportError>>()?,
-    )]))
+        });
+        pause().await;
+    }
+    Ok(evals::write(&[Case::new(&redactor.prose(prompt), expected)]))
 }
 
 /// The tools of the last page and its frames. A schema that was cut is `null`.
-pub fn tools(trace: &Trace) -> String {
+fn tools(trace: &Trace) -> String {
     let recording = trace.to_recording();
     let listed = recording.tools().map(|(_, tool)| {
         let schema = tool.input_schema.as_ref().and_then(|schema| schema.parse().ok());

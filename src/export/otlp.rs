@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::Millis;
-use crate::recording::{Call, Outcome, Received, Recording, Returned};
-use crate::trace::Trace;
+use crate::pace::Pause;
+use crate::recording::{Call, Outcome, Received, Returned};
+use crate::trace::{Trace, compact_items, lay_out_paced};
 
 const KIND_INTERNAL: u8 = 1;
 const STATUS_ERROR: u8 = 2;
@@ -48,22 +49,24 @@ fn attribute(key: &'static str, value: &str) -> Attribute {
     Attribute { key, value: AnyValue::StringValue(value.to_owned()) }
 }
 
-pub fn otlp(trace: &Trace) -> String {
-    let recording = trace.to_recording();
+pub async fn otlp(trace: &Trace, pause: &impl Pause) -> String {
     // The same trace gives the same ids, so a collector that gets it twice sees one trace.
     let mut hasher = DefaultHasher::new();
-    recording.calls().for_each(|call| (call.started.to_bits(), &call.tool.name).hash(&mut hasher));
+    trace.calls.iter().for_each(|call| (call.at.to_bits(), &call.tool).hash(&mut hasher));
     let trace_id = format!("{:016x}{:016x}", trace.started() as u64, hasher.finish() | 1);
-    let spans: Vec<_> = recording.calls().map(|call| span(&recording, call, &trace_id)).collect();
+    let spans =
+        trace.model_calls().zip(1..).map(|((call, url, _), number)| span(&call, url, &trace_id, number));
+    let spans = compact_items(spans, pause).await;
     let name = env!("CARGO_PKG_NAME");
-    super::laid_out(&json!({"resourceSpans": [{
-        "resource": {"attributes": [attribute("service.name", name)]},
-        "scopeSpans": [{"scope": {"name": name}, "spans": spans}],
-    }]}))
+    let (resource, scope) = (json!({"attributes": [attribute("service.name", name)]}), json!({"name": name}));
+    let file = format!(
+        r#"{{"resourceSpans":[{{"resource":{resource},"scopeSpans":[{{"scope":{scope},"spans":[{spans}]}}]}}]}}"#
+    );
+    lay_out_paced(&file, pause).await + "\n"
 }
 
-fn span(recording: &Recording, call: &Call, trace_id: &str) -> Span {
-    let span_id = format!("{:016x}", u64::from(call.id.0) + 1);
+fn span(call: &Call, url: &str, trace_id: &str, number: u64) -> Span {
+    let span_id = format!("{number:016x}");
     let mut attributes = vec![
         attribute("gen_ai.operation.name", "execute_tool"),
         attribute("gen_ai.tool.name", &call.tool.name),
@@ -72,8 +75,8 @@ fn span(recording: &Recording, call: &Call, trace_id: &str) -> Span {
         attribute("gen_ai.tool.type", "function"),
         attribute("webmcp.caller", call.caller.label()),
         attribute("webmcp.outcome", call.outcome.label()),
+        attribute("url.full", url),
     ];
-    attributes.extend(recording.document(call.document).map(|document| attribute("url.full", &document.url)));
     let result = match (&call.returned, &call.received) {
         (Some(Returned::Json(payload)), _) | (_, Some(Received::Text(payload))) => Some(payload),
         _ => None,

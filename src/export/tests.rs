@@ -4,6 +4,14 @@ use super::*;
 use crate::recording::testing::Tab;
 use crate::trace::testing::{PASSWORD, journey};
 
+fn markdown(trace: &Trace) -> String {
+    Format::Markdown.write(trace, "").unwrap()
+}
+
+fn otlp(trace: &Trace) -> String {
+    Format::Otlp.write(trace, "").unwrap()
+}
+
 #[test]
 fn each_format_of_a_journey() {
     let (trace, mut redactor) = Trace::and_secrets_of(&journey().recording, None);
@@ -56,4 +64,33 @@ fn a_model_is_not_expected_to_make_the_calls_that_a_tool_made() {
     let trace = Trace::of(&crate::trace::testing::nested_call().recording, None);
     let cases = crate::evals::parse(&evals(&trace, "Go").unwrap()).unwrap();
     assert_eq!(cases[0].calls().iter().map(|call| &call.function_name).collect::<Vec<_>>(), ["outer"]);
+}
+
+#[test]
+fn a_call_is_placed_at_the_route_that_the_page_had_then() {
+    let mut tab = Tab::new("https://shop.example/first");
+    tab.register(crate::trace::testing::tool("a"));
+    for route in ["second", "unused"] {
+        tab.call("a", json!({}), Ok(json!(1)));
+        tab.link(json!({"moved": {"key": tab.current, "url": format!("https://shop.example/{route}")}}));
+    }
+    let trace = Trace::of(&tab.recording, None);
+    for text in [markdown(&trace), otlp(&trace)] {
+        assert_eq!(["/first", "/second", "/unused"].map(|route| text.contains(route)), [true, true, false]);
+    }
+}
+
+#[test]
+fn a_long_log_is_exported_with_a_pause_for_each_call() {
+    let mut tab = journey();
+    (0..100).for_each(|_| _ = tab.call("add_item", json!({}), Ok(json!(1))));
+    let pauses = std::cell::Cell::new(0);
+    let pause = async || pauses.set(pauses.get() + 1);
+    let trace =
+        at_once(crate::trace::Draft::of(&tab.recording, None).finish(&mut Redactor::default(), &pause));
+    assert!(pauses.take() > 100);
+    for format in [Format::Trace, Format::Evals, Format::Otlp, Format::Markdown] {
+        at_once(format.write_paced(&trace, "", &pause)).unwrap();
+        assert!(pauses.take() > 100, "{format:?}");
+    }
 }

@@ -80,8 +80,11 @@ impl Replay {
         if page.url.is_empty() {
             places.extend(frames);
         } else if page.parent.is_some() {
-            let scored: Vec<_> =
-                frames.filter_map(|frame| Some((self.likeness(page, frame, recording)?, frame))).collect();
+            let scored: Vec<_> = frames
+                .filter_map(|frame| {
+                    Some((self.likeness(page, frame, planned.frame_is_alone, recording)?, frame))
+                })
+                .collect();
             let best = scored.iter().map(|(score, _)| *score).max();
             places = scored
                 .into_iter()
@@ -91,9 +94,7 @@ impl Replay {
         }
         let owners: Vec<_> = places.iter().filter(|document| document.tools.contains_key(name)).collect();
         match (owners.as_slice(), places.first()) {
-            // Until the page has loaded, a frame that fits better may yet come.
-            ([owner], _) if top.loaded => Found::Document(owner),
-            ([_], _) => Found::Missing("The page had not finished loading.".to_owned()),
+            ([owner], _) => Found::Document(owner),
             ([], None) => Found::Missing(format!("The page has no frame like {}.", page.url)),
             ([], Some(place)) => Found::Missing(why_absent(name, place, recording)),
             (several, _) => Found::Several(several.len()),
@@ -105,6 +106,7 @@ impl Replay {
         &'a self,
         mut page: &'a Page,
         mut frame: &'a Document,
+        mut is_alone: bool,
         recording: &'a Recording,
     ) -> Option<usize> {
         let mut score = 0;
@@ -113,7 +115,9 @@ impl Replay {
             let (same_name, like) = (page.name == frame.name, is_like(&page.url, &frame.url));
             // Another deployment's frames may come from origins of its own.
             let may_have_moved = self.origin_swap().is_some() && like;
-            if !(same_origin && (like || same_name && !page.name.is_empty()) || may_have_moved) {
+            // The trace has a frame's last URL, and one with routes of its own starts at another.
+            let is_named = same_name && (std::mem::take(&mut is_alone) || !page.name.is_empty());
+            if !(same_origin && (like || is_named) || may_have_moved) {
                 return None;
             }
             let signs = [same_origin, self.is_url(&page.url, &frame.url), same_name, like];

@@ -9,7 +9,7 @@ use crate::Millis;
 use crate::secrets::{Fields, placeholder};
 use crate::tool::Tool;
 use crate::trace::Trace;
-use crate::trace::format::{Call, EventKind, Moment};
+use crate::trace::format::{Call, Moment};
 use crate::trace::mirrors::Outcome;
 
 /// A navigation this soon after a call may have been the call's doing.
@@ -38,6 +38,8 @@ pub struct Step {
     /// Present when the page differs from that of the step before.
     pub(super) arrival: Option<Arrival>,
     pub(super) fields: Rc<Fields>,
+    /// Whether no other frame of its origin had tools beside its own. Its path then need not tell it apart.
+    pub(super) frame_is_alone: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,36 +69,25 @@ impl Step {
 pub(super) fn steps(trace: &Trace) -> Vec<Step> {
     let tools: BTreeMap<_, _> =
         trace.model_tools().into_iter().map(|(id, tool)| (id, (Rc::new(Fields::of(&tool)), tool))).collect();
-    let mut tops: Vec<usize> = Vec::new();
-    trace.pages.iter().for_each(|page| tops.push(page.parent.map_or(tops.len(), |parent| tops[parent])));
-    let mut navigations: Vec<_> = trace
-        .events
-        .iter()
-        .filter_map(|event| match &event.kind {
-            EventKind::Navigated { url, .. } => Some((event.at, event.page, url)),
-            _ => None,
-        })
-        .collect();
-    navigations.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut navigations = navigations.into_iter().peekable();
-    let mut urls: Vec<&String> = trace.pages.iter().map(|page| &page.url).collect();
+    let mut frames_with_tools: BTreeMap<_, usize> = BTreeMap::new();
+    for page in trace.pages.iter().filter(|page| !page.tools.is_empty()) {
+        *frames_with_tools.entry((page.parent, &page.origin)).or_default() += 1;
+    }
 
     let mut steps: Vec<Step> = Vec::new();
-    let (mut previous, mut since_previous): (Option<usize>, Vec<Millis>) = (None, Vec::new());
-    for (index, (call, part_of)) in trace.calls_and_outers().enumerate() {
-        while let Some((at, page, url)) = navigations.next_if(|navigation| navigation.0 <= call.at) {
-            urls[page] = url;
-            since_previous.push(at);
-        }
-        let (page, top) = (&trace.pages[call.page], tops[call.page]);
-        let before = previous.map(|previous| (&trace.calls[previous], &steps[previous]));
-        let new_document = before.is_none_or(|(before, _)| tops[before.page] != top);
+    // The last step that was no part of another, with its top-level page.
+    let (mut previous, mut since_previous): (Option<(usize, usize)>, Vec<Millis>) = (None, Vec::new());
+    for (index, ((call, part_of), place)) in trace.calls_and_outers().zip(trace.places()).enumerate() {
+        since_previous.extend(place.navigations);
+        let page = &trace.pages[call.page];
+        let before = previous.map(|(previous, _)| (&trace.calls[previous], &steps[previous]));
+        let new_document = previous.is_none_or(|(_, top)| top != place.top);
         let (url, origin) = match before {
-            Some((_, step)) if *step.url == **urls[top] => (step.url.clone(), step.origin.clone()),
+            Some((_, step)) if *step.url == *place.url => (step.url.clone(), step.origin.clone()),
             // A password such as `example` takes a part of the host with it.
             _ => {
-                let origin = origin_of(urls[top]).or_else(|| origin_of(&trace.pages[top].origin));
-                (urls[top].as_str().into(), origin.map(Rc::from))
+                let origin = origin_of(place.url).or_else(|| origin_of(&trace.pages[place.top].origin));
+                (place.url.into(), origin.map(Rc::from))
             }
         };
         let arrival = before.filter(|(_, step)| part_of.is_none() && (new_document || step.url != url)).map(
@@ -117,6 +108,8 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
             frame: page.parent.map(|_| page.url.clone()),
             case: (new_document && page.url.is_empty()).then(|| page.name.clone()),
             changes_page: index == 0 || arrival.is_some(),
+            frame_is_alone: frames_with_tools.get(&(page.parent, &page.origin)).copied().unwrap_or_default()
+                == usize::from(!page.tools.is_empty()),
             links: Vec::new(),
             tool,
             url,
@@ -126,7 +119,7 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
             fields,
         });
         if part_of.is_none() {
-            previous = Some(index);
+            previous = Some((index, place.top));
             since_previous.clear();
         }
     }

@@ -1,12 +1,13 @@
 //! A trace as text, and back.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::format::EventKind;
-use super::{FORMAT, Trace, VERSION, lay_out};
+use super::{FORMAT, Trace, VERSION, lay_out_paced};
 use crate::evals::{self, EvalsError};
+use crate::pace::{Pause, at_once, never};
 use crate::secrets::placeholder::{self, Spelling};
 
 /// The size of the largest trace that is read or written.
@@ -71,12 +72,33 @@ impl Trace {
     }
 
     pub fn to_json(&self) -> Result<String, TraceError> {
-        let text = lay_out(&self.compact()) + "\n";
+        at_once(self.to_json_paced(&never))
+    }
+
+    pub async fn to_json_paced(&self, pause: &impl Pause) -> Result<String, TraceError> {
+        let head = self.head();
+        let head = head.strip_suffix(r#""calls":[],"events":[]}"#).expect("these two come last");
+        let calls = compact_items(self.calls.iter(), pause).await;
+        let events = compact_items(self.events.iter(), pause).await;
+        let text =
+            lay_out_paced(&format!(r#"{head}"calls":[{calls}],"events":[{events}]}}"#), pause).await + "\n";
         check_size(text.len()).map(|()| text)
     }
 
-    pub(super) fn compact(&self) -> String {
-        serde_json::to_string(self).expect("every key is a string")
+    /// Its JSON with no calls or events, which are too many to write in one go.
+    pub(super) fn head(&self) -> String {
+        compact(&Self {
+            format: self.format.clone(),
+            version: self.version,
+            generator: self.generator.clone(),
+            started: self.started.clone(),
+            secrets: self.secrets.clone(),
+            checks: self.checks.clone(),
+            pages: self.pages.clone(),
+            tools: self.tools.clone(),
+            calls: Vec::new(),
+            events: Vec::new(),
+        })
     }
 
     /// After this, positions and tool ids can be looked up without a check.
@@ -129,6 +151,20 @@ impl Trace {
             None => Ok(()),
         }
     }
+}
+
+pub(super) fn compact(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is a string")
+}
+
+/// The JSON of a list, without its brackets.
+pub(crate) async fn compact_items(items: impl Iterator<Item: Serialize>, pause: &impl Pause) -> String {
+    let mut text = String::new();
+    for item in items {
+        text.extend([if text.is_empty() { "" } else { "," }, &compact(&item)]);
+        pause().await;
+    }
+    text
 }
 
 /// Why `text` is not a trace of ours, from the most basic fault to the most particular.

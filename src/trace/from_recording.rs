@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::format::*;
 use super::mirrors::{Convert, Thrown};
-use super::{Body, Trace};
+use super::{Body, Draft, Trace};
 use crate::evals::{self, Case};
+use crate::pace::{at_once, never};
 use crate::payload::Payload;
 use crate::recording::{self, CallId, DocumentId, EntryKind, Recording, Returned, StepKind};
 use crate::secrets::Redactor;
@@ -18,17 +19,10 @@ impl Trace {
         Self::and_secrets_of(recording, selection).0
     }
 
-    /// Also gives what knows the removed values, for a replay on the spot or for a prompt that echoes them.
+    /// Also gives what knows the removed values, for a prompt or a report that echoes them.
     pub fn and_secrets_of(recording: &Recording, selection: Option<&[CallId]>) -> (Self, Redactor) {
-        let mut trace = Self::with_secrets(recording, selection);
         let mut redactor = Redactor::default();
-        trace.show_to(&mut redactor);
-        if selection.is_some() {
-            // A selected call may echo what another was sent.
-            Self::with_secrets(recording, None).show_to(&mut redactor);
-        }
-        trace.redact(&mut redactor);
-        (trace, redactor)
+        (at_once(Draft::of(recording, selection).finish(&mut redactor, &never)), redactor)
     }
 
     pub(super) fn with_secrets(recording: &Recording, selection: Option<&[CallId]>) -> Self {
@@ -125,7 +119,7 @@ impl Trace {
     }
 }
 
-/// The documents in which these calls ran, and those around them.
+/// The documents in which these calls ran, those around them, and the frames that a replay could take for them.
 fn documents_of(recording: &Recording, calls: &BTreeSet<CallId>) -> BTreeSet<DocumentId> {
     let mut kept = BTreeSet::new();
     for call in calls.iter().filter_map(|id| recording.call(*id)) {
@@ -134,6 +128,14 @@ fn documents_of(recording: &Recording, calls: &BTreeSet<CallId>) -> BTreeSet<Doc
             next = recording.document(id).and_then(|document| document.parent);
         }
     }
+    let frames = || recording.documents().iter().filter(|document| !document.is_top());
+    let places: BTreeSet<_> = frames()
+        .filter(|frame| kept.contains(&frame.id))
+        .map(|frame| (frame.parent, &frame.origin))
+        .collect();
+    let alike =
+        frames().filter(|frame| !frame.tools.is_empty() && places.contains(&(frame.parent, &frame.origin)));
+    kept.extend(alike.map(|frame| frame.id));
     kept
 }
 

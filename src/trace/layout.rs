@@ -1,18 +1,26 @@
 //! Lays JSON out for reading and for diffs: short containers on one line, the rest one member a line.
 
+use crate::pace::{Pause, at_once, never};
 use crate::secrets::json::tokens;
 
 /// The most bytes of a container, without white space, that stay on one line.
 const INLINE: usize = 88;
 
 pub(crate) fn lay_out(json: &str) -> String {
+    at_once(lay_out_paced(json, &never))
+}
+
+pub(crate) async fn lay_out_paced(json: &str, pause: &impl Pause) -> String {
     let mut text = String::with_capacity(json.len() + json.len() / 2);
     let (mut depth, mut inline_until) = (0usize, 0);
     let break_line = |text: &mut String, depth| {
         text.push('\n');
         text.extend(std::iter::repeat_n("  ", depth));
     };
-    for range in tokens(json) {
+    for (index, range) in tokens(json).enumerate() {
+        if index % 1024 == 0 {
+            pause().await;
+        }
         let token = &json[range.clone()];
         if matches!(token, "{" | "[") && range.start >= inline_until {
             inline_until = short_container(&json[range.start..]).map_or(0, |length| range.start + length);

@@ -1,12 +1,14 @@
 //! The trace file: a recording that can be kept, shared and replayed.
 
 mod body;
+mod draft;
 mod file;
 pub(crate) mod format;
 mod from_recording;
 mod layout;
 pub(crate) mod mirrors;
 mod nesting;
+mod places;
 mod redact;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -17,9 +19,11 @@ mod to_recording;
 use std::time::{Duration, UNIX_EPOCH};
 
 pub(crate) use self::body::Body;
+pub use self::draft::Draft;
+pub(crate) use self::file::compact_items;
 pub use self::file::{MAX_BYTES, TraceError, check_size};
 pub use self::format::{Check, Removal, Rule, Trace};
-pub(crate) use self::layout::lay_out;
+pub(crate) use self::layout::{lay_out, lay_out_paced};
 use crate::Millis;
 use crate::recording::Recording;
 

@@ -3,21 +3,18 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::file::compact;
 use super::format::*;
 use super::mirrors::{Caveat, Convert, Form, Thrown};
-use super::{Body, Trace};
+use super::{Body, Draft, Trace};
+use crate::pace::{Pause, at_once, never};
 use crate::secrets::json::{self, Scalar};
 use crate::secrets::{Fields, Redactor, placeholder};
 
 impl Trace {
-    /// For a trace that may have secrets in it: one that was edited by hand, or made of an evals.json.
-    /// The echoes of what `redactor` knows go too, and it learns this trace's secrets.
+    /// See [`Draft::of_trace`] and [`Draft::finish`].
     pub fn without_secrets(&self, redactor: &mut Redactor) -> Self {
-        let mut trace = self.clone();
-        self.removals().iter().for_each(|removal| redactor.reserve(&removal.name));
-        trace.show_to(redactor);
-        trace.redact(redactor);
-        trace
+        at_once(Draft::of_trace(self).finish(redactor, &never))
     }
 
     /// The names of the removed secrets, each with the number of places that it was in.
@@ -47,29 +44,37 @@ impl Trace {
     }
 
     /// Lets `redactor` meet every secret, and changes nothing.
-    pub(crate) fn show_to(&mut self, redactor: &mut Redactor) {
-        Pass { redactor, edits: false }.trace(self);
+    pub(super) async fn show_to(&mut self, redactor: &mut Redactor, pause: &impl Pause) {
+        Pass { redactor, edits: false }.trace(self, pause).await;
     }
 
-    /// Removes the secrets, all of which `redactor` has met.
-    pub(crate) fn redact(&mut self, redactor: &mut Redactor) {
+    /// Removes the secrets, all of which `redactor` has met, and lists their places.
+    pub(super) async fn redact(&mut self, redactor: &mut Redactor, pause: &impl Pause) {
         if !redactor.is_empty() {
-            Pass { redactor, edits: true }.trace(self);
+            Pass { redactor, edits: true }.trace(self, pause).await;
         }
-        self.secrets = self.removals();
+        self.secrets = self.removals(pause).await;
     }
 
-    fn removals(&self) -> Vec<Removal> {
-        let (text, mut removals) = (self.compact(), Vec::new());
-        if placeholder::occurs_in(&text) {
-            json::rewrite(&text, |path, scalar| {
-                let (Scalar::Key(text) | Scalar::String(text) | Scalar::Bare(text)) = scalar;
-                let removal = |name: &str| Removal { name: name.to_owned(), pointer: json::pointer(path) };
-                removals.extend(placeholder::find(text).map(|found| removal(found.name)));
-                None
-            });
-            removals.dedup();
+    pub(super) async fn removals(&self, pause: &impl Pause) -> Vec<Removal> {
+        let mut removals = Vec::new();
+        let calls = self.calls.iter().enumerate().map(|(at, call)| (format!("/calls/{at}"), compact(call)));
+        let events =
+            self.events.iter().enumerate().map(|(at, event)| (format!("/events/{at}"), compact(event)));
+        for (pointer, text) in [(String::new(), self.head())].into_iter().chain(calls).chain(events) {
+            if placeholder::occurs_in(&text) {
+                json::rewrite(&text, |path, scalar| {
+                    let (Scalar::Key(text) | Scalar::String(text) | Scalar::Bare(text)) = scalar;
+                    removals.extend(placeholder::find(text).map(|found| Removal {
+                        name: found.name.to_owned(),
+                        pointer: format!("{pointer}{}", json::pointer(path)),
+                    }));
+                    None
+                });
+            }
+            pause().await;
         }
+        removals.dedup();
         removals
     }
 }
@@ -88,7 +93,7 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn trace(&mut self, trace: &mut Trace) {
+    async fn trace(&mut self, trace: &mut Trace, pause: &impl Pause) {
         let Trace { pages, tools, calls, events, checks, .. } = trace;
         let mut fields: BTreeMap<_, _> =
             tools.iter().map(|(id, tool)| (id.clone(), Fields::of(&tool.to_model()))).collect();
@@ -103,9 +108,18 @@ impl Pass<'_> {
         }
 
         // Inputs come first, because their keys make the best names.
-        calls.iter_mut().for_each(|call| self.json(&mut call.input, &fields[&call.tool]));
-        calls.iter_mut().for_each(|call| self.outcome(call, &fields[&call.tool]));
-        tools.iter_mut().for_each(|(id, tool)| self.tool(tool, &fields[id]));
+        for call in calls.iter_mut() {
+            self.json(&mut call.input, &fields[&call.tool]);
+            pause().await;
+        }
+        for call in calls {
+            self.outcome(call, &fields[&call.tool]);
+            pause().await;
+        }
+        for (id, tool) in tools {
+            self.tool(tool, &fields[id]);
+            pause().await;
+        }
         for page in pages {
             self.texts([&mut page.url, &mut page.name], &of_forms);
             self.texts(page.not_registered.iter_mut().flat_map(|refusal| &mut refusal.error), &of_forms);

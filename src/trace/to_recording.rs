@@ -74,6 +74,16 @@ impl Trace {
         recording
     }
 
+    /// Each call as the views have it, with the URL of its page or frame at the time, and whether that is a frame.
+    pub(crate) fn model_calls(&self) -> impl Iterator<Item = (recording::Call, &str, bool)> {
+        let (tools, start) = (self.model_tools(), self.started());
+        self.calls.iter().zip(self.places()).map(move |(call, place)| {
+            let in_frame = place.top != call.page;
+            let url = if in_frame { &self.pages[call.page].url } else { place.url };
+            (call.to_model(DocumentId::default(), tools[&*call.tool].clone(), start), url, in_frame)
+        })
+    }
+
     pub(crate) fn model_tools(&self) -> Tools<'_> {
         self.tools.iter().map(|(id, tool)| (id.as_str(), Rc::new(tool.to_model()))).collect()
     }

@@ -60,11 +60,14 @@ impl Replay {
             }
         };
         // A form is a tool before its submit handler is there, and a script's tool before the rest of the page.
-        if !document.loaded && self.progress.never_loaded != Some(document.id) {
-            if now < since + self.timeout() {
-                return Some(Wait::Until(since + self.timeout()));
+        // Until the page has loaded, a frame that fits better may yet come.
+        let loading = [document].into_iter().chain(top).filter(|document| !document.loaded);
+        if loading.clone().any(|document| !self.progress.never_loaded.contains(&document.id)) {
+            let until = since + self.patience_for_load(step);
+            if now < until {
+                return Some(Wait::Until(until));
             }
-            self.progress.never_loaded = Some(document.id);
+            self.progress.never_loaded.extend(loading.map(|document| document.id));
         }
         let tool = &document.tools[name];
         if !self.progress.settled.iter().any(|settled| Rc::ptr_eq(settled, tool))
@@ -93,6 +96,13 @@ impl Replay {
         let covered =
             self.options.consent == Consent::All || self.options.consent == Consent::Planned && planned;
         (planned || self.is_consequential(live)) && !covered && self.progress.allowed != Some(step)
+    }
+
+    /// A page that never loaded while it was recorded, for an image that does not come, is unlikely to now.
+    fn patience_for_load(&self, step: usize) -> Millis {
+        let page = &self.trace.pages[self.trace.calls[step].page];
+        let never_loads = page.parent.is_none() && page.present && page.listed && !page.loaded;
+        if never_loads { SETTLE.min(self.timeout()) } else { self.timeout() }
     }
 
     fn patience_for_call(&self, step: usize) -> Millis {

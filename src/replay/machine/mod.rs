@@ -40,8 +40,8 @@ pub(super) struct Progress {
     allowed: Option<usize>,
     /// The step that the user has declined, until they have been told of the page that it led to.
     declined: Option<usize>,
-    /// The document whose load has been waited for in vain.
-    never_loaded: Option<DocumentId>,
+    /// The documents whose load has been waited for in vain.
+    never_loaded: HashSet<DocumentId>,
     /// The top-level document and its URL when the last call was sent.
     last_place: Option<(DocumentId, String)>,
     /// Where steps that have no URL begin.

@@ -101,3 +101,60 @@ fn a_password_that_is_also_in_the_host_leaves_the_origin_known() {
     assert_eq!(replay.recorded_origin(), Some("https://shop.example"));
     assert_eq!(verdicts(&Site::new(&["a"], |_, _| Ok(json!(1))).replay(replay)), ["Same"]);
 }
+
+const WIDGET: &str = "https://pay.example/start";
+
+/// A shop whose `load` event never fires, with the tool `a` in it or in a frame.
+fn never_loading(in_frame: bool) -> Tab {
+    let mut tab = Tab::new("about:blank");
+    tab.link(json!({"gone": {"key": tab.current}}));
+    tab.current = "loading".into();
+    tab.link(json!({"document": {"key": "loading", "frame": 0, "url": SHOP, "how": "load"}}));
+    tab.list(&[], &[]);
+    if in_frame {
+        tab.current = "frame".into();
+        tab.link(json!({"document": {"key": "frame", "parent": "loading", "frame": 1, "url": WIDGET, "how": "load"}}));
+        tab.relay(json!({"loaded": {}}));
+    }
+    tab.register(tool("a"));
+    tab
+}
+
+/// Replays on `tab` as it is. Gives the verdicts, and the time that they took.
+fn replay_on(tab: Tab, mut replay: Replay) -> (Vec<String>, Millis) {
+    let (began, mut site) = (tab.now, Site { tab, ..Site::new(&[], |_, _| Ok(json!(1))) });
+    replay.options.start = Start::Present;
+    (verdicts(&site.replay(replay)), site.tab.now - began)
+}
+
+#[test]
+fn a_page_that_never_loads_is_still_replayed() {
+    for (in_frame, patience) in [(false, DEFAULT_TIMEOUT / 5.0), (true, DEFAULT_TIMEOUT * 1.5)] {
+        let mut recorded = never_loading(in_frame);
+        (0..2).for_each(|_| _ = recorded.call("a", json!({}), Ok(json!(1))));
+        let (verdicts, took) = replay_on(never_loading(in_frame), planned(&recorded));
+        assert_eq!(verdicts, ["Same"; 2]);
+        assert!(took < patience, "{took}");
+    }
+}
+
+#[test]
+fn a_frame_with_routes_of_its_own_is_found_unless_another_could_be_taken_for_it() {
+    let shop_with = |frames: &[&str]| {
+        let mut tab = Tab::new(SHOP);
+        for url in frames {
+            tab.add_frame(url);
+            tab.register(tool("a"));
+        }
+        tab
+    };
+    for (frames, verdict) in [(&[WIDGET][..], "Same"), (&[WIDGET, "https://pay.example/other"], "Tool gone")]
+    {
+        let mut recorded = shop_with(frames);
+        recorded.call("a", json!({}), Ok(json!(1)));
+        recorded.link(json!({"moved": {"key": recorded.current, "url": "https://pay.example/done"}}));
+        let calls: Vec<_> = recorded.recording.calls().map(|call| call.id).collect();
+        let replay = reread(&Trace::of(&recorded.recording, Some(&calls)));
+        assert_eq!(replay_on(shop_with(&[WIDGET]), replay).0, [verdict]);
+    }
+}

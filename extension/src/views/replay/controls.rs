@@ -56,8 +56,11 @@ pub(super) fn Controls(Props { open }: &Props) -> Html {
     let ondownload = {
         let open = open.clone();
         move |_| {
-            let trace = open.with_trace(|trace| trace.without_secrets(&mut Redactor::default()));
-            download(&kept::stem(&open), Format::Trace, &trace, "");
+            let open = open.clone();
+            wasm_bindgen_futures::spawn_local(async move {
+                let trace = open.without_secrets(&mut Redactor::default()).await;
+                download(&kept::stem(&open), Format::Trace, &trace, "").await;
+            });
         }
     };
     let onanswer = {

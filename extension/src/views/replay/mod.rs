@@ -8,6 +8,7 @@ mod steps;
 
 use std::rc::Rc;
 
+use wasm_bindgen_futures::spawn_local;
 use webmcp_inspector::replay::{Replay, Start, Status};
 use webmcp_inspector::text::count;
 use yew::prelude::*;
@@ -33,7 +34,7 @@ pub fn ReplayView() -> Html {
     use_effect(|| {
         if store().choices().to_replay.is_some() {
             store().choose(|choices| choices.calls = choices.to_replay.take().unwrap_or_default());
-            plan_shown_calls(true);
+            spawn_local(plan_shown_calls(true));
         }
     });
     match desk().planned() {
@@ -46,11 +47,11 @@ pub fn ReplayView() -> Html {
 }
 
 /// Plans the calls that the Log shows. Their secrets are at hand, so it need not ask for them.
-fn plan_shown_calls(only_selected: bool) {
+async fn plan_shown_calls(only_selected: bool) {
     if let Some(open) = desk().imported().filter(|_| !only_selected) {
         return desk().plan(Some(open));
     }
-    let (trace, redactor) = shown_trace(only_selected);
+    let (trace, redactor) = shown_trace(only_selected).await;
     let open = Open::new(trace.file_stem(), trace, false);
     let here = store().live().top().map(|top| top.url.clone());
     open.driver().update(|replay| {
@@ -84,7 +85,7 @@ fn Choose() -> Html {
             <h2>{"Does it still work?"}</h2>
             <p>{"A replay makes recorded calls again and compares each result. You see its plan before anything runs."}</p>
             <span class="starters">
-                <button type="button" class="primary" data-testid="plan-log" disabled={calls == 0} onclick={|_| plan_shown_calls(false)}>
+                <button type="button" class="primary" data-testid="plan-log" disabled={calls == 0} onclick={|_| spawn_local(plan_shown_calls(false))}>
                     {if calls > 0 { format!("Plan the log ({})", count(calls, "call")) } else { "Plan the log".to_owned() }}
                 </button>
                 <ImportButton label="Open a file" testid="open-trace" />

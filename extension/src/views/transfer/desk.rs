@@ -4,8 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use webmcp_inspector::replay::{Options, Replay};
-use webmcp_inspector::trace::Trace;
+use webmcp_inspector::secrets::Redactor;
+use webmcp_inspector::trace::{Draft, Trace};
 
+use super::pace::slices;
 use crate::driver::Driver;
 use crate::signal::Signal;
 use crate::store::store;
@@ -71,6 +73,12 @@ impl Open {
             Stage::Read(trace) => read(trace),
             Stage::Planned(driver) => read(driver.machine().trace()),
         }
+    }
+
+    /// The same without secrets, which `redactor` learns.
+    pub async fn without_secrets(&self, redactor: &mut Redactor) -> Trace {
+        let pause = slices();
+        self.with_trace(Draft::of_trace).finish(redactor, &pause).await
     }
 
     pub fn driver(&self) -> Driver<Replay> {

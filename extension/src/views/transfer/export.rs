@@ -1,14 +1,16 @@
 //! The Export menu.
 
+use wasm_bindgen_futures::spawn_local;
 use webmcp_inspector::export::Format;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::text::count;
-use webmcp_inspector::trace::Trace;
+use webmcp_inspector::trace::{Draft, Trace};
 use yew::prelude::*;
 
 use super::ask::Ask;
 use super::desk::{Open, desk};
 use super::kept;
+use super::pace::slices;
 use crate::browser;
 use crate::signal::use_signal;
 use crate::store::{Notice, store};
@@ -33,7 +35,7 @@ pub fn ExportMenu() -> Html {
         let question = question.setter();
         let onclick = move |_| match format {
             Format::Evals => question.set(Some(Question::Prompt)),
-            _ => export(format, only_selected, ""),
+            _ => spawn_local(export(format, only_selected, String::new())),
         };
         let testid = format!("export-{}", format!("{format:?}").to_lowercase());
         html! { <button type="button" data-testid={testid} {onclick}>{format.label()}{(format == Format::Evals).then_some("…")}</button> }
@@ -42,7 +44,7 @@ pub fn ExportMenu() -> Html {
         let question = question.setter();
         move |_| {
             let question = question.clone();
-            wasm_bindgen_futures::spawn_local(async move {
+            spawn_local(async move {
                 let names = kept::names().await;
                 let stem = desk()
                     .imported()
@@ -55,15 +57,10 @@ pub fn ExportMenu() -> Html {
         let question = question.clone();
         Callback::from(move |answer: Option<String>| {
             match (&*question, answer) {
-                (Some(Question::Prompt), Some(prompt)) => export(Format::Evals, only_selected, &prompt),
-                (Some(Question::Name(..)), Some(name)) => {
-                    match desk().imported().filter(|_| !only_selected) {
-                        Some(open) => kept::keep_as(open, name),
-                        None => {
-                            kept::keep_as(Open::new(name.clone(), shown_trace(only_selected).0, false), name)
-                        }
-                    }
+                (Some(Question::Prompt), Some(prompt)) => {
+                    spawn_local(export(Format::Evals, only_selected, prompt))
                 }
+                (Some(Question::Name(..)), Some(name)) => spawn_local(keep(only_selected, name)),
                 _ => {}
             }
             question.set(None);
@@ -98,32 +95,41 @@ pub fn ExportMenu() -> Html {
 }
 
 /// What the views show, without secrets, and what knows those.
-pub fn shown_trace(only_selected: bool) -> (Trace, Redactor) {
+pub async fn shown_trace(only_selected: bool) -> (Trace, Redactor) {
     let selection: Option<Vec<_>> = only_selected.then(|| store().choices().calls.iter().copied().collect());
-    match (desk().imported(), selection) {
-        (Some(open), None) => {
-            let mut redactor = Redactor::default();
-            (open.with_trace(|trace| trace.without_secrets(&mut redactor)), redactor)
-        }
+    let mut redactor = Redactor::default();
+    let trace = match (desk().imported(), selection) {
+        (Some(open), None) => open.without_secrets(&mut redactor).await,
         (imported, selection) => {
-            let (mut trace, redactor) = Trace::and_secrets_of(&store().recording(), selection.as_deref());
+            let pause = slices();
+            let draft = Draft::of(&store().recording(), selection.as_deref());
+            let mut trace = draft.finish(&mut redactor, &pause).await;
             trace.checks =
                 imported.map(|open| open.with_trace(|trace| trace.checks.clone())).unwrap_or_default();
-            (trace, redactor)
+            trace
         }
-    }
+    };
+    (trace, redactor)
 }
 
-fn export(format: Format, only_selected: bool, prompt: &str) {
-    let (trace, mut redactor) = shown_trace(only_selected);
-    let stem = desk().imported().map_or_else(|| trace.file_stem(), |open| kept::stem(&open));
-    download(&stem, format, &trace, &redactor.prose(prompt));
+async fn export(format: Format, only_selected: bool, prompt: String) {
+    let stem = desk().imported().map(|open| kept::stem(&open));
+    let (trace, mut redactor) = shown_trace(only_selected).await;
+    download(&stem.unwrap_or_else(|| trace.file_stem()), format, &trace, &redactor.prose(&prompt)).await;
+}
+
+async fn keep(only_selected: bool, name: String) {
+    let open = match desk().imported().filter(|_| !only_selected) {
+        Some(open) => open,
+        None => Open::new(name.clone(), shown_trace(only_selected).await.0, false),
+    };
+    kept::keep_as(&open, &name).await;
 }
 
 /// Saves a trace that has no secrets in it, and says what it lacks.
-pub fn download(stem: &str, format: Format, trace: &Trace, prompt: &str) {
+pub async fn download(stem: &str, format: Format, trace: &Trace, prompt: &str) {
     let name = format!("{stem}{}", format.suffix());
-    store().notify(match format.write(trace, prompt) {
+    store().notify(match format.write_paced(trace, prompt, &slices()).await {
         Ok(text) => {
             browser::download(
                 &name,

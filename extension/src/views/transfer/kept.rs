@@ -1,7 +1,9 @@
 //! Named traces in the browser. Each is stored as the text of its file, which has its own version.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
+use futures::lock::Mutex;
 use wasm_bindgen_futures::spawn_local;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::text::count;
@@ -9,6 +11,7 @@ use yew::prelude::*;
 
 use super::desk::{Open, desk};
 use super::import;
+use super::pace::slices;
 use crate::signal::use_shown;
 use crate::storage;
 use crate::store::{Notice, store};
@@ -40,12 +43,10 @@ pub(super) fn unused(stem: &str, taken: &[String]) -> String {
     names.find(|name| !taken.contains(name)).unwrap_or_default()
 }
 
-pub(super) fn keep_as(open: Rc<Open>, name: String) {
-    spawn_local(async move {
-        if let Some(summary) = write(&open, &name).await {
-            store().notify(Notice::Done(format!("Kept {name} in this browser, {summary}")));
-        }
-    });
+pub(super) async fn keep_as(open: &Open, name: &str) {
+    if let Some(summary) = write(open, name).await {
+        store().notify(Notice::Done(format!("Kept {name} in this browser, {summary}")));
+    }
 }
 
 /// After the user has changed a trace. One that was not kept is from now on, so that the change is not lost.
@@ -66,8 +67,11 @@ pub fn keep_changes(open: Rc<Open>) {
 
 /// Gives what there is to say about the stored trace. A failure is shown to the user.
 async fn write(open: &Open, name: &str) -> Option<String> {
-    let trace = open.with_trace(|trace| trace.without_secrets(&mut Redactor::default()));
-    let text = trace.to_json().inspect_err(|why| fail("keep", name, why)).ok()?;
+    // One at a time, or an earlier state could be stored over a later one.
+    static TURN: LazyLock<Mutex<()>> = LazyLock::new(Mutex::default);
+    let _turn = TURN.lock().await;
+    let trace = open.without_secrets(&mut Redactor::default()).await;
+    let text = trace.to_json_paced(&slices()).await.inspect_err(|why| fail("keep", name, why)).ok()?;
     storage::put(&key(name), &text).await.inspect_err(|why| fail("keep", name, why)).ok()?;
     // Another open trace of this name is no longer the kept one, and must not write over it.
     for other in

@@ -5,6 +5,7 @@ pub mod desk;
 mod export;
 mod import;
 pub mod kept;
+mod pace;
 
 use yew::prelude::*;
 

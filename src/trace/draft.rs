@@ -1,0 +1,43 @@
+//! A trace that still has its secrets, and so cannot be read or written.
+
+use super::Trace;
+use crate::pace::Pause;
+use crate::recording::{CallId, Recording};
+use crate::secrets::Redactor;
+
+/// A copy, so the recording can go on while it is finished.
+pub struct Draft {
+    trace: Trace,
+    /// The whole log, when the trace is a selection: a selected call may echo what another was sent.
+    context: Option<Trace>,
+    /// Whether it may have placeholders already, whose names are then taken.
+    is_from_file: bool,
+}
+
+impl Draft {
+    /// The whole log, or the selected calls with their pages.
+    pub fn of(recording: &Recording, selection: Option<&[CallId]>) -> Self {
+        let context = selection.map(|_| Trace::with_secrets(recording, None));
+        Self { trace: Trace::with_secrets(recording, selection), context, is_from_file: false }
+    }
+
+    /// For a trace that was edited by hand, or made of an evals.json.
+    pub fn of_trace(trace: &Trace) -> Self {
+        Self { trace: trace.clone(), context: None, is_from_file: true }
+    }
+
+    /// Removes the secrets, and the echoes of those that `redactor` knows. It learns this trace's.
+    pub async fn finish(mut self, redactor: &mut Redactor, pause: &impl Pause) -> Trace {
+        pause().await;
+        self.trace.secrets.clear();
+        if self.is_from_file {
+            self.trace.removals(pause).await.iter().for_each(|removal| redactor.reserve(&removal.name));
+        }
+        self.trace.show_to(redactor, pause).await;
+        if let Some(context) = &mut self.context {
+            context.show_to(redactor, pause).await;
+        }
+        self.trace.redact(redactor, pause).await;
+        self.trace
+    }
+}
