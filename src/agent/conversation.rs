@@ -49,6 +49,8 @@ pub struct Conversation {
     call_ids: HashSet<String>,
     withheld: Withheld,
     suggesting: bool,
+    /// False once the present model has refused to take tools while it reasons.
+    may_reason: bool,
     revision: u64,
 }
 
@@ -89,6 +91,7 @@ impl Conversation {
             call_ids: HashSet::new(),
             withheld: Withheld::default(),
             suggesting: false,
+            may_reason: true,
             revision: 0,
         }
     }
@@ -103,6 +106,7 @@ impl Conversation {
 
     /// Takes effect at the next request.
     pub fn set_options(&mut self, options: Options) {
+        self.may_reason |= options.model != self.options.model;
         self.options = options;
     }
 
@@ -256,7 +260,7 @@ impl Conversation {
     fn send(&mut self, recording: &Recording, now: Millis) {
         let Options { model, today, with_debugging, .. } = &self.options;
         let offer = if self.suggesting { Offer::default() } else { Offer::of(recording, *with_debugging) };
-        let request = Some(Rc::new(Request::new(model, today, &self.turns, &offer)));
+        let request = Some(Rc::new(Request::new(model, today, &self.turns, &offer, self.may_reason)));
         self.turns.push(Turn::Model(Box::new(Step {
             request,
             status: Status::Streaming,
@@ -266,6 +270,11 @@ impl Conversation {
     }
 
     fn fail(&mut self, failure: &Failure, now: Millis) {
+        // Older models refuse the setting itself, so only the endpoint can say that it is needed.
+        if failure.kind == FailureKind::ToolsWithReasoning && std::mem::take(&mut self.may_reason) {
+            self.turns.pop();
+            return self.enter(State::Preparing(Settling::default()));
+        }
         if let Some(Step { request: Some(request), status, .. }) = self.step_mut() {
             *status = Status::Failed(failure.explain(&request.model));
         }

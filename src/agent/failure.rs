@@ -18,12 +18,15 @@ pub struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureKind {
     Unreachable,
+    Untrusted,
     Redirected,
     BadKey,
     Forbidden,
     NotFound,
     RateLimited,
     OutOfQuota,
+    /// In this format, OpenAI's models since GPT-5.6 take tools only when told not to reason.
+    ToolsWithReasoning,
     /// Another 4xx status.
     Refused(u16),
     /// A 5xx status.
@@ -53,6 +56,7 @@ impl Failure {
             0 | 300..400 => FailureKind::Redirected,
             401 => FailureKind::BadKey,
             400 if says(&["API_KEY_INVALID", "API key not valid", "valid API key"]) => FailureKind::BadKey,
+            400 if says(&["set reasoning_effort to 'none'"]) => FailureKind::ToolsWithReasoning,
             402 => FailureKind::OutOfQuota,
             403 => FailureKind::Forbidden,
             404 | 405 => FailureKind::NotFound,
@@ -86,8 +90,12 @@ impl Failure {
             FailureKind::Unreachable => {
                 format!("Could not reach {place}. Check the address, and that the server is running.")
             }
+            FailureKind::Untrusted => format!("This system does not trust the certificate of {place}."),
             FailureKind::Redirected => {
                 format!("{place} answered with a redirect, which is never followed. Use the final address.")
+            }
+            FailureKind::BadKey if remote.is_some_and(|remote| !remote.has_key()) => {
+                format!("{place} needs an API key, and none was given.")
             }
             FailureKind::BadKey => format!("{place} did not accept the API key. Check the key."),
             FailureKind::Forbidden if self.detail.is_empty() && remote.is_some_and(may_be_ollama) => format!(
@@ -103,6 +111,7 @@ impl Failure {
             ),
             FailureKind::RateLimited => format!("{place} is limiting the rate of requests (429)."),
             FailureKind::OutOfQuota => format!("The account at {place} is out of credit or quota."),
+            FailureKind::ToolsWithReasoning => format!("{place} does not let this model use tools."),
             FailureKind::Refused(status) => format!("{place} refused the request ({status})."),
             FailureKind::Unavailable(status) => format!("{place} failed or is overloaded ({status})."),
             FailureKind::Reported => format!("{place} reported an error instead of finishing its reply."),
@@ -143,6 +152,13 @@ pub(super) fn error_message(error: &Value) -> Option<&str> {
 mod tests {
     use super::super::{Endpoint, Remote};
     use super::*;
+
+    #[test]
+    fn a_key_that_was_never_given_is_not_blamed() {
+        let model = Model::Remote(Remote::new(Endpoint::parse("http://h/v1").unwrap(), "m", "").unwrap());
+        let message = Failure::of_response(401, None, "").explain(&model);
+        assert_eq!(message, "http://h needs an API key, and none was given.");
+    }
 
     #[test]
     fn each_providers_errors_are_explained() {

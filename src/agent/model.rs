@@ -55,7 +55,7 @@ const OPENAI: Preset = Preset {
     id: "openai",
     label: "OpenAI",
     endpoint: "https://api.openai.com/v1",
-    example_model: "gpt-5-mini",
+    example_model: "gpt-5.6-luna",
     key_variable: Some("OPENAI_API_KEY"),
 };
 pub const GEMINI: Preset = Preset {
@@ -182,6 +182,10 @@ impl Remote {
             headers.push(("anthropic-dangerous-direct-browser-access", "true".to_owned()));
         }
         headers
+    }
+
+    pub(super) fn has_key(&self) -> bool {
+        !self.key.0.is_empty()
     }
 
     /// Servers quote a rejected key in their error. A stand-in such as `x` would match ordinary words.

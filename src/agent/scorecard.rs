@@ -90,7 +90,7 @@ impl Scorecard {
             self.passed += 1;
             return true;
         }
-        let mut faults = [unusable, faults(case, &actual)].concat();
+        let mut faults = [unusable, faults(case, trial, &actual)].concat();
         if conversation.ending() == Some(Ending::StepLimit) {
             faults.push("The limit on steps was reached.".into());
         }
@@ -128,14 +128,17 @@ impl Miss {
     }
 }
 
-fn faults(case: &Case, actual: &[ActualCall]) -> Vec<String> {
+fn faults(case: &Case, trial: &Trial, actual: &[ActualCall]) -> Vec<String> {
     let score = case.score(actual);
     let mut extra: Vec<&ActualCall> = score.unexpected.iter().map(|&position| &actual[position]).collect();
     let mut faults = Vec::new();
     for expected in score.missing {
         let name = &expected.function_name;
         let Some(position) = extra.iter().position(|call| call.name == *name) else {
-            faults.push(format!("{name} was not called."));
+            faults.push(match trial.was_offered(name) {
+                true => format!("{name} was not called."),
+                false => format!("{name} was never among the tools offered."),
+            });
             continue;
         };
         let call = extra.remove(position);

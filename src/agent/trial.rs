@@ -57,6 +57,12 @@ impl<'a> Trial<'a> {
         self.conversation.steps().filter(|step| step.request.is_some()).flat_map(|step| &step.choices)
     }
 
+    /// Whether the model had the chance to choose this tool, at any step.
+    pub fn was_offered(&self, name: &str) -> bool {
+        let mut requests = self.conversation.steps().filter_map(|step| step.request.as_ref());
+        requests.any(|request| request.tools.iter().any(|tool| tool == name))
+    }
+
     pub fn calls(&self, recording: &Recording) -> Vec<ActualCall> {
         self.choices().map(|choice| actual_call(choice, &self.conversation, recording)).collect()
     }

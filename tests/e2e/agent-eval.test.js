@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { breaksOff, calls, fails, says, startModel } from './agent/model.js';
@@ -22,8 +23,8 @@ before(async () => {
 });
 after(() => site.close());
 
-async function evaluate(script, args, env) {
-  const model = await startModel();
+async function evaluate(script, args, env, tls) {
+  const model = await startModel(tls);
   model.script.push(...script);
   const keys = { WEBMCP_API_KEY: '', OPENAI_API_KEY: 'for-openai-alone', ...env };
   const result = await cli(['eval', shop, EVALS, '--endpoint', model.endpoint, '--model', 'scripted', ...args], { env: keys });
@@ -68,4 +69,19 @@ test('a model that keeps failing ends the job, and the runs so far are reported'
   assert.match(stdout, /^pass 1\/1 .*not scored: The reply broke off/s);
   assert.match(stderr, /2 runs could not be scored.*redirect/);
   assert.deepEqual([code, elsewhere.requests], [2, []]);
+});
+
+test("HTTPS trusts the system's roots, and no others", { skip: process.platform !== 'linux' && 'SSL_CERT_FILE is for Linux' }, async () => {
+  const selfSigned = () => {
+    const [key, cert] = ['key.pem', 'cert.pem'].map((name) => path.join(scratch(), name));
+    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+    execFileSync('openssl', [...request.split(' '), '-addext', 'basicConstraints=CA:FALSE', '-keyout', key, '-out', cert], { stdio: 'pipe' });
+    return { file: cert, key: readFileSync(key), cert: readFileSync(cert) };
+  };
+  const [known, stranger] = [selfSigned(), selfSigned()];
+  const served = (tls) => evaluate(run('tea'), ['--runs', '1'], { SSL_CERT_FILE: known.file }, tls);
+  const [trusted, refused] = await Promise.all([served(known), served(stranger)]);
+  assert.equal(trusted.code, 0, trusted.stderr);
+  assert.match(refused.stderr, /does not trust the certificate/);
+  assert.deepEqual([refused.code, refused.model.requests], [2, []]);
 });

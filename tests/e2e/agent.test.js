@@ -159,13 +159,19 @@ test('it streams, stops, keeps to the limit on steps, suggests, and remembers a 
 
   model.script.push(says('"Find me green tea."'));
   await panel.click('agent-suggest');
+  await panel.shows('agent-suggest-question', 'definitions go to scripted at');
+  assert.deepEqual(model.requests, []);
+  await panel.click('agent-suggest-send');
   await settles(async () => assert.equal(await valueOf(panel, 'agent-prompt'), 'Find me green tea.'));
+  model.script.push(says('Find me black tea.'));
+  await panel.click('agent-suggest');
+  await settles(async () => assert.equal(await valueOf(panel, 'agent-prompt'), 'Find me black tea.'));
   assert.equal(model.requests[0].headers.authorization, `Bearer ${KEY}`);
 
   await ask('Think', begins('Half a thought'));
   await panel.shows('agent-text', 'Half a thought');
   await panel.click('agent-stop');
-  await eventually(() => model.requests[1].closed);
+  await eventually(() => model.requests[2].closed);
   await ask('Wait', calls(['wait']));
   await panel.shows('agent-call', 'Running');
   await panel.click('agent-stop');

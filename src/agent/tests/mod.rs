@@ -344,3 +344,22 @@ fn a_secret_in_a_result_reaches_the_next_tool_and_never_the_model() {
     assert!(body.contains("Yours is {{secret:ACCESS_TOKEN}}"));
     assert!(!body.contains("t0k3n") && !body.contains("4711"), "{body}");
 }
+
+#[test]
+fn reasoning_is_turned_off_for_a_model_that_takes_tools_only_so() {
+    let message = "Function tools with reasoning_effort are not supported for m in /v1/chat/completions. \
+                   To use function tools, use /v1/responses or set reasoning_effort to 'none'.";
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(options());
+    for effort in [Value::Null, "none".into()] {
+        assert_eq!((&sent(&conversation)["reasoning_effort"], conversation.steps().count()), (&effort, 1));
+        respond(&mut conversation, scene.tab.now, 400, &json!({"error": {"message": message}}));
+        scene.drive(&mut conversation);
+    }
+    assert!(conversation.failure().unwrap().contains(message));
+
+    conversation.set_options(Options { model: model("http://localhost:2/v1"), ..options() });
+    conversation.resume();
+    scene.drive(&mut conversation);
+    assert_eq!(sent(&conversation)["reasoning_effort"], Value::Null);
+}

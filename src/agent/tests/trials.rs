@@ -74,3 +74,10 @@ fn a_scorecard_holds_no_secret() {
     assert_eq!(card.instead[0].faults.len(), 1);
     assert!(!format!("{card:?}").contains("hunter2"));
 }
+
+#[test]
+fn a_tool_that_the_model_never_saw_is_told_from_one_that_it_passed_over() {
+    let expected = json!([{"functionName": "find"}, {"functionName": "dump"}]);
+    let (card, ..) = evaluate(case(expected), false, &[&[]]);
+    assert_eq!(card.instead[0].faults, ["find was not called.", "dump was never among the tools offered."]);
+}

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
 import { text } from 'node:stream/consumers';
 
 const event = (members) => `data: ${JSON.stringify({ id: 'chatcmpl-1', object: 'chat.completion.chunk', ...members })}\n\n`;
@@ -51,10 +52,10 @@ function fault({ messages, tools = [] }) {
   return String(made.map((call) => call.id)) === String(answered) ? undefined : 'Each tool call needs a tool message.';
 }
 
-/** A chat-completions server that gives the replies in `script`, in order. It sends no CORS headers. */
-export async function startModel() {
+/** A chat-completions server that gives the replies in `script`, in order. It sends no CORS headers. `tls` is `{key, cert}`. */
+export async function startModel(tls) {
   const model = { script: [], requests: [] };
-  const server = http.createServer(async (request, response) => {
+  const server = (tls ? https : http).createServer({ ...tls }, async (request, response) => {
     const body = JSON.parse((await text(request)) || '{"messages": []}');
     const seen = { url: request.url, headers: request.headers, body, closed: false };
     response.on('close', () => (seen.closed = true));
@@ -64,7 +65,7 @@ export async function startModel() {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return Object.assign(model, {
-    endpoint: `http://127.0.0.1:${server.address().port}/v1`,
+    endpoint: `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}/v1`,
     /** The names of the tools in a request. */
     offered: (index) => (model.requests.at(index).body.tools ?? []).map((tool) => tool.function.name),
     /** What the latest request says of each call. */

@@ -57,6 +57,7 @@ pub fn AgentView() -> Html {
             if let Some(revision) = question {
                 <Question agent={agent.clone()} {revision} />
             }
+            {suggestion_question(&agent)}
             {composer(&agent, prompt)}
         </>
     };
@@ -104,7 +105,7 @@ fn Introduction() -> Html {
                 <p>{diagnosis.advice}</p>
             } else {
                 <h2>{"See what a model makes of this page's tools"}</h2>
-                <p>{"Ask for something as a visitor would. Nothing is sent until you press Send or Suggest, and any tool that is not read-only asks you first."}</p>
+                <p>{"Ask for something as a visitor would. Nothing is sent until you press Send, and any tool that is not read-only asks you first."}</p>
             }
         </div>
     }
@@ -126,6 +127,19 @@ fn progress(agent: &Handle, conversation: &Conversation) -> Html {
             }
         </p>
     }
+}
+
+fn suggestion_question(agent: &Handle) -> Option<Html> {
+    let model = agent.options().ok().filter(|_| agent.suggestion_asks.get() && agent.may_suggest())?.model;
+    Some(html! {
+        <div class="question" role="alert" data-testid="agent-suggest-question">
+            <div class="answers">
+                <span>{format!("For a suggestion, the page's tool definitions go to {model}.")}</span>
+                <button type="button" class="primary" data-testid="agent-suggest-send" onclick={agent.on(|agent, _| agent.send_for_suggestion())}>{"Send them"}</button>
+                <button type="button" onclick={agent.on(|agent, _| agent.suggestion_asks.set(false))}>{"Cancel"}</button>
+            </div>
+        </div>
+    })
 }
 
 fn composer(agent: &Handle, prompt: NodeRef) -> Html {
@@ -190,7 +204,7 @@ fn side_pane(agent: &Handle, side: &Side) -> Html {
 fn sent(request: &Request) -> Html {
     html! {
         <div key={request.body.as_ptr() as usize} class="details" tabindex="0" role="group" aria-label="The request" data-testid="agent-body">
-            <p class="muted">{format!("{}, to {}", count(request.tools, "tool"), request.model)}</p>
+            <p class="muted">{format!("{}, to {}", count(request.tools.len(), "tool"), request.model)}</p>
             for note in &request.notes {
                 <p class="note">{clipped(note, 400)}</p>
             }

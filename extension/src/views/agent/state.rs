@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use wasm_bindgen_futures::spawn_local;
 use webmcp_inspector::agent::settings::{SavedKey, Settings, from_stored, to_stored};
-use webmcp_inspector::agent::{Answer, Conversation, Ending, Endpoint, ModelError, Options, Request};
+use webmcp_inspector::agent::{Answer, Conversation, Ending, Endpoint, Model, ModelError, Options, Request};
 use yew::Callback;
 
 use super::built_in::{self, Availability};
@@ -29,6 +29,10 @@ pub struct Agent {
     pub availability: Cell<Availability>,
     pub side: RefCell<Option<Side>>,
     pub draft: RefCell<String>,
+    /// Whether Suggest is waiting for the user's Send.
+    pub suggestion_asks: Cell<bool>,
+    /// The model that the user last pressed Send for.
+    sent_to: RefCell<Option<Model>>,
     /// By endpoint, so that none follows a change of address.
     keys: RefCell<HashMap<String, Key>>,
     chat: RefCell<Option<Carrier>>,
@@ -150,6 +154,7 @@ impl Handle {
             return;
         }
         let Some(options) = self.usable_options() else { return };
+        self.agree_to(&options.model);
         let chat = self.chat().unwrap_or_else(|| {
             let carrier = Carrier::new(Conversation::new(options.clone()), self.later(Self::chat_changed));
             self.chat.borrow_mut().insert(carrier).driver.clone()
@@ -196,8 +201,26 @@ impl Handle {
         self.side.borrow_mut().take_if(|side| matches!(side, Side::Sent(_)));
     }
 
+    fn agree_to(&self, model: &Model) {
+        self.sent_to.replace(Some(model.clone()));
+        self.suggestion_asks.set(false);
+    }
+
+    /// The word does not say that anything leaves, so the first time with a model it takes a Send.
     pub fn suggest(&self) {
+        let Some(options) = self.usable_options() else { return };
+        if store().live().tools().next().is_none() {
+            store().notify(Notice::Failed("This page has no tools to suggest a request for.".into()));
+        } else if self.sent_to.borrow().as_ref() == Some(&options.model) {
+            self.send_for_suggestion();
+        } else {
+            self.suggestion_asks.set(true);
+        }
+    }
+
+    pub fn send_for_suggestion(&self) {
         if let Some(options) = self.usable_options() {
+            self.agree_to(&options.model);
             let conversation = Conversation::suggesting(options, &store().live());
             self.suggesting.replace(Some(Carrier::new(conversation, self.later(Self::suggestion_changed))));
         }

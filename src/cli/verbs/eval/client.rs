@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 use webmcp_inspector::agent::{Conversation, Failure, FailureKind, Head, Heard, Remote, Request};
 
 use crate::session::now;
@@ -22,8 +22,10 @@ impl<'a> Client<'a> {
             reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc"
         )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
+        // The system's roots include those of a company's proxy and of mkcert.
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let mut config = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
+            .tls_config(tls.unversioned_rustls_crypto_provider(provider).build())
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_global(Some(timeout));
@@ -66,6 +68,16 @@ impl<'a> Client<'a> {
 fn failure(kind: FailureKind, error: ureq::Error) -> Failure {
     match error {
         ureq::Error::Timeout(_) => Failure::new(FailureKind::TimedOut, "--model-timeout gives it longer."),
+        ureq::Error::Io(error) if is_about_certificate(&error) => {
+            Failure::new(FailureKind::Untrusted, error.to_string())
+        }
         error => Failure::new(kind, error.to_string()),
     }
+}
+
+fn is_about_certificate(error: &std::io::Error) -> bool {
+    matches!(
+        error.get_ref().and_then(|cause| cause.downcast_ref()),
+        Some(rustls::Error::InvalidCertificate(_))
+    )
 }
