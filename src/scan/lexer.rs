@@ -111,19 +111,21 @@ impl<'a> Lexer<'a> {
                 b'"' | b'\'' if self.text[..self.at - 1].trim_end().ends_with('=') => {
                     self.at = self.after(if byte == b'"' { "\"" } else { "'" }, self.at, bytes.len());
                 }
-                _ if byte.is_ascii_whitespace() || byte == b':' => self.attribute(self.at),
+                _ if byte.is_ascii_whitespace() || matches!(byte, b':' | b'.' | b'[') => {
+                    self.attribute(self.at)
+                }
                 _ => {}
             }
         }
     }
 
-    /// Marks an attribute if one starts here and is given a value.
+    /// Marks an attribute if one starts here and is given a value. Angular closes `[attr.name]` first.
     fn attribute(&mut self, at: usize) {
         let rest = &self.text.as_bytes()[at..];
         for word in ATTRIBUTES {
             if let Some((name, after)) = rest.split_at_checked(word.len())
                 && name.eq_ignore_ascii_case(word.as_bytes())
-                && after.trim_ascii_start().starts_with(b"=")
+                && matches!(after.trim_ascii_start(), [b'=', ..] | [b']', b'=', ..])
             {
                 self.marks.push(Mark { word, at, setting: Setting::Attribute });
             }
@@ -166,9 +168,12 @@ impl<'a> Lexer<'a> {
         self.after_value =
             !matches!(word, "return" | "typeof" | "case" | "in" | "of" | "void" | "else" | "from" | "import");
         self.mark(start..self.at, Setting::Code);
-        let in_jsx = || matches!(bytes[self.at..], [b'=', b'"' | b'\'' | b'{', ..]);
-        if ATTRIBUTES.contains(&word) && in_jsx() {
-            self.attribute(start);
+        if let Some(word) = ATTRIBUTES.into_iter().find(|attribute| *attribute == word) {
+            match bytes[self.at..] {
+                [b'=', b'"' | b'\'' | b'{', ..] => self.attribute(start),
+                [b':', ..] => self.marks.push(Mark { word, at: start, setting: Setting::Code }),
+                _ => {}
+            }
         }
     }
 

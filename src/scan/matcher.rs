@@ -113,6 +113,10 @@ fn starts_with_word(text: &str) -> bool {
     !first_word(text).is_empty()
 }
 
+fn names_an_attribute(text: &str) -> bool {
+    text.contains("tooldescription") || text.contains("toolparamdescription")
+}
+
 /// The string that `text` starts with, unless it is put together at run time.
 fn literal(text: &str) -> Option<String> {
     let text = text.trim_start().trim_start_matches(['{', '\\']);
@@ -212,8 +216,14 @@ impl File<'_> {
             owner.to_ascii_lowercase().contains("modelcontext") || self.aliases.contains(owner)
         });
         let value = match site.mark.setting {
-            Setting::Attribute => site.after.strip_prefix('='),
-            _ => site.after.strip_prefix(',').filter(|_| site.before.ends_with("setAttribute(")),
+            Setting::Attribute => site.after.trim_start_matches(']').strip_prefix('='),
+            // TypeScript's JSX does not know the attributes, so authors spread an object of them.
+            Setting::Code => site.after.strip_prefix(':').filter(|value| {
+                literal(value).is_some() && [site.before, value].iter().any(|side| names_an_attribute(side))
+            }),
+            Setting::String => {
+                site.after.strip_prefix(',').filter(|_| site.before.ends_with("setAttribute("))
+            }
         };
         match (site.mark.word, site.arguments()) {
             ("registerTool" | "useWebMCP", Some(arguments)) => {
@@ -233,14 +243,14 @@ impl File<'_> {
             ("modelContext", _) if site.is_context_of("navigator") && self.stands_alone(index) => {
                 found(UseKind::NavigatorModelContext, None)
             }
-            // After a colon it is Vue's `:toolname`, whose value is code.
+            // The value of Vue's `:toolname` and of Angular's `[attr.toolname]` is code.
             ("toolname", _) => {
                 let bare = |text: &str| {
                     let name = text.split([' ', '>', '\t', '\r', '\n']).next()?;
                     (site.mark.setting == Setting::Attribute && is_valid_name(name)).then(|| name.to_owned())
                 };
                 let name = literal(value?).or_else(|| bare(value?));
-                found(UseKind::Form, name.filter(|_| !site.before.ends_with(':')))
+                found(UseKind::Form, name.filter(|_| !site.before.ends_with([':', '.', '['])))
             }
             ("toolparamtitle", _) => value.and(found(UseKind::ParamTitle, None)),
             _ => match listener(site)? {

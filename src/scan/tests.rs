@@ -37,6 +37,17 @@ fn guarded_fallbacks_and_other_libraries_are_not_uses() {
 }
 
 #[test]
+fn attributes_may_be_spread_or_bound() {
+    let spread = "<form {...{ toolname: 'book', tooldescription: 'Books.' }} />";
+    assert_eq!(found(spread, Syntax::Script), ["1 form book"]);
+    for other in ["type A = { toolname: string; tooldescription: string }", "log({ toolname: 'grep' })"] {
+        assert_eq!(found(other, Syntax::Script), [""; 0]);
+    }
+    let bound = r#"<form [attr.toolname]="name"><input [attr.toolparamtitle]="title"></form>"#;
+    assert_eq!(found(bound, Syntax::Markup), ["1 form", "1 toolparamtitle"]);
+}
+
+#[test]
 fn finds_registrations_and_obsolete_calls() {
     let source = r#"if ("modelContext" in navigator) {
   navigator.modelContext.provideContext({ tools });
