@@ -98,9 +98,16 @@ test('probes show their plan, call only the chosen tools, and ask before a conse
   await panel.click('run-probes');
   await panel.click('confirm');
   await panel.shows('plan', /pay_fare.*plain success/);
+  // Probing one tool again leaves the other's finding, and does not double its own.
+  const calls = () => page.evaluate(() => globalThis.called.length);
+  const before = await calls();
+  await panel.click('[data-name="pay_fare"] input');
+  await panel.click('run-probes', 'Probe 1 tool');
+  await panel.finished(before + 3);
+  await panel.element('run-probes');
   await panel.click('tab-all');
   await lists(panel, ['invalid-input-accepted', 'invalid-input-accepted']);
-  await panel.finished(await page.evaluate(() => globalThis.called.length));
+  await panel.finished(await calls());
 
   await page.goto(lab.site.page(`<script>tool('find_fares', { annotations: { readOnlyHint: true }, execute: () => new Promise(() => {}) })</script>`));
   await panel.click('tab-all');
@@ -110,6 +117,14 @@ test('probes show their plan, call only the chosen tools, and ask before a conse
   await panel.click('stop-probes');
   await panel.shows('plan', 'It ended early: it was stopped.');
   await panel.shows('status', '1 cancelled');
+});
+
+test('a tool whose probe showed a fault in its result has not passed', async (t) => {
+  const { panel } = await lab.inspect(t, `<script>tool('get_gate', { annotations: { readOnlyHint: true }, execute() {} })</script>`);
+  await panel.view('findings');
+  await panel.click('tab-probes');
+  await panel.click('run-probes');
+  await panel.shows('probe-tool', '1 finding');
 });
 
 test("a page's scripts are scanned when it has no tools, and on request", async (t) => {

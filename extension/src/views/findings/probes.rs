@@ -1,8 +1,9 @@
 //! Probes: choose tools, see the calls that would be made, make them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use webmcp_inspector::lint::Finding;
 use webmcp_inspector::probe::{Plan, Probed, Prober, TIMEOUT, Trial};
 use webmcp_inspector::recording::{DocumentId, Outcome, ToolKey};
 use webmcp_inspector::text::count;
@@ -11,7 +12,7 @@ use yew::prelude::*;
 
 use super::embedded::line;
 use super::prose;
-use super::state::{Extra, findings};
+use super::state::{Extra, findings, owner};
 use crate::driver::Driver;
 use crate::signal::{Signal, use_signal};
 use crate::store::store;
@@ -33,6 +34,7 @@ pub struct Props {
 #[component]
 pub fn Probes(props: &Props) -> Html {
     use_signal(&store().tools);
+    use_signal(&findings().changed);
     // Where the user's choice differs from the default, which is the read-only tools.
     let picked = use_state(HashMap::<ToolKey, bool>::new);
     let viewed = use_state(|| None::<ToolKey>);
@@ -162,8 +164,12 @@ fn publish_when_done(driver: Driver<Prober>) -> crate::signal::Subscription {
     let (published, signal) = (std::cell::Cell::new(false), driver.advanced().clone());
     let publish = Callback::from(move |()| {
         if driver.machine().remaining() == 0 && !published.replace(true) {
-            let found: Vec<_> = driver.machine().done().iter().flat_map(Probed::findings).collect();
-            findings().set_extra(Extra::Probes, found);
+            let done = driver.machine().done().to_vec();
+            let called = done.iter().filter(|probed| !probed.trials.is_empty());
+            let again: HashSet<_> = called.map(|it| (it.plan.document, it.plan.tool.name.as_str())).collect();
+            let found = done.iter().flat_map(Probed::findings).collect();
+            findings()
+                .add_extra(Extra::Probes, found, |old| owner(old).is_some_and(|it| again.contains(&it)));
         }
     });
     signal.subscribe(publish)
@@ -185,8 +191,17 @@ fn verdict(trial: &Trial) -> Html {
     }
 }
 
+/// What a tool's probes showed, with the faults that any such call would have shown.
+fn findings_of(probed: &Probed) -> Vec<Rc<Finding>> {
+    let by_probes =
+        |finding: &&Rc<Finding>| probed.trials.iter().any(|trial| Some(trial.call.id) == finding.place.call);
+    let summary = findings().summary();
+    summary.of_tool(probed.plan.document, &probed.plan.tool.name).iter().filter(by_probes).cloned().collect()
+}
+
 fn status(probed: &Probed) -> Html {
-    match (probed.findings().len(), probed.cut_short) {
+    // The probes' own findings join the others only when all the tools are done.
+    match (probed.findings().len().max(findings_of(probed).len()), probed.cut_short) {
         (0, None) => html! { <span class="good">{"passed"}</span> },
         (0, Some(_)) => html! { <span class="muted">{"ended early"}</span> },
         (number, _) => html! { <span class="warn">{count(number, "finding")}</span> },
@@ -218,11 +233,7 @@ fn PlanView(PlanProps { target, probed }: &PlanProps) -> Html {
     });
     let Some(plan) = &*plan else { return Html::default() };
     let probed = probed.as_ref().map(|done| &done.0);
-    let summary = findings().summary();
-    let by_probes = |finding: &&Rc<webmcp_inspector::lint::Finding>| {
-        probed
-            .is_some_and(|probed| probed.trials.iter().any(|trial| Some(trial.call.id) == finding.place.call))
-    };
+    let found = probed.map(|probed| findings_of(probed)).unwrap_or_default();
     html! {
         <div class="details" data-testid="plan" tabindex="0">
             <h3>{"Plan for "}<code>{clipped(&plan.tool.name, 128)}</code></h3>
@@ -243,7 +254,7 @@ fn PlanView(PlanProps { target, probed }: &PlanProps) -> Html {
                 }
             </ol>
             {probed.and_then(|probed| probed.cut_short).map(|reason| html! { <p class="warn">{format!("It ended early: {reason}.")}</p> })}
-            {for summary.of_tool(plan.document, &plan.tool.name).iter().filter(by_probes).map(line)}
+            {for found.iter().map(line)}
         </div>
     }
 }

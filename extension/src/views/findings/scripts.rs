@@ -80,7 +80,7 @@ impl Scan {
             let mut found: Vec<_> = outcome.uses.iter().flat_map(Use::findings_in_page).collect();
             found.iter_mut().for_each(|finding| finding.place.document = Some(document));
             if top() == Some(document) {
-                findings().set_extra(Extra::Scripts, found);
+                findings().add_extra(Extra::Scripts, found, |_| true);
             }
             self.latest.replace(Some(Rc::new(outcome)));
             self.running.set(false);

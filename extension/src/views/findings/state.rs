@@ -106,9 +106,13 @@ impl Findings {
         }
     }
 
-    /// They last as long as the document that they are about.
-    pub fn set_extra(&self, source: Extra, found: impl IntoIterator<Item = Finding>) {
-        self.extras.borrow_mut()[source as usize] = found.into_iter().map(Rc::new).collect();
+    /// They take the place of the `outdated` ones, and last as long as the document that they are about.
+    pub fn add_extra(&self, source: Extra, found: Vec<Finding>, outdated: impl Fn(&Finding) -> bool) {
+        {
+            let kept = &mut self.extras.borrow_mut()[source as usize];
+            kept.retain(|finding| !outdated(finding));
+            kept.extend(found.into_iter().map(Rc::new));
+        }
         self.summarise();
     }
 
