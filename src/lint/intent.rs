@@ -81,12 +81,15 @@ impl Intent {
             return None;
         }
         if among(verb, MAY_COMMIT) {
-            // Dropping is destructive for a database, and harmless for a file over a page.
-            let harmless = verb == "drop" && has("database table collection user").is_none();
+            // Dropping a database is destructive, as is transferring money. A file or a ticket only moves.
+            let harmless = verb == "drop" && has("database table collection user").is_none()
+                || verb == "transfer" && has("issue task ticket call chat playback").is_some();
             return if described_as_changing && !harmless { intent(Effect::Commits, verb) } else { None };
         }
         if among(verb, COMMITS) {
-            let is_slight = has(TRIFLES).is_some() || can_be_undone(&tool.description);
+            // "Removes an issue from a sprint" leaves both in being.
+            let detaches = lead == "remove" && said.contains(&"from") && !said.contains(&"permanently");
+            let is_slight = has(TRIFLES).is_some() || detaches || can_be_undone(&tool.description);
             return intent(if is_slight { Effect::Changes } else { Effect::Commits }, verb);
         }
         let object = match verb.as_str() {
@@ -125,6 +128,10 @@ mod tests {
             ("placeOrder", "Sends the cart to the kitchen.", Some(Effect::Commits)),
             ("set_sort_order", "Sorts the list.", Some(Effect::Changes)),
             ("delete_filter", "Takes one filter off.", Some(Effect::Changes)),
+            ("delete_sprint_issue", "Removes an issue from a sprint.", Some(Effect::Changes)),
+            ("delete_user", "Permanently removes a user from the site.", Some(Effect::Commits)),
+            ("transfer_issues", "Transfers issues to another sprint.", None),
+            ("transfer_funds", "Transfers money to another account.", Some(Effect::Commits)),
             ("search_catalog", "Navigates to a product.", None),
             ("get_or_create_user", "The user with this address.", None),
             ("delete_policy", "Returns the rules for deletion.", None),

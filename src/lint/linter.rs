@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use super::calls::Calls;
 use super::history::Histories;
+use super::pausable::Pausable;
 use super::rules::Gist;
 use super::{Check, Finding, Place, run, subject};
 use crate::recording::{Document, DocumentId, Recording};
-use crate::tool::{Form, Refusal, Tool};
+use crate::tool::{Cause, Form, Refusal, Tool};
 
 /// While calls wait to be checked, the findings are gathered once in this many slices.
 const SLICES_PER_UPDATE: u32 = 16;
@@ -57,7 +58,37 @@ struct Checked {
     item: Item,
     place: Place,
     gist: Gist,
+    /// Until it has given `findings`.
+    checking: Option<Pausable<Vec<Finding>>>,
     findings: Vec<Rc<Finding>>,
+}
+
+impl Checked {
+    fn begin(document: &Document, item: Item, scope: Scope) -> Self {
+        let of_tool = |tool| Place::of_tool(document.id, tool);
+        let (place, gist) = match &item {
+            Item::Tool(tool) => (of_tool(tool), Gist::of(tool)),
+            Item::Refusal(refusal) => (of_tool(&refusal.tool), Gist::default()),
+            Item::Form(form) => (Place::of_form(document.id, form), Gist::default()),
+        };
+        let (here, from_list) = (place.clone(), scope == Scope::List);
+        let checking = match item.clone() {
+            Item::Tool(tool) => Pausable::new(subject::check(here, tool, None, None, from_list)),
+            Item::Refusal(refusal) => {
+                let rival = document.tools.get(&refusal.tool.name);
+                let rival = rival.filter(|_| refusal.cause == Cause::NameDuplicate).map(of_tool);
+                Pausable::new(subject::check(here, refusal.tool.clone(), Some(refusal), rival, from_list))
+            }
+            Item::Form(form) => Pausable::new(async move {
+                run(&here, |check, report| {
+                    if let Check::PlainForm(check) = check {
+                        check(&form, report);
+                    }
+                })
+            }),
+        };
+        Self { item, place, gist, checking: Some(checking), findings: Vec::new() }
+    }
 }
 
 #[derive(Default)]
@@ -94,7 +125,7 @@ impl Linter {
     }
 
     /// Works until it has caught up, and then returns true, or until `out_of_time`, which it asks after each
-    /// tool and call.
+    /// tool and call, and between the rules of a large tool.
     pub fn advance(&mut self, recording: &Recording, out_of_time: &mut dyn FnMut() -> bool) -> bool {
         let in_scope = |document: &&Document| document.live || self.scope != Scope::Live;
         let documents: Vec<&Document> = recording.documents().iter().filter(in_scope).collect();
@@ -102,8 +133,12 @@ impl Linter {
         for document in &documents {
             for (key, item) in Item::all(document) {
                 order.push(key);
-                if !self.checked.contains_key(&key) {
-                    self.checked.insert(key, self.check_item(document, item));
+                let checked =
+                    self.checked.entry(key).or_insert_with(|| Checked::begin(document, item, self.scope));
+                if let Some(checking) = &mut checked.checking {
+                    let Some(findings) = checking.advance(out_of_time) else { return false };
+                    (checked.checking, checked.findings) =
+                        (None, findings.into_iter().map(Rc::new).collect());
                     if out_of_time() {
                         return false;
                     }
@@ -129,27 +164,6 @@ impl Linter {
             (self.out_of_date, self.calls.changed) = (!histories_done, false);
         }
         caught_up
-    }
-
-    fn check_item(&self, document: &Document, item: Item) -> Checked {
-        let from_list = self.scope == Scope::List;
-        let (place, gist) = match &item {
-            Item::Tool(tool) => (Place::of_tool(document.id, tool), Gist::of(tool)),
-            Item::Refusal(refusal) => (Place::of_tool(document.id, &refusal.tool), Gist::default()),
-            Item::Form(form) => (Place::of_form(document.id, form), Gist::default()),
-        };
-        let findings = match &item {
-            Item::Tool(tool) => subject::check(document, &place, tool, None, from_list),
-            Item::Refusal(refusal) => {
-                subject::check(document, &place, &refusal.tool, Some(refusal), from_list)
-            }
-            Item::Form(form) => run(&place, |check, report| {
-                if let Check::PlainForm(check) = check {
-                    check(form, report);
-                }
-            }),
-        };
-        Checked { item, place, gist, findings: findings.into_iter().map(Rc::new).collect() }
     }
 
     fn check_pages(&self, recording: &Recording) -> Vec<Rc<Finding>> {

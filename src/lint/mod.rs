@@ -10,6 +10,7 @@ mod intent;
 mod linter;
 mod meta_schema;
 mod outline;
+mod pausable;
 mod policy;
 mod reference;
 mod rule;

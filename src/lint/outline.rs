@@ -1,5 +1,6 @@
 //! The parts of a schema that rules look at: every subschema, and every parameter that an agent can send.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde_json::{Map, Value};
@@ -14,6 +15,11 @@ pub const SCHEMA_MAPS: &str = "properties patternProperties dependentSchemas $de
 
 /// How many schemas are consulted about one value, so that a web of references stays cheap.
 const MAX_FACETS: usize = 64;
+
+/// In characters.
+const MAX_OPENING: usize = 500;
+/// Nothing is read below a pointer of more bytes than this, since every pointer there would repeat it.
+const MAX_POINTER: usize = 2_000;
 
 pub type Keywords = Map<String, Value>;
 
@@ -32,7 +38,7 @@ pub fn nodes<'a>(root: &'a Value, pointer: &str) -> Vec<Node<'a>> {
     let mut nodes = Vec::new();
     let mut waiting = vec![(pointer.to_owned(), root, false, None)];
     while let Some((pointer, schema, in_place, parent)) = waiting.pop() {
-        let Some(keywords) = schema.as_object() else { continue };
+        let Some(keywords) = schema.as_object().filter(|_| pointer.len() <= MAX_POINTER) else { continue };
         let (first, parent_of_next) = (waiting.len(), Some(nodes.len()));
         for (keyword, value) in keywords.iter().filter(|(_, value)| value.is_object() || value.is_array()) {
             let is = |list| super::words::among(keyword, list);
@@ -109,6 +115,11 @@ impl<'a> Parameter<'a> {
         self.facets.iter().filter_map(|facet| text(facet, "description")).find(|text| !text.trim().is_empty())
     }
 
+    /// As much of the description as a guess reads. A reference can give one long text to many parameters.
+    pub fn opening(&self) -> Cow<'a, str> {
+        crate::text::shorten(self.description().unwrap_or_default(), MAX_OPENING)
+    }
+
     pub fn has_any(&self, keywords: &[&str]) -> bool {
         self.facets.iter().any(|facet| keywords.iter().any(|keyword| facet.contains_key(*keyword)))
     }
@@ -125,7 +136,7 @@ pub fn parameters<'a>(root: &'a Value, pointer: &str) -> Vec<Parameter<'a>> {
     // With each schema go the properties of the one that it is a branch of: a branch only narrows those.
     let mut waiting = vec![(root, pointer.to_owned(), String::new(), None::<&Keywords>)];
     while let Some((schema, here, path, outer)) = waiting.pop() {
-        let Some(keywords) = schema.as_object() else { continue };
+        let Some(keywords) = schema.as_object().filter(|_| here.len() <= MAX_POINTER) else { continue };
         if !seen.insert(std::ptr::from_ref(keywords)) {
             continue;
         }

@@ -19,7 +19,7 @@ pub struct Policy {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(variant_identifier, rename_all = "lowercase", expecting = "`off`, `note`, `warning` or `error`")]
 enum Level {
     Off,
     Note,
@@ -143,6 +143,12 @@ impl Dismissed {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_level_of_the_wrong_type_is_told_the_levels() {
+        let error = serde_json::from_str::<Policy>(r#"{"rules": {"over-budget": false}}"#).unwrap_err();
+        assert!(error.to_string().contains("expected `off`, `note`"), "{error}");
+    }
 
     #[test]
     fn a_star_is_any_text() {

@@ -28,6 +28,18 @@ impl Rule {
     pub fn named(id: &str) -> Option<&'static Self> {
         RULES.iter().copied().find(|rule| rule.id == id)
     }
+
+    /// As [`run`], for this rule alone.
+    pub(super) fn run(
+        &'static self,
+        place: &Place,
+        findings: &mut Vec<Finding>,
+        mut apply: impl FnMut(&Check, &mut Report),
+    ) {
+        for check in self.checks {
+            apply(check, &mut Report { rule: self, place, findings });
+        }
+    }
 }
 
 impl PartialEq for Rule {
@@ -115,9 +127,7 @@ impl Report<'_> {
 pub(crate) fn run(place: &Place, mut apply: impl FnMut(&Check, &mut Report)) -> Vec<Finding> {
     let mut findings = Vec::new();
     for &rule in RULES {
-        for check in rule.checks {
-            apply(check, &mut Report { rule, place, findings: &mut findings });
-        }
+        rule.run(place, &mut findings, &mut apply);
     }
     findings
 }

@@ -6,15 +6,16 @@ use serde_json::Value;
 
 use super::intent::Intent;
 use super::outline::{self, Node, Parameter};
+use super::pausable::pause_if;
 use super::words::quote;
-use super::{Check, Finding, Place, run};
-use crate::recording::Document;
+use super::{Check, Finding, Place, RULES};
 use crate::tool::{Cause, Control, Form, Refusal, Tool};
 
 pub(crate) struct Subject<'a> {
     pub tool: &'a Tool,
     pub refusal: Option<&'a Refusal>,
-    pub document: &'a Document,
+    /// The tool that had this one's name first.
+    pub rival: Option<&'a Place>,
     /// From a tool list, which may be an MCP server's, instead of from a page.
     pub from_list: bool,
     /// The input schema, when there is one that can be read.
@@ -44,36 +45,52 @@ impl Text<'_> {
     }
 }
 
-pub(super) fn check(
-    document: &Document,
-    place: &Place,
-    tool: &Tool,
-    refusal: Option<&Refusal>,
+/// Checking a definition whose schemas have more bytes than this pauses after each step.
+const LARGE: usize = 20_000;
+
+pub(super) async fn check(
+    place: Place,
+    tool: Rc<Tool>,
+    refusal: Option<Rc<Refusal>>,
+    rival: Option<Place>,
     from_list: bool,
 ) -> Vec<Finding> {
-    let input = tool.input_schema.as_ref().and_then(|schema| schema.parse().ok());
-    let output = tool.declared_output_schema().and_then(|schema| schema.parse().ok());
+    let (input, output) = (tool.input_schema.as_ref(), tool.declared_output_schema());
+    let is_large = input.into_iter().chain(output).map(|schema| schema.text.len()).sum::<usize>() > LARGE;
+    let [input, output] = [input, output].map(|schema| schema?.parse().ok());
+    pause_if(is_large).await;
     let written = |schema| Option::filter(schema, |_| tool.form.is_none());
     let schemas = [(written(input.as_ref()), "/inputSchema"), (written(output.as_ref()), "/outputSchema")];
+    let parameters = schemas[0].0.map(|root| outline::parameters(root, "/inputSchema")).unwrap_or_default();
+    pause_if(is_large).await;
     let mut subject = Subject {
-        tool,
-        refusal,
-        document,
+        tool: &tool,
+        refusal: refusal.as_deref(),
+        rival: rival.as_ref(),
         from_list,
         schema: input.as_ref(),
-        parameters: schemas[0].0.map(|root| outline::parameters(root, "/inputSchema")).unwrap_or_default(),
+        parameters,
         schemas: schemas.iter().filter_map(|&(root, at)| Some((root?, outline::nodes(root?, at)))).collect(),
         texts: Vec::new(),
-        intent: Intent::of(tool),
+        intent: Intent::of(&tool),
     };
+    pause_if(is_large).await;
     subject.texts = subject.gather_texts();
-    let mut findings = run(place, |check, report| match (check, &tool.form) {
-        (Check::Tool(check), _) | (Check::Script(check), None) => check(&subject, report),
-        (Check::Form(check), Some(form)) => check(&subject, form, report),
-        _ => {}
-    });
+    let mut findings = Vec::new();
+    for rule in RULES {
+        pause_if(is_large).await;
+        rule.run(&place, &mut findings, |check, report| match (check, &tool.form) {
+            (Check::Tool(check), _) | (Check::Script(check), None) => check(&subject, report),
+            (Check::Form(check), Some(form)) => check(&subject, form, report),
+            _ => {}
+        });
+    }
     // A definition that was registered twice has had its other faults reported the first time.
-    if subject.rival().is_some_and(|rival| rival.description == tool.description) {
+    if subject
+        .rival
+        .and_then(|rival| rival.tool.as_ref())
+        .is_some_and(|rival| rival.description == tool.description)
+    {
         findings.retain(|finding| finding.rule.id == "name-duplicate");
     }
     findings
@@ -82,11 +99,6 @@ pub(super) fn check(
 impl<'a> Subject<'a> {
     pub fn refused_for(&self, cause: Cause) -> bool {
         self.refusal.is_some_and(|refusal| refusal.cause == cause)
-    }
-
-    /// The tool that had this one's name first.
-    pub fn rival(&self) -> Option<&'a Rc<Tool>> {
-        self.document.tools.get(&self.tool.name).filter(|_| self.refused_for(Cause::NameDuplicate))
     }
 
     pub fn members(&self) -> &'a [String] {

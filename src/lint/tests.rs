@@ -220,6 +220,58 @@ fn only_what_changed_is_checked_again_and_slices_give_the_same_result() {
 }
 
 #[test]
+fn a_large_tool_is_checked_over_many_slices_and_may_go_meanwhile() {
+    let properties: Value = (0..2_000).map(|n| (format!("seat_{n}"), json!({ "type": "string" }))).collect();
+    let schema = json!({ "type": "object", "properties": properties });
+    let mut tab = Tab::new("http://localhost/");
+    tab.register(json!({ "name": "add_seats", "description": "Holds a cabin.", "inputSchema": schema }));
+    let (mut linter, mut left) = (Linter::default(), Linter::default());
+    let slices = (0..).take_while(|_| !linter.advance(&tab.recording, &mut || true)).count();
+    assert!(slices > RULES.len(), "{slices}");
+    assert_eq!(ids(linter.findings()), ["parameter-description-missing"; 2_000]);
+
+    assert!(!left.advance(&tab.recording, &mut || true));
+    tab.navigate("http://localhost/next");
+    assert_eq!(caught_up(&mut left, &tab).len(), 0);
+}
+
+#[test]
+fn text_that_many_parameters_share_is_not_repeated_for_each() {
+    let (place, long) = (json!({ "$ref": "#/$defs/place" }), "a".repeat(3_000));
+    let defs = json!({ "place": { "type": "string", "description": "An airport. ".repeat(20) } });
+    let found =
+        in_schema(json!({ "type": "object", "properties": { "from": place, "to": place }, "$defs": defs }));
+    assert_eq!(found, ["over-budget /properties/from/description"]);
+    let inner = json!({ "type": "object", "description": "Legs", "properties": { "b": {}, "c": {} } });
+    let found = in_schema(json!({ "type": "object", "properties": { &long: inner } }));
+    assert_eq!(found, [format!("over-budget /properties/{long}")]);
+}
+
+#[test]
+fn a_broken_default_names_its_parameter_in_any_draft() {
+    let seat = json!({ "type": "string", "description": "Row and letter", "default": null });
+    let schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "type": "object", "properties": { "seat": seat } });
+    let found =
+        in_list(json!([{ "name": "add_seat", "description": "Holds a place.", "inputSchema": schema }]));
+    assert_eq!(found[0].message, "The default of `seat` breaks its own schema. Must be a string.");
+    assert!(found[0].help.starts_with("Remove the default"));
+}
+
+#[test]
+fn a_mail_account_is_not_mail_and_a_debugger_is_not_a_debugging_tool() {
+    let rules = |name: &str, description: &str| {
+        let tool =
+            json!({ "name": name, "description": description, "annotations": { "readOnlyHint": true } });
+        in_list(json!([tool])).iter().map(|finding| finding.rule.id).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(rules("get_mail_account", "Gets one mail account by its id."), "");
+    assert_eq!(rules("list_emails", "Lists recently sent emails."), "");
+    assert_eq!(rules("get_mail", "Gets what came today."), "untrusted-hint-missing");
+    assert_eq!(rules("list_debug_sessions", "Lists the programs under way."), "");
+    assert_eq!(rules("get_debug_output", "Gets the latest lines."), "debugging-hint");
+}
+
+#[test]
 fn a_calls_finding_lasts_until_its_page_is_reloaded_or_the_log_is_cleared() {
     let (mut tab, mut linter) = (Tab::new("http://localhost/a"), Linter::default());
     let fail = |tab: &mut Tab| {

@@ -24,7 +24,10 @@ fn check(subject: &Subject, report: &mut Report) {
     }
     // Anywhere but at the end of the first sentence, debugging tends to be one use among others.
     let opening = split(sentences(&subject.tool.description).next().unwrap_or_default());
-    let found = find_phrase(&split(&subject.tool.name), &["debug|devtools", "dump app? state|store"])
+    let name = split(&subject.tool.name);
+    // A debugger's own tools are for its visitors.
+    let found = find_phrase(&name, &["debug|devtools", "dump app? state|store"])
+        .filter(|_| !name.iter().any(|word| stem(word) == "session"))
         .or_else(|| find_phrase(&opening[opening.len().saturating_sub(3)..], &["for debugging|diagnostics"]));
     if let Some(words) = found {
         let message =

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::prelude::*;
-use crate::schema::pointer::within;
+use crate::schema::pointer::{self, within};
 use crate::schema::{Problem, Type, Validator};
 
 pub static RULE: Rule = Rule {
@@ -17,6 +17,9 @@ pub static RULE: Rule = Rule {
     good: parameter!("bags: { type: \"integer\", default: 1, description: \"Checked bags per traveller\" }"),
     checks: &[Check::Script(check)],
 };
+
+/// Of one subschema. Each may be compared with every value of an `enum`.
+const MAX_EXAMPLES: usize = 50;
 
 fn check(subject: &Subject, report: &mut Report) {
     for (root, nodes) in &subject.schemas {
@@ -40,8 +43,15 @@ fn check(subject: &Subject, report: &mut Report) {
                 let own = problems.extract_if(.., |problem| within(&problem.pointer, &prefix).is_some());
                 let own = own.map(|it| Problem { pointer: it.pointer[prefix.len()..].to_owned(), ..it });
                 if let Some(problems) = describe_problems(own.collect(), value) {
-                    let help = format!("Correct the {what}, or widen the schema.");
-                    let finding = report.add(format!("The {what} breaks its own schema. {problems}"), help);
+                    let help = match value {
+                        Value::Null => format!("Remove the {what}, or add `\"null\"` to `type`."),
+                        _ => format!("Correct the {what}, or widen the schema."),
+                    };
+                    let owner =
+                        pointer::split(&node.pointer).filter(|(above, _)| above.ends_with("/properties"));
+                    let owner = owner.map(|(_, name)| format!(" of {}", quote(&name))).unwrap_or_default();
+                    let finding =
+                        report.add(format!("The {what}{owner} breaks its own schema. {problems}"), help);
                     finding.at(format!("{}/{keyword}", node.pointer));
                 }
             }
@@ -53,7 +63,7 @@ fn check(subject: &Subject, report: &mut Report) {
 fn doubtful_values<'a>(node: &outline::Node<'a>) -> impl Iterator<Item = (&'static str, String, &'a Value)> {
     let keywords = node.keywords;
     let default = keywords.get("default").map(|value| ("default", "default".to_owned(), value));
-    let examples = outline::list(keywords, "examples").iter().enumerate();
+    let examples = outline::list(keywords, "examples").iter().take(MAX_EXAMPLES).enumerate();
     let examples = examples.map(|(index, value)| ("example", format!("examples/{index}"), value));
     default.into_iter().chain(examples).filter(move |(.., value)| !plainly_fits(keywords, value))
 }

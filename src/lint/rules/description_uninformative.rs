@@ -45,8 +45,11 @@ fn fault(name: &str, description: &str) -> Option<String> {
         return None;
     }
     let words = split(text);
-    let said: Vec<_> =
-        words.iter().filter(|word| !among(word, "a an the this tool")).map(|word| stem(word)).collect();
+    let said: Vec<_> = words
+        .iter()
+        .filter(|word| !matches!(word.as_str(), "a" | "an" | "the" | "this" | "tool"))
+        .map(|word| stem(word))
+        .collect();
     let name = split(name);
     let is_named = |word: &&str| name.iter().any(|part| stem(part) == *word);
     if !name.is_empty() && !said.is_empty() && said.iter().all(is_named) && is_english(&words) {

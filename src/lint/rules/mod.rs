@@ -120,7 +120,7 @@ mod prelude {
     pub(super) use crate::lint::linter::Listed;
     pub(super) use crate::lint::subject::{Subject, groups, is_fillable};
     pub(super) use crate::lint::words::*;
-    pub(super) use crate::lint::{Check, Finding, Group, Place, Report, Rule, Severity, outline};
+    pub(super) use crate::lint::{Check, Finding, Group, Report, Rule, Severity, outline};
     pub(super) use crate::probe::Trial;
     pub(super) use crate::scan::Use;
     pub(super) use crate::schema::pointer::child;

@@ -28,6 +28,5 @@ fn check(subject: &Subject, report: &mut Report) {
     let message = format!("The name {} was already taken.", quote(&subject.tool.name));
     let finding = report
         .add(message, if subject.from_list { "Give each tool a name of its own." } else { refusal.fix() });
-    finding.at("/name").related =
-        subject.rival().map(|rival| Box::new(Place::of_tool(subject.document.id, rival)));
+    finding.at("/name").related = subject.rival.cloned().map(Box::new);
 }

@@ -32,12 +32,13 @@ fn check(subject: &Subject, report: &mut Report) {
             "time" => "pattern: \"^([01][0-9]|2[0-3]):[0-5][0-9]$\",",
             _ => continue,
         };
-        let description = parameter.description().unwrap_or_default();
-        let said = split(description);
+        let description = parameter.opening();
+        let said = split(&description);
         let stated = parameter.has_any(&["format", "pattern", "enum", "const", "examples", "example"])
             || parameter.facets[0].get("default").is_some_and(|default| default.is_string())
             || description.contains(|c: char| c.is_ascii_digit())
             || description.contains("e.g")
+            || description.ends_with('…')
             || said.iter().any(|word| among(word, FORMAT_WORDS));
         let is_span =
             word == "time" && said.iter().any(|word| among(word, "long far duration minutes seconds"));

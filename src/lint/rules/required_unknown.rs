@@ -18,7 +18,11 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Script(check)],
 };
 
+/// How many names of one tool are compared with the declared ones, to find what was meant.
+const MAX_GUESSES: usize = 20;
+
 fn check(subject: &Subject, report: &mut Report) {
+    let mut guesses = 0..MAX_GUESSES;
     for (root, nodes) in &subject.schemas {
         for node in nodes.iter().filter(|node| !outline::list(node.keywords, "required").is_empty()) {
             // A branch may require what the schema around it, or another branch, declares.
@@ -39,7 +43,7 @@ fn check(subject: &Subject, report: &mut Report) {
             }
             for (index, name) in outline::list(node.keywords, "required").iter().enumerate() {
                 let Some(name) = name.as_str().filter(|name| !is_declared(name)) else { continue };
-                let help = match nearest(name, declared.clone().take(100)) {
+                let help = match guesses.next().and_then(|_| nearest(name, declared.clone().take(100))) {
                     Some(meant) => format!("Write {}.", quote(meant)),
                     None => "Declare it under `properties`, or take it out of `required`.".to_owned(),
                 };

@@ -34,7 +34,7 @@ fn check(subject: &Subject, report: &mut Report) {
         }
         let name = split(parameter.name);
         let doubtful = !declared && name.last().is_some_and(|word| among(stem(word), "token cookie pass"));
-        let said = split(parameter.description().unwrap_or_default());
+        let said = split(&parameter.opening());
         if !declared && among(parameter.name, "pin token") && said.iter().any(|word| among(word, PIECE_WORDS))
         {
             continue;

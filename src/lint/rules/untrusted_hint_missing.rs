@@ -21,11 +21,11 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Script(check)],
 };
 
-const OTHERS_TEXT: &str = "reviews comments emails mail inbox messages posts tweets replies testimonials";
-/// In a name, one of a kind counts too. In a description it is too often a verb or a parameter.
-const ONE_TEXT: &str = "review comment tweet thread";
+const OTHERS_TEXT: &str = "reviews comments emails messages posts tweets replies testimonials";
+/// These count only at the end of a name. Elsewhere they are too often a verb, or part of "mail account".
+const ONE_TEXT: &str = "review comment tweet thread mail inbox";
 /// With one of these, the tool returns something about the texts, or text that no stranger wrote.
-const NOT_THE_TEXT: &str = "count number ids settings status stats console log error rates times";
+const NOT_THE_TEXT: &str = "count number ids settings status stats console log error rates times sent";
 
 fn check(subject: &Subject, report: &mut Report) {
     let hints = subject.tool.hints();
