@@ -29,6 +29,7 @@ pub use self::rows::{Kind, LogFilter, LogRows, Row};
 pub use self::tally::Tally;
 use crate::Millis;
 use crate::command::RequestId;
+use crate::secrets::Forgotten;
 use crate::tool::Tool;
 
 /// Past either limit, the oldest quarter of the log goes, and an entry says so.
@@ -50,6 +51,7 @@ pub struct Recording {
     by_tool: HashMap<String, (Tally, Vec<CallId>)>,
     revisions: Revisions,
     capture: ingest::Capture,
+    pub(crate) forgotten_secrets: Forgotten,
 }
 
 /// Counters that rise with each change, so that a view can tell whether to draw again.
@@ -223,14 +225,19 @@ impl Recording {
     /// Gives the number of events that the forgotten entries stood for.
     fn forget_oldest(&mut self, count: usize, spare: fn(&Call) -> bool) -> u64 {
         let mut calls = std::mem::take(&mut self.calls);
-        let mut forgotten = 0;
+        let (mut forgotten, mut forgotten_calls) = (0, Vec::new());
         let gone = self.entries.extract_if(..count, |entry| match entry.kind {
-            EntryKind::Call(id) => !calls.get(&id).is_some_and(spare) && calls.remove(&id).is_some(),
+            EntryKind::Call(id) if calls.get(&id).is_some_and(spare) => false,
+            EntryKind::Call(id) => {
+                forgotten_calls.extend(calls.remove(&id));
+                true
+            }
             _ => true,
         });
         for entry in gone {
             forgotten += if let EntryKind::Dropped(count) = entry.kind { count } else { 1 };
         }
+        self.forgotten_secrets.learn_from(&forgotten_calls);
         self.requests.retain(|_, id| calls.contains_key(id));
         self.capture.pairing.keep_only(&calls);
         self.tally = Tally::default();

@@ -5,6 +5,7 @@
 
 mod base64;
 mod escapes;
+mod forgotten;
 pub(crate) mod json;
 mod names;
 mod patterns;
@@ -16,6 +17,7 @@ mod vault;
 
 use serde_json::Value;
 
+pub(crate) use self::forgotten::Forgotten;
 pub(crate) use self::names::words;
 pub use self::names::{Fields, is_secret_control, is_secret_name};
 pub use self::redactor::Redactor;

@@ -59,6 +59,11 @@ impl Redactor {
         }
     }
 
+    /// Tells it a secret that is to be named after `key`, unless it has a name already.
+    pub fn learn(&mut self, key: &str, value: &str) {
+        self.vault.add(key, value);
+    }
+
     /// Each secret's name and value.
     pub fn secrets(&self) -> impl Iterator<Item = (&str, &str)> {
         self.vault.secrets()

@@ -195,6 +195,17 @@ fn a_selection_loses_what_another_call_was_sent() {
 }
 
 #[test]
+fn a_cleared_log_still_knows_what_its_calls_were_sent() {
+    let mut tab = journey();
+    tab.recording.clear();
+    let note = format!("Last time you typed {PASSWORD}");
+    tab.call("add_item", json!({"password": "a new one"}), Ok(json!({"note": note})));
+    let trace = Trace::of(&tab.recording, None);
+    let removed: Vec<_> = trace.secrets.iter().map(|removal| (&*removal.name, &*removal.pointer)).collect();
+    assert_eq!(removed, [("PASSWORD", "/calls/0/input/password"), ("PASSWORD_2", "/calls/0/result/note")]);
+}
+
+#[test]
 fn a_selection_from_a_page_that_has_gone_still_lists_its_tools() {
     let recording = Trace::of(&journey().recording, Some(&[CallId(2)])).to_recording();
     assert_eq!(

@@ -1,0 +1,33 @@
+//! The secrets of calls that have left the log, which later calls can still echo.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{Fields, Redactor};
+use crate::recording::{Call, Returned};
+
+#[derive(Debug, Default)]
+pub struct Forgotten(Redactor);
+
+impl Forgotten {
+    pub fn learn_from(&mut self, calls: &[Call]) {
+        let mut fields = HashMap::new();
+        for call in calls {
+            let fields = fields.entry(Rc::as_ptr(&call.tool)).or_insert_with(|| Fields::of(&call.tool));
+            let result = match &call.returned {
+                Some(Returned::Json(json)) => Some(json),
+                _ => None,
+            };
+            for payload in call.input.iter().chain(result) {
+                self.0.json(&payload.text, fields);
+            }
+        }
+    }
+
+    /// Each one's name and value, in an order that does not vary.
+    pub fn list(&self) -> Vec<(String, String)> {
+        let mut all: Vec<_> = self.0.secrets().map(|(name, value)| (name.into(), value.into())).collect();
+        all.sort();
+        all
+    }
+}
