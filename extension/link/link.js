@@ -71,9 +71,11 @@ export class Link {
     if (command.navigate) return void chrome.tabs.update(this.tabId, { url: command.navigate.url }).catch(console.error);
     if (command.reload) return void chrome.tabs.reload(this.tabId).catch(console.error);
     const [{ document }] = Object.values(command);
+    // Dated before it leaves, or the page could act on it earlier than it began.
+    const sent = command.run && lineOf({ sent: command.run });
     const delivered = this.#open.get(document)?.connection.post(command);
-    if (!command.run) return;
-    this.#emit({ sent: command.run });
+    if (!sent) return;
+    this.#log.add(sent);
     if (!delivered) this.#emit({ undelivered: { request: command.run.request } });
   }
 
