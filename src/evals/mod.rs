@@ -6,13 +6,15 @@ mod score;
 mod tests;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub use self::matcher::{Mismatch, example, is_matcher, matches, mismatches};
 pub use self::score::{ActualCall, Score};
 
 /// The most members of an `unordered` group that has groups in it, as in webmcp-evals.
 const MAX_NESTED_UNORDERED: usize = 15;
+/// What people add to a format that has no comments.
+const NOTE_KEYS: [&str; 3] = ["comment", "description", "note"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -62,6 +64,8 @@ pub struct ExpectedCall {
     pub mock_output: Option<Value>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub optional: bool,
+    #[serde(flatten, skip_serializing)]
+    pub unknown: Map<String, Value>,
 }
 
 /// For an optional member whose value may be `null`.
@@ -133,6 +137,19 @@ impl Case {
     }
 }
 
+impl ExpectedCall {
+    fn check(&self) -> Result<(), String> {
+        let is_note = |key: &str| key.starts_with(['_', '$', '/']) || NOTE_KEYS.contains(&key);
+        // A misspelt `arguments` would otherwise accept any.
+        if let Some(key) = self.unknown.keys().find(|key| !is_note(key)) {
+            return Err(format!(
+                "an expected call has {key:?}, and can have functionName, arguments, result, mockOutput and optional"
+            ));
+        }
+        self.arguments.iter().chain(&self.result).try_for_each(matcher::check)
+    }
+}
+
 impl Expected {
     fn calls(&self) -> Vec<&ExpectedCall> {
         match self {
@@ -149,7 +166,7 @@ impl Expected {
 
     fn check(&self) -> Result<(), String> {
         match self {
-            Self::Call(call) => call.arguments.iter().chain(&call.result).try_for_each(matcher::check),
+            Self::Call(call) => call.check(),
             Self::Unordered { unordered }
                 if unordered.len() > MAX_NESTED_UNORDERED
                     && unordered.iter().any(|member| member.as_call().is_none()) =>

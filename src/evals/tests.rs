@@ -81,6 +81,9 @@ fn a_bad_file_names_its_fault() {
     assert!(fault("{}").contains("not an evals.json"));
     assert!(fault(r#"[{"messages":[]}]"#).contains("missing field `expectedCall`"));
     assert!(fault(r#"[{"messages":[],"expectedCall":[{"name":"a"}]}]"#).contains("needs a functionName"));
+    let misspelt = r#"[{"messages":[],"expectedCall":[{"functionName":"a","note":"","args":{}}]}]"#;
+    assert!(fault(misspelt).starts_with(r#"case 1: an expected call has "args""#));
+    assert!(parse(&misspelt.replace("args", "arguments")).is_ok());
     let pattern = r#"[{"messages":[],"expectedCall":[{"functionName":"a","result":{"$pattern":"("}}]}]"#;
     assert!(fault(pattern).starts_with("case 1: $pattern"));
 }
