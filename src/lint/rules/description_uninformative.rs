@@ -53,7 +53,7 @@ fn fault(name: &str, description: &str) -> Option<String> {
     let name = split(name);
     let is_named = |word: &&str| name.iter().any(|part| stem(part) == *word);
     if !name.is_empty() && !said.is_empty() && said.iter().all(is_named) && is_english(&words) {
-        return Some(format!("only repeats the name: {}.", quote(text)));
+        return Some(format!("only repeats the name: {}.", quote(text.trim_end_matches('.'))));
     }
     // "Todo" is also a word, in English and in Spanish.
     let marked = ["TODO:", "FIXME", "TBD", "Lorem ipsum"].iter().any(|mark| text.starts_with(mark));
