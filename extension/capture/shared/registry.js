@@ -74,7 +74,7 @@ class Registry {
   /** Lists again soon. The wait grows with a listing's cost, so that churn cannot eat the page's time. */
   changed() {
     this.#stale = true;
-    const wait = Math.max(this.#host.isWatched() ? 20 : 1000, Math.min(4 * this.#lastCostMs, 2000));
+    const wait = Math.max(this.#host.isWatched() ? 20 : 1000, Math.min(8 * this.#lastCostMs, 2000));
     if (now() + wait >= this.#dueAt) return;
     this.#dueAt = now() + wait;
     later(() => {
@@ -131,6 +131,7 @@ class Registry {
     this.#stale = false;
     const [began, watched] = [now(), this.#host.isWatched()];
     if (watched) quietly(this.#host.listing);
+    const asked = now();
     /** @type {any[] | undefined} */
     let tools = [];
     /** @type {unknown} */
@@ -142,6 +143,7 @@ class Registry {
       error = refusal;
     }
     if (!tools) return this.changed();
+    const answered = now();
     quietly(() => {
       // A listing has the tools of every same-origin frame.
       const own = tools.filter((tool) => (tool.source ?? tool.window ?? window) === window);
@@ -149,7 +151,8 @@ class Registry {
       this.#host.counted(own.length);
       if (watched) for (const part of this.#difference()) this.#host.listed(part, error);
     });
-    this.#lastCostMs = now() - began;
+    // Not the wait for the answer, which on a busy page is the page's own work.
+    this.#lastCostMs = asked - began + (now() - answered);
   }
 
   *#difference() {
