@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 /// About twenty calls in one frame.
 const FLOOD_BYTES: usize = 8_000;
-const FLOOD_PACE_MS: f64 = 200.0;
+const FLOOD_PACE_MS: f64 = 400.0;
 
 #[derive(Clone, Default)]
 pub struct Signal(Rc<Inner>);
@@ -20,7 +20,8 @@ struct Inner {
     next_id: Cell<u32>,
     frame_requested: Cell<bool>,
     bytes_this_frame: Cell<usize>,
-    last_frame: Cell<f64>,
+    /// The time of the first frame that was skipped since the last one drawn.
+    skipping_since: Cell<Option<f64>>,
 }
 
 /// Listens until it is dropped.
@@ -64,12 +65,11 @@ impl Signal {
         let signal = self.clone();
         let on_frame = Closure::once_into_js(move |time: f64| {
             signal.0.frame_requested.set(false);
-            if signal.0.bytes_this_frame.take() > FLOOD_BYTES
-                && time - signal.0.last_frame.get() < FLOOD_PACE_MS
-            {
+            let since = signal.0.skipping_since.take().unwrap_or(time);
+            if signal.0.bytes_this_frame.take() > FLOOD_BYTES && time - since < FLOOD_PACE_MS {
+                signal.0.skipping_since.set(Some(since));
                 return signal.notify_next_frame();
             }
-            signal.0.last_frame.set(time);
             signal.notify();
         });
         gloo::utils::window().request_animation_frame(on_frame.unchecked_ref()).ok();
