@@ -3,6 +3,9 @@
 const clock = performance.now.bind(performance);
 /** Whether the page is inside `executeTool`, which a polyfill may pass on to another implementation. */
 let requesting = false;
+/** With more of the page's calls unanswered than this, they are a burst. */
+const BURST_REQUESTS = 32;
+let unanswered = 0;
 
 /**
  * @param {Attempt} attempt
@@ -68,6 +71,8 @@ function describeReturned(value) {
 function watchRequest(original, self, args) {
   if (mode === 'asleep' || requesting || !isCurrent()) return apply(original, self, args);
   const id = ++lastId;
+  const emitInTurn = () => (unanswered > BURST_REQUESTS ? emitSoon : emit);
+  unanswered++;
   quietly(() => {
     const [tool, input = {}] = args;
     const name = shortText(typeof tool === 'string' ? tool : tool.name);
@@ -75,13 +80,19 @@ function watchRequest(original, self, args) {
     // The tool will see JSON text as the value that it spells.
     const value = typeof input === 'string' ? (quietly(() => parse(input)) ?? input) : input;
     if (mode === 'listening') for (const attempt of attempts) if (!attempt.reported && attempt.read.name === name) report(attempt);
-    emit({ requested: { id, name, input: jsonPayload(value), own, stillborn: args[2]?.signal?.aborted || undefined } });
+    emitInTurn()({ requested: { id, name, input: jsonPayload(value), own, stillborn: args[2]?.signal?.aborted || undefined } });
   });
-  const answer = (/** @type {unknown} */ received, /** @type {boolean} */ aborted) => emit({ answered: { id, received, aborted } });
   return callAndWatch(
     () => asOneRequest(() => apply(original, self, args)),
-    (result) => answer(describeReceived(result), false),
-    (error) => answer({ error: { ...describeError(error), stack: '' } }, Boolean(args[2]?.signal?.aborted)),
+    (result) => {
+      unanswered--;
+      emitInTurn()({ answered: { id, received: describeReceived(result), aborted: false } });
+    },
+    (error) => {
+      unanswered--;
+      // At once, since the relay's `toolcancel` must come after it.
+      emit({ answered: { id, received: { error: { ...describeError(error), stack: '' } }, aborted: Boolean(args[2]?.signal?.aborted) } });
+    },
   );
 }
 

@@ -10,11 +10,6 @@ let lastId = 0;
 /** @type {object | undefined} */
 let nativePrototype;
 
-/** @type {Emit} */
-function emit(event) {
-  quietly(() => signal(TO_RELAY, encode(event)));
-}
-
 /** Asks for no element, since the first one makes the browser build this world's HTML classes. */
 const hasScripts = () => document.scripts.length > 0;
 
@@ -35,6 +30,7 @@ function start() {
  * @param {boolean} late
  */
 function obey(order, late) {
+  flushBacklog();
   if (order.run) polyfills.get(order.run.registry)?.run(order.run);
   if (order.cancel) for (const polyfill of polyfills.values()) polyfill.cancel(order.cancel.request);
   if (!order.mode) return;

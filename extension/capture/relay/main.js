@@ -25,7 +25,7 @@ function start() {
   useNativeContext(/** @type {any} */ (document).modelContext);
   if (!nativeContext) listen(channel, TO_RELAY_CONTEXT, onContextOffered);
   listenOnWindow();
-  onSignal(TO_RELAY, onHookEvent);
+  onSignal(TO_RELAY, (text) => text.split('\n').forEach(onHookEvent));
   onSignal(TO_HOOK, keepHookAwake);
   onSignal(TO_RELAY_COUNT, (text) => setToolCount('polyfill', Number(text)));
   // The link cannot run its knock in every other kind of document.
@@ -203,6 +203,8 @@ function fallAsleep() {
 /** @param {PageTransitionEvent} event */
 function onPageHide(event) {
   if (!event.isTrusted) return;
+  // Any order makes the hook send what it holds.
+  if (isListening()) signal(TO_HOOK, '{}');
   reportDispatch();
   sendRemainder();
   announceToolCount(false);

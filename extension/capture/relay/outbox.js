@@ -129,14 +129,14 @@ function flushOutboxes() {
 }
 
 /**
- * The page can send anything here. A line break would let it speak as the relay or the link.
- * @param {string} json
+ * The page can send anything here.
+ * @param {string} json one line: a line break would let it speak as the relay or the link
  */
 function forwardFromHook(json) {
   const second = Math.floor(now() / 1000);
   rateCount = second === rateSecond ? rateCount + 1 : 1;
   rateSecond = second;
-  const line = lineOf('h', json.includes('\n') ? '' : json);
+  const line = lineOf('h', json);
   for (const outbox of outboxes()) {
     if (rateCount > MAX_HOOK_EVENTS_A_SECOND) outbox.drop();
     else outbox.add(line);

@@ -45,7 +45,12 @@ function signal(type, text) {
  * @param {(text: string, event: Event) => void} listener
  */
 function onSignal(type, listener) {
-  listen(channel, type, (event) => quietly(() => isCurrent() && typeof event.detail === 'string' && listener(event.detail, event)));
+  listen(channel, type, (event) => {
+    quietly(() => {
+      const { detail } = event;
+      if (typeof detail === 'string' && isCurrent()) listener(detail, event);
+    });
+  });
 }
 
 /**
