@@ -42,16 +42,18 @@ async function importTrace(view, file, calls) {
 }
 
 export function panel(size, files) {
-  const atTwoSizes = (name, usual, unit, ours) =>
-    [size(usual), size(usual) * 10].map((amount) => ({ name: `${name} ${number(amount)} ${unit}`, ours: (lab) => ours(lab, amount) }));
+  const atTwoSizes = (name, usual, unit, ours, options) =>
+    [size(usual), size(usual) * 10].map((amount) => ({ ...options, name: `${name} ${number(amount)} ${unit}`, ours: (lab) => ours(lab, amount) }));
 
   return [
-    ...atTwoSizes('Open a form of', 30, 'fields', async (lab, fields) => {
+    ...atTwoSizes('A form of', 50, 'fields', async (lab, fields) => {
       const { view } = await lab.inspect({ fields });
-      return view.run(() => {
+      return view.run(async (count) => {
         const row = ui.tools().find((other) => ui.nameOf(other) === 'form');
-        return watch.between(() => row.click(), () => ui.one('field')?.dataset.path === '/field_0');
-      });
+        const open = await watch.between(() => row.click(), () => ui.one('field')?.dataset.path === '/field_0');
+        await watch.painted(() => ui.all('field').length >= count);
+        return { open, keystroke: await watch.between(() => ui.type('field', 'a'), () => true) };
+      }, fields);
     }),
     ...atTwoSizes('Filter and lint', 100, 'tools', async (lab, tools) => {
       const { view } = await lab.inspect({ tools: Math.max(tools, 2) });
@@ -60,15 +62,26 @@ export function panel(size, files) {
         'show Findings': await watch.between(() => ui.one('tab-findings').click(), () => ui.one('finding')),
       }));
     }),
+    ...atTwoSizes('Register and lint', 100, 'tools', async (lab, tools) => {
+      const { page, view } = await lab.inspect({ tools: 1 });
+      await view.run(() => watch.listenForStalls());
+      await page.run((count) => site.addTools(count).then(() => {}), tools);
+      // Each has one finding.
+      await view.run((count) => watch.painted(() => ui.one('tab-findings').textContent.replace(/\D/g, '') >= count), tools);
+      return { 'longest stall': await view.run(() => watch.longestStall()) };
+    }),
     ...atTwoSizes('Filter and export', 1000, 'calls', async (lab, calls) => {
       const { view } = await withCalls(lab, calls);
-      return { export: await exportTrace(lab, view, files.path('downloads')), filter: await filterLog(view, calls) };
+      await view.run(() => watch.listenForStalls());
+      const exported = await exportTrace(lab, view, files.path('downloads'));
+      const stall = await view.run(() => watch.longestStall());
+      return { export: exported, 'longest stall of the export': stall, filter: await filterLog(view, calls) };
     }),
     ...atTwoSizes('Import', 1000, 'calls', async (lab, calls) => {
       const file = await files.trace(calls);
       return importTrace((await lab.inspect({ plain: 1 })).view, file, calls);
     }),
-    ...atTwoSizes('Replay', 50, 'calls', async (lab, calls) => {
+    ...atTwoSizes('Replay', 1000, 'calls', async (lab, calls) => {
       const file = await files.trace(calls);
       const { view } = await lab.inspect({ plain: 1 });
       await importTrace(view, file, calls);
@@ -76,7 +89,7 @@ export function panel(size, files) {
         await watch.between(() => ui.one('tab-replay').click(), () => ui.one('replay-run'));
         return watch.between(() => ui.one('replay-run').click(), () => ui.one('replay-status').textContent === passed);
       }, `Finished: ${calls} passed`);
-    }),
+    }, { runs: 1, patience: 6 }),
     {
       name: `${number(size(100_000))} calls`,
       runs: 1,

@@ -46,7 +46,7 @@ export function verbs(size, files) {
     ...atTwoSizes('`lint` a file', 500, 'tools', (tools) => ['lint', files.toolList(tools)]),
     ...atTwoSizes('`probe`', 10, 'tools', (tools) => ['probe', site.url({ tools })]),
     ...atTwoSizes('`scan`', 500, 'files', (count) => ['scan', files.sources(count)]),
-    ...atTwoSizes('`replay`', 50, 'calls', async (calls) => ['replay', await files.trace(calls)]),
+    ...atTwoSizes('`replay`', 1000, 'calls', async (calls) => ['replay', await files.trace(calls)]),
     ...atTwoSizes('`export`', 1000, 'calls', async (calls) => ['export', await files.trace(calls), '--to', 'otlp']),
     ...atTwoSizes('`eval` with a scripted model', 2, 'cases', (cases) => ['eval', site.url(), files.evals(cases), ...model]),
   ];
