@@ -7,8 +7,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
-/// About twenty calls in one frame.
-const FLOOD_BYTES: usize = 8_000;
+/// About twenty calls in one frame. One large result is no flood.
+const FLOOD_CHANGES: u64 = 150;
 const FLOOD_PACE_MS: f64 = 400.0;
 
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ struct Inner {
     listeners: RefCell<Vec<(u32, Callback<()>)>>,
     next_id: Cell<u32>,
     frame_requested: Cell<bool>,
-    bytes_this_frame: Cell<usize>,
+    changes_this_frame: Cell<u64>,
     /// The time of the first frame that was skipped since the last one drawn.
     skipping_since: Cell<Option<f64>>,
 }
@@ -53,12 +53,12 @@ impl Signal {
 
     /// Lets the next frame be drawn, however much was read before it.
     pub fn end_flood(&self) {
-        self.0.bytes_this_frame.set(0);
+        self.0.changes_this_frame.set(0);
     }
 
     /// Like `notify_next_frame`, but skips frames while a flood goes on, since drawing would take the time that reading it needs.
-    pub fn notify_paced(&self, bytes_read: usize) {
-        self.0.bytes_this_frame.set(self.0.bytes_this_frame.get().saturating_add(bytes_read));
+    pub fn notify_paced(&self, changes: u64) {
+        self.0.changes_this_frame.set(self.0.changes_this_frame.get() + changes);
         if self.0.frame_requested.replace(true) {
             return;
         }
@@ -66,7 +66,7 @@ impl Signal {
         let on_frame = Closure::once_into_js(move |time: f64| {
             signal.0.frame_requested.set(false);
             let since = signal.0.skipping_since.take().unwrap_or(time);
-            if signal.0.bytes_this_frame.take() > FLOOD_BYTES && time - since < FLOOD_PACE_MS {
+            if signal.0.changes_this_frame.take() > FLOOD_CHANGES && time - since < FLOOD_PACE_MS {
                 signal.0.skipping_since.set(Some(since));
                 return signal.notify_next_frame();
             }

@@ -221,7 +221,7 @@ impl Store {
             self.tools.notify_next_frame();
         }
         if after.log != before.log {
-            self.log.notify_paced(text.len());
+            self.log.notify_paced(after.log - before.log);
         }
         // The last of many calls is the one that someone is waiting to see.
         if was_running > 1 && running() == 0 {
