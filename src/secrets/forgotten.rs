@@ -6,6 +6,9 @@ use std::rc::Rc;
 use super::{Fields, Redactor};
 use crate::recording::{Call, Returned};
 
+/// A sign-in is small, and reading hundreds of megabytes would freeze the panel.
+const MAX_BYTES: usize = 64 << 10;
+
 #[derive(Debug, Default)]
 pub struct Forgotten(Redactor);
 
@@ -18,7 +21,7 @@ impl Forgotten {
                 Some(Returned::Json(json)) => Some(json),
                 _ => None,
             };
-            for payload in call.input.iter().chain(result) {
+            for payload in call.input.iter().chain(result).filter(|payload| payload.text.len() <= MAX_BYTES) {
                 self.0.json(&payload.text, fields);
             }
         }
