@@ -104,10 +104,11 @@ want_chromium_150() {
     done) >&2 && mv "$old.part" "$old" || say "That did not work, so its test will be skipped."
 }
 
-# Builds the command line, with the extension inside, and sets $inspector. Takes debug or release.
+# Builds the command line, with the extension inside, and sets $inspector. Takes debug or release, then cargo's options.
 build() {
     inspector="${CARGO_TARGET_DIR:-$root/target}/$1/webmcp-inspector"
     [ -x "$inspector" ] || say "The first build takes some minutes, and is silent while it compiles the panel."
     if [ "$1" = release ]; then profile=release; else profile=dev; fi
-    cargo build --locked --profile $profile --manifest-path "$root/Cargo.toml" --target-dir "${CARGO_TARGET_DIR:-$root/target}"
+    shift
+    cargo build "$@" --locked --profile $profile --manifest-path "$root/Cargo.toml" --target-dir "${CARGO_TARGET_DIR:-$root/target}"
 }
