@@ -6,6 +6,7 @@ const RETRY_MS = [10, 40];
 /**
  * @typedef {object} Listener
  * @property {(batch: string, acknowledge: () => void) => void} batch
+ * @property {() => void} survey the relay has seen a frame that no event tells of
  * @property {() => void} closed the relay answered, and has gone
  * @property {() => void} unreachable
  */
@@ -80,9 +81,10 @@ export class Connection {
     return new Promise((resolve) => {
       const port = (this.#port = chrome.tabs.connect(this.#tabId, { documentId: this.#documentId }));
       let answered = false;
-      port.onMessage.addListener((batch) => {
+      port.onMessage.addListener((message) => {
         answered = true;
-        this.#listener.batch(batch, () => this.post({ ack: 1 }));
+        if (message.survey) this.#listener.survey();
+        else this.#listener.batch(message, () => this.post({ ack: 1 }));
       });
       port.onDisconnect.addListener(() => {
         // Reading it marks it as handled.

@@ -44,7 +44,7 @@ export class Link {
     chrome.runtime.onMessage.addListener((message, sender) => {
       if (typeof message?.parting === 'string' && sender.tab?.id === tabId) this.#onParting(message.parting, sender);
     });
-    this.#survey('present').then(() => this.#top && this.#findRestoredFrames(this.#top));
+    this.#survey('present').then(() => this.#top && this.#findUnlistedFrames(this.#top));
   }
 
   /** @param {(text: string) => void} subscriber gets the events so far, and then each new one */
@@ -91,7 +91,7 @@ export class Link {
     const restored = this.#known.has(frame.documentId);
     this.#enter(frame, 'load');
     if (frame.frameId === 0) this.#onArrived();
-    if (restored) this.#findRestoredFrames(frame);
+    if (restored) this.#findUnlistedFrames(frame);
   }
 
   /** No commit tells of an error page, or of the frames of a page that was cached or prerendered. */
@@ -143,10 +143,10 @@ export class Link {
   }
 
   /**
-   * webNavigation forgets the frames of a page that has been in the back/forward cache. A script still reaches them.
+   * webNavigation knows no `javascript:` frame, nor those of a page from the back/forward cache. A script still reaches them.
    * @param {Frame} top
    */
-  async #findRestoredFrames(top) {
+  async #findUnlistedFrames(top) {
     const everyFrame = { target: { tabId: this.tabId, allFrames: true }, func: () => location.href, injectImmediately: true };
     const found = await chrome.scripting.executeScript(everyFrame).catch(() => []);
     for (const { documentId, frameId, result } of found.sort((a, b) => a.frameId - b.frameId)) {
@@ -176,6 +176,7 @@ export class Link {
     this.#announce(frame, how);
     const connection = new Connection(this.tabId, key, this.#watch, {
       batch: (batch, acknowledge) => this.#log.add(`@${key}\n${batch}`, acknowledge),
+      survey: () => this.#top && this.#findUnlistedFrames(this.#top),
       closed: () => this.#onClosed(key, true),
       unreachable: () => this.#onClosed(key, false),
     });

@@ -334,7 +334,7 @@ impl Caveat {
                 "The input is rebuilt from the form's state: a page cannot see another caller's arguments."
             }
             Self::NotHooked => {
-                "The tool was registered before the inspector could watch it. Reload the page to capture all of each call."
+                "The tool was registered before the inspector could watch it. Reload the page to capture all of each call. If it stays so, add your polyfill or origin trial token before the script that registers it, not in that script."
             }
             Self::RefusalInferred => {
                 "The refusal is inferred from the form's state. Only the caller has the browser's message."

@@ -49,6 +49,15 @@ impl Catalog {
             .filter(|form| may_be_form && declares(form, listed))
             .min_by_key(|form| form.element.0);
         Some(match (form, written) {
+            // Only the polyfill's listing shows that the browser got the tool from it.
+            (None, None)
+                if self
+                    .listed
+                    .values()
+                    .any(|tools| tools.get(name).is_some_and(|tool| tool.hints_filtered)) =>
+            {
+                Rc::new(Tool { hints_filtered: true, ..Tool::clone(listed) })
+            }
             (None, None) => listed.clone(),
             (Some(form), _) => Rc::new(Tool { form: Some(form.clone()), ..Tool::clone(listed) }),
             (None, Some(seen)) => Rc::new(Tool {

@@ -89,7 +89,8 @@ impl Tool {
 
     /// Whether the page may have marked it consequential without our seeing it.
     pub fn may_have_lost_hint(&self) -> bool {
-        self.hints_filtered && !self.hints().read_only_hint
+        let hints = self.hints();
+        self.hints_filtered && !hints.read_only_hint && !hints.consequential_hint
     }
 
     /// Whether running it needs the user's consent. Forms have no hints, so one that posts itself counts.

@@ -32,9 +32,9 @@ async function speaks({ page, panel }, api, pageCall) {
 const withText = () => callTool('echo', '{"text":"own"}');
 const withObject = () => callTool('echo', { text: 'own' });
 
-function bundle(lab, name, code) {
+function bundle(lab, name, code, before = '') {
   const polyfill = readFileSync(path.join(ROOT, 'node_modules', name, 'dist/index.iife.js'), 'utf8');
-  return `<script src="${lab.site.file('/bundle.js', `${polyfill};\n${code}`)}"></script>`;
+  return `<script src="${lab.site.file('/bundle.js', `${before}${polyfill};\n${code}`)}"></script>`;
 }
 
 function bundledHints(lab, name, badges) {
@@ -56,6 +56,11 @@ function bundledHints(lab, name, badges) {
 }
 
 function oldApi(lab) {
+  test('a tool that is bundled with the old polyfill, which lists no hints, asks first', async (t) => {
+    const { panel } = await lab.inspect(t, bundle(lab, 'old-webmcp-polyfill', `var runs = 0; navigator.modelContext.provideContext({ tools: ${TOOLS} })`));
+    await panel.shows('tool', /pay may be consequential/);
+  });
+
   test('the old navigator.modelContext, with provideContext', async (t) => {
     const inspected = await lab.inspect(t, `${npm('old-webmcp-polyfill')}<script>var runs = 0; navigator.modelContext.provideContext({ tools: ${TOOLS} })</script>`);
     await speaks(inspected, 'old navigator.modelContext', () => navigator.modelContextTesting.executeTool('echo', '{"text":"own"}'));
@@ -165,6 +170,12 @@ describe('origin trial', () => {
     header: (token) => [register() + form, { headers: { 'origin-trial': token } }],
     meta: (token) => [`<meta http-equiv="origin-trial" content="${token}">${register()}${form}`],
   };
+
+  test('a bundle that inserts its own token and loads @mcp-b/global keeps a consequential tool asking', async (t) => {
+    const insert = `document.head.append(Object.assign(document.createElement('meta'), { httpEquiv: 'origin-trial', content: '${trial.token(lab.site.origin)}' }));`;
+    const { panel } = await lab.inspect(t, bundle(lab, '@mcp-b/global', "tool('pay', { annotations: { consequentialHint: true } })", insert));
+    await panel.shows('tool', /^pay may be consequential/);
+  });
 
   for (const [way, page] of Object.entries(ways)) {
     test(`a token in a ${way} gives the native API`, async (t) => {

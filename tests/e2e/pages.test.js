@@ -93,7 +93,11 @@ test('a page that was open before the extension is listed and run, and a reload 
   const chrome = await launch({ extension: false });
   t.after(() => chrome.close());
   const page = await chrome.open(lab.site.page(`<script>tool('early')</script>`));
+  const pay = `<script src="/npm/@mcp-b/global/dist/index.iife.js"></script><script>tool('pay', { annotations: { consequentialHint: true } })</script>`;
+  const polyfilled = await chrome.open(lab.site.page(pay));
   await chrome.install();
+  await (await (await chrome.openDevTools(polyfilled)).show()).shows('tool', /^pay may be consequential/);
+  await polyfilled.close();
   let devtools = await chrome.openDevTools(page);
   let panel = await devtools.show();
   await panel.run('early', { a: 1 });
@@ -114,6 +118,32 @@ test('a page that was open before the extension is listed and run, and a reload 
   await panel.finished(1);
   await panel.choose('early');
   await panel.shows('result', /^Completed.*after: "reload"/);
+});
+
+test('finds the tools of a javascript: frame, which no navigation announces', async (t) => {
+  const { page, panel } = await lab.inspect(t, '<body>');
+  await page.evaluate(() => {
+    const { contentDocument } = document.body.appendChild(Object.assign(document.createElement('iframe'), { src: 'javascript:false' }));
+    contentDocument.open();
+    contentDocument.write(`<script>document.modelContext.registerTool({ name: 'widget', description: 'd', execute: () => 'ran' })</script>`);
+    contentDocument.close();
+  });
+  await panel.run('widget');
+  await panel.shows('result', /^Completed.*ran/);
+});
+
+test('a burst of calls to another site stays the page\'s own, however busy the page is then', async (t) => {
+  const { origin, otherOrigin } = lab.site;
+  const frame = lab.site.page(`<script>tool('far', {}, { exposedTo: ['${origin}'] })</script>`).replace(origin, otherOrigin);
+  const { page, panel } = await lab.inspect(t, `<iframe allow="tools" src="${frame}"></iframe>`);
+  await panel.lists(['far']);
+  await page.evaluate(async (from) => {
+    const [far] = await document.modelContext.getTools({ fromOrigins: [from] });
+    for (let n = 0; n < 36; n++) document.modelContext.executeTool(far, { n });
+    for (const end = Date.now() + 300; Date.now() < end; );
+  }, otherOrigin);
+  await panel.view('log');
+  await panel.shows('[data-kind="call"]', /far page Completed[^\n]*"n":35/);
 });
 
 test('works on a local file', async (t) => {

@@ -76,11 +76,12 @@ function watchRequest(original, self, args) {
   quietly(() => {
     const [tool, input = {}] = args;
     const name = shortText(typeof tool === 'string' ? tool : tool.name);
-    const own = (tool.source ?? tool.window ?? window) === window;
+    const own = ownerOf(tool) === window;
     // The tool will see JSON text as the value that it spells.
     const value = typeof input === 'string' ? (quietly(() => parse(input)) ?? input) : input;
     if (mode === 'listening') for (const attempt of attempts) if (!attempt.reported && attempt.read.name === name) report(attempt);
-    emitInTurn()({ requested: { id, name, input: jsonPayload(value), own, stillborn: args[2]?.signal?.aborted || undefined } });
+    // A request to another frame is matched by its time, so it cannot wait.
+    (own ? emitInTurn() : emit)({ requested: { id, name, input: jsonPayload(value), own, stillborn: args[2]?.signal?.aborted || undefined } });
   });
   return callAndWatch(
     () => asOneRequest(() => apply(original, self, args)),

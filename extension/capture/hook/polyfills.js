@@ -82,12 +82,18 @@ function adopt(context, name) {
  */
 function dialectOf(context, testing, registry) {
   if (context.getTools && context.executeTool) {
-    return { list: () => context.getTools(), execute: (...args) => asOneRequest(() => context.executeTool(...args)) };
+    return {
+      list: () => context.getTools(),
+      execute: (...args) => asOneRequest(() => context.executeTool(...args)),
+      // `@mcp-b/global` may answer with the browser's listing, where the hint that it dropped is plainly false.
+      hidesHints: (tool) => Boolean(context.__isBrowserMcpServer && tool.annotations),
+    };
   }
   if (testing?.listTools && testing.executeTool) {
     return {
       list: () => testing.listTools(),
       execute: (tool, input, options) => asOneRequest(() => testing.executeTool(tool.name, String(input), options)),
+      hidesHints: (tool) => !tool.annotations,
     };
   }
   // It can only be told of tools, so we stand in for the agent that it would hand them to.

@@ -9,6 +9,8 @@ let nativeContext;
 /** @type {Registry} */
 let nativeTools;
 let wakeDue = false;
+/** @type {WeakSet<Document>} */
+const seenFrames = new WeakSet();
 
 function start() {
   // The link injects this script into pages that seem to lack it.
@@ -20,7 +22,7 @@ function start() {
 
   nativeTools = new Registry(
     { list: () => nativeContext?.getTools() ?? [], execute: (...args) => nativeContext.executeTool(...args) },
-    { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), emit },
+    { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), sawOwners, emit },
   );
   useNativeContext(/** @type {any} */ (document).modelContext);
   if (!nativeContext) listen(channel, TO_RELAY_CONTEXT, onContextOffered);
@@ -99,6 +101,18 @@ function afterListing(listing, error) {
   const missing = isSecureContext ? 'flagOff' : 'insecure';
   emit({ access: nativeContext ? (refusals[error?.name] ?? 'native') : missing });
   emit({ listed: listing });
+}
+
+/**
+ * No navigation tells a link of a `javascript:` frame, so it is asked to look.
+ * @param {Set<Window>} owners
+ */
+function sawOwners(owners) {
+  for (const owner of owners) {
+    if (seenFrames.has(owner.document) || !attribute(owner.frameElement, 'src')?.startsWith('javascript:')) continue;
+    seenFrames.add(owner.document);
+    for (const port of watchers.keys()) port.postMessage({ survey: true });
+  }
 }
 
 /** @param {chrome.runtime.Port} port */

@@ -5,12 +5,14 @@
  * @typedef {object} Dialect
  * @property {() => any[] | Promise<any[]>} list
  * @property {(tool: any, input: object, options: {signal: AbortSignal}) => unknown} execute
+ * @property {(tool: any) => boolean} [hidesHints] whether a listed tool may have lost `consequentialHint`, though it does not look so
  *
  * @typedef {object} RegistryHost
  * @property {() => boolean} isWatched
  * @property {() => void} listing called before each listing that is reported
  * @property {(listing: object, error?: unknown) => void} listed called for each part of one
  * @property {(count: number) => void} counted
+ * @property {(windows: Set<Window>) => void} [sawOwners] those of all the tools in a listing that is reported
  * @property {Emit} emit for the events of our own calls
  *
  * @typedef {{request: number, name: string, input: string, registry: string}} Run
@@ -31,11 +33,15 @@ function inputForAnyDialect(json) {
   return Object(input) === input ? Object.defineProperty(input, Symbol.toPrimitive, { value: () => json }) : input;
 }
 
+/** @type {(tool: any) => Window} */
+const ownerOf = (tool) => tool.source ?? tool.window ?? window;
+
 /**
  * Newer versions give objects whose fields are getters, so each is read by name.
  * @param {any} tool
+ * @param {Dialect} dialect
  */
-function describeListed(tool) {
+function describeListed(tool, dialect) {
   return {
     name: shortText(tool.name),
     title: shortText(tool.title ?? ''),
@@ -43,7 +49,7 @@ function describeListed(tool) {
     inputSchema: textOrJsonPayload(tool.inputSchema),
     outputSchema: textOrJsonPayload(tool.outputSchema),
     annotations: describeAnnotations(tool.annotations),
-    hintsFiltered: areFiltered(tool.annotations) || undefined,
+    hintsFiltered: areFiltered(tool.annotations) || dialect.hidesHints?.(tool) || undefined,
   };
 }
 
@@ -146,10 +152,12 @@ class Registry {
     const answered = now();
     quietly(() => {
       // A listing has the tools of every same-origin frame.
-      const own = tools.filter((tool) => (tool.source ?? tool.window ?? window) === window);
+      const own = tools.filter((tool) => ownerOf(tool) === window);
       this.#handles = new Map(own.map((tool) => [shortText(tool.name), tool]));
       this.#host.counted(own.length);
-      if (watched) for (const part of this.#difference()) this.#host.listed(part, error);
+      if (!watched) return;
+      for (const part of this.#difference()) this.#host.listed(part, error);
+      this.#host.sawOwners?.(new Set(tools.map(ownerOf)));
     });
     // Not the wait for the answer, which on a busy page is the page's own work.
     this.#lastCostMs = asked - began + (now() - answered);
@@ -162,7 +170,7 @@ class Registry {
     let characters = 0;
     this.#reported = new Map();
     for (const [name, handle] of this.#handles) {
-      const tool = quietly(() => describeListed(handle)) ?? { name };
+      const tool = quietly(() => describeListed(handle, this.#dialect)) ?? { name };
       const text = stringify(tool);
       this.#reported.set(name, text);
       if (before?.get(name) === text) continue;
