@@ -254,6 +254,11 @@ describe('the panel in use', () => {
     await (await panel.element('[aria-label="Log"][role="listbox"]')).focus();
     for (const key of ['Home', 'Shift+ArrowDown', 'Shift+ArrowDown', 'Shift+ArrowDown', 'Shift+ArrowUp']) await panel.press(key);
     await panel.shows('replay-selection', 'Replay 3 selected');
+    await panel.frame.evaluate(() => {
+      const keyBeforeAnyRedraw = () => new KeyboardEvent('keydown', { key: 'ArrowDown', shiftKey: true, bubbles: true });
+      for (const event of [keyBeforeAnyRedraw(), keyBeforeAnyRedraw()]) document.activeElement.dispatchEvent(event);
+    });
+    await panel.shows('replay-selection', 'Replay 5 selected');
     await call(81, 90);
     await panel.finished(90);
     await inView('{"n":1}');

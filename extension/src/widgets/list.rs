@@ -1,5 +1,6 @@
 //! A list that draws only the rows in view.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
@@ -132,7 +133,7 @@ pub fn VirtualList(props: &Props) -> Html {
     let end = (props.tops.row_at(top + *viewport + MARGIN) + 1).min(count);
 
     let onscroll = {
-        let follow = props.follow;
+        let (follow, redraw) = (props.follow, redraw.clone());
         move |event: Event| {
             let list = event.target_unchecked_into::<Element>();
             let (before, now) = (scroll_top.replace(list.scroll_top() as u32), list.scroll_top() as u32);
@@ -145,9 +146,10 @@ pub fn VirtualList(props: &Props) -> Html {
         }
     };
     let onkeydown = props.onmove.clone().map(|onmove| {
-        let (active, onenter) = (props.active, props.onenter.clone());
+        // After a slow render Yew puts the next one off, so several keys can come before it.
+        let (active, onenter) = (Cell::new(props.active), props.onenter.clone());
         Callback::from(move |event: KeyboardEvent| {
-            let step = |by: isize| active.map_or(0, |row| row.saturating_add_signed(by));
+            let step = |by: isize| active.get().map_or(0, |row| row.saturating_add_signed(by));
             let (row, down) = match event.key().as_str() {
                 "ArrowDown" => (step(1), true),
                 "ArrowUp" => (step(-1), false),
@@ -166,7 +168,11 @@ pub fn VirtualList(props: &Props) -> Html {
             };
             event.prevent_default();
             if count > 0 {
-                onmove.emit((row.min(count - 1), down, event));
+                let row = row.min(count - 1);
+                active.set(Some(row));
+                onmove.emit((row, down, event));
+                // The owner may choose another row, or none, and that has the last word.
+                redraw.force_update();
             }
         })
     });

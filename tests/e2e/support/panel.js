@@ -71,6 +71,7 @@ export class Panel {
       await element.click().catch(() => {});
       // A click may replace the panel's document, and then it did hit.
       const hit = await witness.evaluate((seen) => (seen.stop(), seen.hit)).catch(() => true);
+      await this.#redrawn();
       return hit || assert.fail(`A click does not reach ${handle} ${text ?? ''}`);
     });
   }
@@ -92,6 +93,12 @@ export class Panel {
     const keys = chord.split('+');
     for (const key of keys) await this.host.keyboard.down(key);
     for (const key of keys.reverse()) await this.host.keyboard.up(key);
+    await this.#redrawn();
+  }
+
+  /** After a slow render, Yew leaves the next one to a timer, which input overtakes. This one queues behind it. */
+  #redrawn() {
+    return this.frame.evaluate(() => new Promise((resolve) => setTimeout(resolve))).catch(() => {});
   }
 
   view(name) {
