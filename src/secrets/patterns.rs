@@ -173,7 +173,7 @@ fn has_issuer(number: &str) -> bool {
     let length = number.bytes().filter(u8::is_ascii_digit).count();
     matches!(
         (length, number[..2].parse()),
-        (15, Ok(34 | 37)) | (16, Ok(22..=27 | 35 | 40..=58 | 60 | 62..=67))
+        (15, Ok(34 | 37)) | (16, Ok(22..=27 | 30 | 35 | 36 | 38..=69))
     )
 }
 

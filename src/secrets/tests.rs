@@ -106,6 +106,10 @@ fn a_long_number_is_no_card_for_its_checksum_alone() {
     let text = r#"{"orderNumber":"4242424242424242","note":"IMEI 490154203237518, sent 2027010412000004"}"#;
     assert_eq!(redacted([text]), [text]);
     assert_eq!(redacted_text("378282246310005"), "{{secret:CARD_NUMBER}}");
+    // Diners Club and Maestro.
+    for card in ["3056930009020004", "6900000000000008"] {
+        assert_eq!(redacted_text(card), "{{secret:CARD_NUMBER}}");
+    }
 }
 
 fn redacted_echo(secret: &str, echo: &str) -> String {
