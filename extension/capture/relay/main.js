@@ -36,7 +36,7 @@ function start() {
   else listenForAWhile();
 }
 
-/** The first use of `chrome.runtime` is a third of what we add to a frame's load, so it waits for a link to knock. */
+/** The first use of `chrome.runtime` is a quarter of what we add to a frame's load, so it waits for a link to knock. */
 function acceptPorts() {
   chrome.runtime.onConnect.addListener(onConnect);
 }
