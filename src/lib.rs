@@ -1,22 +1,23 @@
 //! The inspector's logic, shared by the panel and the command line. It has no I/O, clock, browser or UI.
+//!
+//! The modules are layers, listed in `tests/layers.rs`: each uses only those before it.
 
 pub mod agent;
-pub mod command;
+pub mod drive;
 pub mod evals;
-pub mod export;
 pub mod form;
-pub mod json_tree;
+pub mod json;
 pub mod lint;
 pub mod pace;
-pub mod payload;
 pub mod probe;
-mod protocol;
 pub mod recording;
 pub mod replay;
-pub mod scan;
+pub mod report;
 pub mod schema;
 pub mod secrets;
-pub mod stack;
+pub mod source;
+#[cfg(test)]
+mod testing;
 pub mod text;
 pub mod tool;
 pub mod trace;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use webmcp_inspector::command::Command;
+use webmcp_inspector::recording::Command;
 use yew::prelude::*;
 
 use crate::signal::{Shown, use_signal};

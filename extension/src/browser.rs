@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, HtmlAnchorElement, HtmlDocument};
 use webmcp_inspector::Millis;
 use webmcp_inspector::recording::Document;
-use webmcp_inspector::stack::SourceLocation;
+use webmcp_inspector::text::stack::SourceLocation;
 use webmcp_inspector::tool::ElementId;
 
 use crate::store::{Notice, store};

@@ -4,7 +4,7 @@ use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
-use webmcp_inspector::command::{Machine, Wait};
+use webmcp_inspector::drive::{Machine, Wait};
 use yew::Callback;
 
 use crate::browser;

@@ -3,6 +3,7 @@
 mod app;
 pub mod browser;
 pub mod driver;
+mod pace;
 pub mod signal;
 pub mod storage;
 pub mod store;

@@ -4,9 +4,11 @@ use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::collections::BTreeSet;
 
 use wasm_bindgen::prelude::*;
-use webmcp_inspector::command::{Command, Outbox};
-use webmcp_inspector::payload::Payload;
-use webmcp_inspector::recording::{Call, CallId, Caller, EntryId, EntryKind, Outcome, Recording, ToolKey};
+use webmcp_inspector::drive::Outbox;
+use webmcp_inspector::json::Payload;
+use webmcp_inspector::recording::{
+    Call, CallId, Caller, Command, EntryId, EntryKind, Outcome, Recording, ToolKey,
+};
 
 use crate::browser;
 use crate::signal::Signal;

@@ -3,18 +3,16 @@
 use super::conversation::Conversation;
 use super::transcript::{Choice, Status, Turn};
 use crate::evals::{self, Case, ExpectedCall, Message, Role};
-use crate::export::{self, ExportError};
+use crate::pace::at_once;
 use crate::recording::{CallId, Recording};
-use crate::trace::Trace;
+use crate::trace::{Trace, TraceError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CasesError {
     #[error("its calls have been cleared from the log")]
     Cleared,
     #[error(transparent)]
-    Export(#[from] ExportError),
-    #[error(transparent)]
-    Evals(#[from] evals::EvalsError),
+    Trace(#[from] TraceError),
 }
 
 impl Conversation {
@@ -28,8 +26,7 @@ impl Conversation {
     /// The trace of its calls says which were removed.
     pub fn to_evals(&self, recording: &Recording) -> Result<(String, Trace), CasesError> {
         let (trace, mut redactor) = Trace::and_secrets_of(recording, Some(&self.calls(recording)?));
-        let whole = evals::parse(&export::evals(&trace, "")?)?;
-        let mut calls = whole.iter().flat_map(Case::calls);
+        let mut calls = at_once(trace.expected_calls())?.into_iter();
         let (mut cases, mut history) = (Vec::new(), Vec::new());
         let mut said = |role, text: &str| Message::Message { role, content: redactor.prose(text) };
         for exchange in self.turns().chunk_by(|_, next| matches!(next, Turn::Model(_))) {
@@ -47,8 +44,8 @@ impl Conversation {
                         }
                         for call in calls.by_ref().take(step.choices.iter().filter_map(Choice::call).count())
                         {
-                            history.extend(as_messages(call));
-                            expected.push(call.clone());
+                            history.extend(as_messages(&call));
+                            expected.push(call);
                         }
                     }
                     Turn::Model(_) => {}

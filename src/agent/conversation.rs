@@ -20,7 +20,7 @@ use super::transcript::{Choice, Fate, Status, Step, Turn};
 use super::withheld::Withheld;
 use super::{SILENCE_LIMIT, result};
 use crate::Millis;
-use crate::command::{Machine, Outbox, Wait};
+use crate::drive::{Machine, Outbox, Wait};
 use crate::recording::Recording;
 
 const RETRIES: u32 = 3;

@@ -104,7 +104,7 @@ impl<'a> Members<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::payload::Payload;
+    use crate::json::Payload;
 
     fn offered(schema: Value) -> Parameters {
         of(&Tool { input_schema: Some(Payload::of(&schema)), ..Tool::default() }).unwrap()

@@ -4,7 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use super::withheld::Withheld;
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::recording::{Call, Outcome, Received};
 use crate::text::shorten;
 

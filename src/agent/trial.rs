@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::conversation::{Answer, Conversation, Options};
 use super::transcript::{Choice, Fate};
 use crate::Millis;
-use crate::command::{Machine, Outbox, Wait};
+use crate::drive::{Machine, Outbox, Wait};
 use crate::evals::{ActualCall, Case, Message, Role};
 use crate::recording::{Received, Recording};
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::secrets::{Fields, Redactor, placeholder};
 use crate::tool::Tool;
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::schema::pointer::child;
+use crate::json::pointer::child;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch<'a> {
@@ -69,7 +69,7 @@ fn satisfies(operator: &str, operand: &Value, actual: &Value) -> bool {
         "$gte" => order.is_some_and(|order| order.is_ge()),
         "$lt" => order.is_some_and(|order| order.is_lt()),
         "$lte" => order.is_some_and(|order| order.is_le()),
-        "$type" => operand == crate::trace::type_name(actual),
+        "$type" => operand == crate::json::type_name(actual),
         // `$any`; webmcp-evals also passes the operators that it does not know.
         _ => true,
     }

@@ -96,7 +96,7 @@ fn examples_use_only_what_a_matcher_names() {
 }
 
 proptest! {
-    #![proptest_config(crate::trace::testing::seeded(200))]
+    #![proptest_config(crate::testing::seeded(200))]
 
     #[test]
     fn any_expectation_is_refused_or_can_be_scored(expected in any_json(), arguments in any_json()) {

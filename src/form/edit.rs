@@ -9,7 +9,7 @@ use super::editor::{Draft, Editor, Local};
 use super::json_text::{self, Unread};
 use super::shape::{Shape, Slot};
 use super::{number, sample};
-use crate::schema::pointer;
+use crate::json::pointer;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {

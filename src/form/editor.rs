@@ -10,7 +10,7 @@ use super::catalog::Catalog;
 use super::json_text::{self, SyntaxError, Unread};
 use super::shape::Slot;
 use super::{sample, schema_text};
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::tool::{Form, Tool};
 
 /// Why there is nothing to send: what is on screen does not amount to JSON.

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::number;
-use crate::secrets::json::tokens;
+use crate::json::tokens;
 use crate::text::shorten;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

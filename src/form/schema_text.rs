@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use crate::payload::Payload;
-use crate::secrets::json::{Scalar, quote, rewrite, splice, tokens};
+use crate::json::{Payload, Scalar, quote, rewrite, splice, tokens};
 
 /// A longer schema takes too long to read and compile between two frames.
 const MAX_BYTES: usize = 2_000_000;

@@ -10,7 +10,8 @@ use super::editor::{Draft, Editor, Local};
 use super::row::{Control, Label, Picker, Presence, Row, Selected};
 use super::shape::{Kind, Shape, Slot};
 use super::{json_text, number};
-use crate::schema::{Gap, NodeId, Problem, pointer};
+use crate::json::pointer;
+use crate::schema::{Gap, NodeId, Problem};
 use crate::secrets::{is_secret_control, is_secret_name};
 
 /// Deeper values get a JSON box.

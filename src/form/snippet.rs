@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::tool::Tool;
 
 /// JSON from a page. What a [`Value`] cannot hold is passed on as written.

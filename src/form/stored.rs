@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::shape::Slot;
 use super::{Editor, TextKind};
-use crate::schema::pointer;
+use crate::json::pointer;
 use crate::secrets::without_secrets;
 use crate::tool::Tool;
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::words::{plain, quote};
 use super::{Check, Finding, Place, run};
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::recording::{Call, CallId, DocumentId, Received, Recording, Returned};
 use crate::schema::{Problem, Validator};
 use crate::secrets::{Fields, Redactor, placeholder};
@@ -58,8 +58,10 @@ pub fn thrown(call: &Call) -> String {
 
 /// Points a finding at a call, and at the line that threw.
 pub fn at_throw<'a>(finding: &'a mut Finding, call: &Call) -> &'a mut Finding {
-    let site =
-        call.error.as_ref().and_then(|error| crate::stack::frames(&error.stack).find_map(|it| it.location));
+    let site = call
+        .error
+        .as_ref()
+        .and_then(|error| crate::text::stack::frames(&error.stack).find_map(|it| it.location));
     finding.place.source = site.or(finding.place.source.take());
     finding.place.call = Some(call.id);
     finding

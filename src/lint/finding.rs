@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Rule;
 use crate::recording::{CallId, DocumentId};
-use crate::stack::SourceLocation;
+use crate::text::stack::SourceLocation;
 use crate::tool::{Control, ElementId, Form, Tool};
 
 /// Ordered with the gravest first.
@@ -30,7 +30,7 @@ impl Severity {
     }
 }
 
-/// In `message` and `help`, code stands between backticks: see [`spans`]. The page's own words are
+/// In `message` and `help`, code stands between backticks: see [`spans`](crate::text::spans). The page's own words are
 /// always in such a span, on one line, with control characters spelled out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -110,7 +110,7 @@ impl Finding {
     pub fn key(&self) -> String {
         let place = &self.place;
         let file = place.source.as_ref().filter(|_| place.tool.is_none()).map(|at| at.url.as_str());
-        let file = file.map(crate::scan::without_query);
+        let file = file.map(crate::text::without_query);
         let parts = [place.tool_name(), place.pointer.as_deref(), place.selector(), file];
         format!("{}\n{}", self.rule.id, parts.map(Option::unwrap_or_default).join("\n"))
     }
@@ -140,11 +140,6 @@ impl Finding {
         self.snippet = Some(Snippet { language, code });
         self
     }
-}
-
-/// A message in pieces, each with whether it is code.
-pub fn spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    text.split('`').zip([false, true].into_iter().cycle()).filter(|(piece, _)| !piece.is_empty())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

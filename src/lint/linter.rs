@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::calls::Calls;
 use super::history::Histories;
-use super::pausable::Pausable;
 use super::rules::Gist;
 use super::{Check, Finding, Place, run, subject};
+use crate::pace::Sliced;
 use crate::recording::{Document, DocumentId, Recording};
 use crate::tool::{Cause, Form, Refusal, Tool};
 
@@ -59,7 +59,7 @@ struct Checked {
     place: Place,
     gist: Gist,
     /// Until it has given `findings`.
-    checking: Option<Pausable<Vec<Finding>>>,
+    checking: Option<Sliced<'static, Vec<Finding>>>,
     findings: Vec<Rc<Finding>>,
 }
 
@@ -73,13 +73,13 @@ impl Checked {
         };
         let (here, from_list) = (place.clone(), scope == Scope::List);
         let checking = match item.clone() {
-            Item::Tool(tool) => Pausable::new(subject::check(here, tool, None, None, from_list)),
+            Item::Tool(tool) => Sliced::new(subject::check(here, tool, None, None, from_list)),
             Item::Refusal(refusal) => {
                 let rival = document.tools.get(&refusal.tool.name);
                 let rival = rival.filter(|_| refusal.cause == Cause::NameDuplicate).map(of_tool);
-                Pausable::new(subject::check(here, refusal.tool.clone(), Some(refusal), rival, from_list))
+                Sliced::new(subject::check(here, refusal.tool.clone(), Some(refusal), rival, from_list))
             }
-            Item::Form(form) => Pausable::new(async move {
+            Item::Form(form) => Sliced::new(async move {
                 run(&here, |check, report| {
                     if let Check::PlainForm(check) = check {
                         check(&form, report);

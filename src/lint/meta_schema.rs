@@ -8,8 +8,8 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::words::{nearest, quote};
+use crate::json::pointer::child;
 use crate::schema::Type;
-use crate::schema::pointer::child;
 
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "object", "array", "null"];
 

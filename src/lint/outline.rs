@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use crate::schema::pointer::child;
+use crate::json::pointer::child;
 use crate::schema::resolve;
 
 pub const ONE_SCHEMA: &str = "items additionalProperties additionalItems unevaluatedItems unevaluatedProperties \

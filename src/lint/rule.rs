@@ -6,7 +6,7 @@ use super::linter::Listed;
 use super::subject::Subject;
 use super::{Finding, Place, RULES, Severity};
 use crate::probe::Trial;
-use crate::scan::Use;
+use crate::source::Use;
 use crate::tool::Form;
 
 pub struct Rule {

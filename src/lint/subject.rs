@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::intent::Intent;
 use super::outline::{self, Node, Parameter};
-use super::pausable::pause_if;
 use super::words::quote;
 use super::{Check, Finding, Place, RULES};
+use crate::pace::pause;
 use crate::tool::{Cause, Control, Form, Refusal, Tool};
 
 pub(crate) struct Subject<'a> {
@@ -57,12 +57,17 @@ pub(super) async fn check(
 ) -> Vec<Finding> {
     let (input, output) = (tool.input_schema.as_ref(), tool.declared_output_schema());
     let is_large = input.into_iter().chain(output).map(|schema| schema.text.len()).sum::<usize>() > LARGE;
+    let pause = async || {
+        if is_large {
+            pause().await;
+        }
+    };
     let [input, output] = [input, output].map(|schema| schema?.parse().ok());
-    pause_if(is_large).await;
+    pause().await;
     let written = |schema| Option::filter(schema, |_| tool.form.is_none());
     let schemas = [(written(input.as_ref()), "/inputSchema"), (written(output.as_ref()), "/outputSchema")];
     let parameters = schemas[0].0.map(|root| outline::parameters(root, "/inputSchema")).unwrap_or_default();
-    pause_if(is_large).await;
+    pause().await;
     let mut subject = Subject {
         tool: &tool,
         refusal: refusal.as_deref(),
@@ -74,11 +79,11 @@ pub(super) async fn check(
         texts: Vec::new(),
         intent: Intent::of(&tool),
     };
-    pause_if(is_large).await;
+    pause().await;
     subject.texts = subject.gather_texts();
     let mut findings = Vec::new();
     for rule in RULES {
-        pause_if(is_large).await;
+        pause().await;
         rule.run(&place, &mut findings, |check, report| match (check, &tool.form) {
             (Check::Tool(check), _) | (Check::Script(check), None) => check(&subject, report),
             (Check::Form(check), Some(form)) => check(&subject, form, report),

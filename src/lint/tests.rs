@@ -3,23 +3,15 @@
 use std::rc::Rc;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
 use crate::recording::testing::Tab;
-
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
+use crate::testing::seeded;
+use crate::tool::ToolList;
 
 fn in_list(tools: Value) -> Vec<Finding> {
-    ToolList::parse(&format!("{tools:#}")).unwrap().findings("tools.json")
+    check_list(&ToolList::parse(&format!("{tools:#}")).unwrap(), "tools.json")
 }
 
 /// "rule pointer" for each finding of a tool with this schema.
@@ -169,7 +161,7 @@ fn every_shape_of_tool_list_gives_the_same_findings() {
     let rpc = json!({ "jsonrpc": "2.0", "id": 1, "result": { "tools": tools } });
     for text in [tools.to_string(), json!({ "tools": tools }).to_string(), rpc.to_string(), block] {
         let mut found: Vec<_> =
-            ToolList::parse(&text).unwrap().findings("f").iter().map(|it| it.rule.id).collect();
+            check_list(&ToolList::parse(&text).unwrap(), "f").iter().map(|it| it.rule.id).collect();
         found.sort_unstable();
         assert_eq!(found, ["name-invalid", "parameter-description-missing"], "{text}");
     }
@@ -321,7 +313,7 @@ fn the_corpus_has_the_findings_that_were_reviewed() {
     };
     let mut counts = std::collections::BTreeMap::<_, u32>::new();
     for path in files.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
-        for finding in ToolList::parse(&std::fs::read_to_string(path).unwrap()).unwrap().findings("f") {
+        for finding in check_list(&ToolList::parse(&std::fs::read_to_string(path).unwrap()).unwrap(), "f") {
             *counts.entry(finding.rule.id).or_default() += 1;
         }
     }

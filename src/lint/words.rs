@@ -1,34 +1,7 @@
-//! Words in names and descriptions, and the quoting of a page's text in a finding.
+//! What the rules make of English words, and how they write names and code.
 
-use std::fmt::Write;
-
-/// The words of a name or a sentence, in lower case: `getURLList` and `get_url-list` give the same three.
-/// Apostrophes are dropped, so "don't" is `dont`.
-pub fn split(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    let mut word = String::new();
-    let mut previous = ' ';
-    let mut characters = text.chars().filter(|c| !matches!(c, '\'' | '’')).peekable();
-    while let Some(c) = characters.next() {
-        // The plural in "IDs" does not start a word.
-        let before_lower = characters.peek().is_some_and(|next| next.is_lowercase() && *next != 's');
-        let hump = c.is_uppercase() && (previous.is_lowercase() || previous.is_uppercase() && before_lower);
-        if (hump || !c.is_alphanumeric()) && !word.is_empty() {
-            words.push(std::mem::take(&mut word));
-        }
-        if c.is_alphanumeric() {
-            word.extend(c.to_lowercase());
-        }
-        previous = c;
-    }
-    words.extend(Some(word).filter(|word| !word.is_empty()));
-    words
-}
-
-/// Whether `word` is in `list`, whose words are separated by spaces.
-pub fn among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
-}
+pub use crate::text::words::{among, split};
+pub use crate::text::{is_invisible, plain, quote};
 
 /// The word without the ending of a plural or of "it searches".
 pub fn stem(word: &str) -> &str {
@@ -104,32 +77,6 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
 }
 
-/// Characters that draw nothing, or that reorder their neighbours.
-pub fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(c, '\u{3164}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
-        || c.is_control() && !matches!(c, '\t' | '\n' | '\r')
-}
-
-/// A page's words as a code span: short, on one line, and unable to close the span or drive a terminal.
-pub fn quote(text: &str) -> String {
-    format!("`{}`", if text.is_empty() { "\"\"".to_owned() } else { plain(text, 80) })
-}
-
-/// As [`quote`], for a sentence of our own that may have a page's words in it.
-pub fn plain(text: &str, limit: usize) -> String {
-    let mut shown = String::new();
-    for c in crate::text::shorten(text, limit).chars() {
-        match c {
-            '`' => shown.push('\''),
-            '\t' | '\n' | '\r' => shown.push(' '),
-            c if is_invisible(c) => _ = write!(shown, "\\u{{{:x}}}", c as u32),
-            c => shown.push(c),
-        }
-    }
-    shown
-}
-
 /// "`a`, `b` and 3 more".
 pub fn quote_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let mut texts = texts.into_iter();
@@ -159,14 +106,6 @@ pub fn identifier(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn splits_every_naming_style() {
-        for name in ["getURLList", "get_url-list", "Get URL list."] {
-            assert_eq!(split(name), ["get", "url", "list"]);
-        }
-        assert_eq!(split("Don’t list IDs"), ["dont", "list", "ids"]);
-    }
 
     #[test]
     fn stems_keep_words_that_only_end_in_s() {

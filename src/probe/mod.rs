@@ -9,9 +9,8 @@ use std::rc::Rc;
 
 pub use self::plan::{Aim, Plan, Probe};
 use crate::Millis;
-use crate::command::{Machine, Outbox, RequestId, Wait};
-use crate::lint::{Check, Finding, Place, run};
-use crate::recording::{Call, Caller, Document, DocumentId, Outcome, Recording, StepKind};
+use crate::drive::{Machine, Outbox, Wait};
+use crate::recording::{Call, Caller, Document, DocumentId, Outcome, Recording, RequestId, StepKind};
 use crate::tool::Tool;
 
 /// How long a call may take unless the user says otherwise.
@@ -38,14 +37,6 @@ pub struct Probed {
 }
 
 impl Probed {
-    pub fn findings(&self) -> Vec<Finding> {
-        run(&Place::of_tool(self.plan.document, &self.plan.tool), |check, report| {
-            if let Check::Trials(check) = check {
-                check(&self.trials, report);
-            }
-        })
-    }
-
     /// How long the valid sample took, if it gave a result.
     fn usual_time(&self) -> Option<Millis> {
         let valid = self.trials.iter().find(|trial| trial.aim == Aim::Valid)?;

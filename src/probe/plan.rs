@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::lint::quote;
 use crate::recording::DocumentId;
 use crate::schema::Validator;
+use crate::text::quote;
 use crate::tool::Tool;
 
 /// How many parameters are left out in turn, and how many are given a wrong type.

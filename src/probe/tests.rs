@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::command::Command;
+use crate::lint::check_probes;
+use crate::recording::Command;
 use crate::recording::testing::Tab;
 
 fn airport(name: &str) -> Value {
@@ -24,7 +25,7 @@ fn rules_broken_by(execute: impl Fn(Value) -> Result<Value, &'static str>) -> Ve
         outbox.take().iter().for_each(|command| tab.obey(command, |_, input| execute(input)));
     }
     assert!(tab.recording.calls().all(|call| call.caller == Caller::Probe));
-    prober.done().iter().flat_map(Probed::findings).map(|finding| finding.rule.id).collect()
+    prober.done().iter().flat_map(check_probes).map(|finding| finding.rule.id).collect()
 }
 
 #[test]

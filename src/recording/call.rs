@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DocumentId;
 use crate::Millis;
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::tool::Tool;
 
 /// Rises in the order in which calls were recorded, and is never used again.

@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
+use super::event::{Attempt, Flaw, Listing};
 use super::{Access, DocumentId, EntryKind, Recording, Thrown};
 use crate::Millis;
-use crate::protocol::{Attempt, Flaw, Listing};
 use crate::tool::{Cause, Form, Refusal, Registry, Tool, is_valid_name};
 
 /// In one document.

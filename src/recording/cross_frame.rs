@@ -4,7 +4,7 @@ use super::outcome::ran_and_failed;
 use super::pairing::{LOOK_AHEAD, Ticket};
 use super::{CallId, Caller, Caveat, DocumentId, Received, Recording};
 use crate::Millis;
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::tool::Tool;
 
 /// The most requests to other frames that can wait to be explained.

@@ -88,7 +88,7 @@ impl Document {
 
     /// "top · localhost:8080", "iframe · pay.example.com/widget".
     pub fn label(&self) -> String {
-        let place = self.url.split(['?', '#']).next().unwrap_or_default();
+        let place = crate::text::without_query(&self.url);
         let kind = if self.is_top() { "top" } else { "iframe" };
         format!("{kind} · {}", crate::text::short_url(place).trim_end_matches('/'))
     }

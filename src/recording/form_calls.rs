@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::event::{FormState, IdleCause};
 use super::form_input::{holds_input, rebuild_input};
 use super::pairing::Ticket;
 use super::{CallId, Caller, Caveat, Destination, DocumentId, Outcome, Recording, StepKind};
 use crate::Millis;
-use crate::payload::Payload;
-use crate::protocol::{FormState, IdleCause};
+use crate::json::Payload;
 use crate::tool::Tool;
 
 /// A submission that has led nowhere by now, such as a download, never will.

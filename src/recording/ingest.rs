@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::catalog::Catalog;
+use super::event::{HookEvent, Line, LinkEvent, RelayEvent};
 use super::form_calls::FormCalls;
 use super::pairing::Pairing;
 use super::{Destination, Document, DocumentId, EntryKind, Navigation, Recording};
 use crate::Millis;
-use crate::protocol::{HookEvent, Line, LinkEvent, RelayEvent};
 use crate::tool::Registry;
 
 /// What a live recording needs in order to make sense of the next event.

@@ -2,10 +2,13 @@
 
 mod call;
 mod catalog;
+mod command;
 mod cross_frame;
 mod diagnosis;
 mod document;
 mod entry;
+mod event;
+mod forgotten;
 mod form_calls;
 mod form_input;
 mod ingest;
@@ -22,14 +25,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 pub use self::call::*;
+pub use self::command::{Command, RequestId, Run};
 pub use self::diagnosis::Diagnosis;
 pub use self::document::{Access, Document, DocumentId, ToolKey};
 pub use self::entry::{Entry, EntryId, EntryKind, Navigation};
+use self::forgotten::Forgotten;
 pub use self::rows::{Kind, LogFilter, LogRows, Row};
 pub use self::tally::Tally;
 use crate::Millis;
-use crate::command::RequestId;
-use crate::secrets::Forgotten;
 use crate::tool::Tool;
 
 /// Past either limit, the oldest quarter of the log goes, and an entry says so.

@@ -1,7 +1,7 @@
 //! Judges how a call ended, from what its tool gave and what its caller got.
 
 use super::{Call, Outcome, Received, Returned, StepKind, Thrown};
-use crate::payload::Payload;
+use crate::json::Payload;
 
 pub(super) fn outcome_at_tool(call: &Call) -> Option<Outcome> {
     match (&call.error, &call.returned) {

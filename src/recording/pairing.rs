@@ -7,15 +7,14 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::rc::Rc;
 
 use super::cross_frame::Elsewhere;
+use super::event::{Accepted, FormState, Request, Settled};
 use super::outcome::{outcome_at_caller, outcome_at_tool};
 use super::{
-    Call, CallId, Caller, Caveat, DocumentId, EntryKind, Outcome, Received, Recording, Returned, StepKind,
-    Thrown,
+    Call, CallId, Caller, Caveat, DocumentId, EntryKind, Outcome, Received, Recording, RequestId, Returned,
+    Run, StepKind, Thrown,
 };
 use crate::Millis;
-use crate::command::{RequestId, Run};
-use crate::payload::Payload;
-use crate::protocol::{Accepted, FormState, Request, Settled};
+use crate::json::Payload;
 use crate::tool::{Registry, Tool};
 
 /// A number that one document's hook gave to a request or to an `execute`.

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{CallId, Recording};
+use super::{CallId, Command, Recording, Run};
 use crate::Millis;
-use crate::command::{Command, Run};
 
 pub struct Tab {
     pub recording: Recording,

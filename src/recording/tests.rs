@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::testing::{Tab, payload};
 use super::*;
-use crate::command::{Command, Outbox, Run};
+use super::{Command, Run};
+use crate::drive::Outbox;
 use crate::tool::Cause;
 
 fn tab_with_echo() -> Tab {
@@ -143,7 +144,7 @@ fn a_call_that_was_aborted_beforehand_does_not_take_the_next_ones_result() {
 #[test]
 fn calls_that_never_end_still_count_against_the_limit() {
     let mut recording = Recording::default();
-    let (tool, input) = (Rc::new(Tool::default()), crate::payload::Payload::whole("0".repeat(1 << 20)));
+    let (tool, input) = (Rc::new(Tool::default()), crate::json::Payload::whole("0".repeat(1 << 20)));
     for time in 0..2000 {
         recording.add_call(Call::new(
             DocumentId(0),

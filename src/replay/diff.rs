@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::links::inner_json;
-use crate::schema::pointer::child;
+use crate::json::pointer::child;
+use crate::json::type_name;
 use crate::secrets::placeholder::{self, Spelling};
-use crate::trace::{Check, Rule, type_name};
+use crate::trace::{Check, Rule};
 
 /// The most differences that are kept for one step.
 pub(super) const MAX_DIFFERENCES: usize = 200;

@@ -9,8 +9,9 @@ use serde_json::Value;
 use super::Replay;
 use super::diff::{in_every_item, nearest_key};
 use super::links::{self, Source, TELLING, visit_leaves, word_ranges};
-use crate::secrets::json::{self, Scalar};
+use crate::json::{self, Scalar};
 use crate::secrets::placeholder::{self, Spelling};
+use crate::text::words::split_key;
 
 #[derive(Debug, Default)]
 pub(super) struct Fresh {
@@ -34,7 +35,7 @@ impl Swaps {
         }
         if let Some(fresh) = self.0.get(text) {
             let is_bare = text.len() < TELLING || text.parse::<u64>().is_ok();
-            let applies = !is_bare || key == "result" || links::is_id(&crate::secrets::words(key));
+            let applies = !is_bare || key == "result" || links::is_id(&split_key(key));
             return if applies { fresh.clone().into() } else { text.into() };
         }
         let words = word_ranges(text).filter(|word| word.len() >= TELLING);
@@ -51,14 +52,14 @@ impl Swaps {
     /// Swaps the value at one place of an input.
     fn apply_to_input<'t>(&self, text: &'t str, place: &str) -> Cow<'t, str> {
         json::rewrite(text, |path, scalar| {
-            self.replacement("id", scalar).filter(|_| json::pointer(path) == place)
+            self.replacement("id", scalar).filter(|_| json::pointer::of(path) == place)
         })
     }
 
     /// Swaps all through the JSON text at `path` of a result, and through JSON in its strings, but for the `kept` paths.
     pub fn apply_to_result<'t>(&self, text: &'t str, path: &str, kept: &HashSet<String>) -> Cow<'t, str> {
         json::rewrite(text, |within, scalar| {
-            let path = [path, &json::pointer(within)].concat();
+            let path = [path, &json::pointer::of(within)].concat();
             match scalar {
                 Scalar::String(inner) if links::inner_json(&path, inner).is_some() => {
                     let Cow::Owned(swapped) = self.apply_to_result(inner, &path, kept) else { return None };

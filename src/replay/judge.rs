@@ -7,9 +7,9 @@ use serde_json::{Map, Value, json};
 
 use super::Replay;
 use super::diff::{Change, Diff, in_every_item, nearest_key};
-use crate::payload::Payload;
+use crate::json::{self, Payload};
 use crate::recording::{CallId, DocumentId, Received};
-use crate::secrets::{json, placeholder};
+use crate::secrets::placeholder;
 use crate::tool::Tool;
 use crate::trace::format::{Call, Moment, NotJson};
 use crate::trace::mirrors::{Caveat, Outcome};

@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use super::judge::observe;
 use super::plan::Step;
-use crate::schema::pointer::child;
-use crate::secrets::json::{self, Scalar, Segment};
+use crate::json::pointer::child;
+use crate::json::{self, Scalar, Segment};
 use crate::secrets::placeholder::{self, Spelling};
+use crate::text::words::split_key;
 use crate::trace::Trace;
 
 /// In place of a pointer into the input, when the value is in the page's URL.
@@ -146,18 +147,15 @@ pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
                     .for_each(|name| offer(&leaf, &name, "", None));
             }
             if wanted.contains(leaf.text) {
-                let mut keys = leaf
-                    .path
-                    .rsplit('/')
-                    .filter(|key| key.parse::<usize>().is_err())
-                    .map(crate::secrets::words);
+                let mut keys =
+                    leaf.path.rsplit('/').filter(|key| key.parse::<usize>().is_err()).map(split_key);
                 let key = keys.next().unwrap_or_default();
                 if leaf.text.len() >= TELLING {
                     if is_generated(leaf.text) || is_id(&key) || key == ["result"] {
                         offer(&leaf, leaf.text, "", None);
                     }
                 } else if key == ["id"] {
-                    let around = keys.flatten().chain(crate::secrets::words(&step.tool.name));
+                    let around = keys.flatten().chain(split_key(&step.tool.name));
                     around.for_each(|word| offer(&leaf, leaf.text, word.trim_end_matches('s'), None));
                 } else if !subject(&key).is_empty() {
                     offer(&leaf, leaf.text, subject(&key), None);
@@ -207,18 +205,18 @@ fn uses(input: &str, url: Option<&str>, tool: &str) -> Vec<Use> {
             _ => return None,
         };
         let mut keys = path.iter().rev().filter_map(|segment| match segment {
-            Segment::Key(key) => Some(crate::secrets::words(key)),
+            Segment::Key(key) => Some(split_key(key)),
             Segment::Index(_) => None,
         });
         let key = keys.next().unwrap_or_default();
         let owner = if key == ["id"] || key == ["ids"] {
-            keys.next().unwrap_or_else(|| crate::secrets::words(tool))
+            keys.next().unwrap_or_else(|| split_key(tool))
         } else {
             vec![subject(&key).to_owned()]
         };
         let nouns = owner.iter().filter(|word| !word.is_empty() && !VERBS.contains(&word.as_str()));
         add(
-            &|| json::pointer(path),
+            &|| json::pointer::of(path),
             text,
             key,
             nouns.map(|noun| noun.trim_end_matches('s').to_owned()).collect(),
@@ -243,7 +241,7 @@ pub(super) fn short_ids(url: &str) -> impl Iterator<Item = (Range<usize>, String
     let words = word_ranges(url).zip(word_ranges(url).skip(1)).filter(move |(before, _)| before.start > path);
     words.filter_map(|(before, word)| {
         url[word.clone()].parse::<u16>().ok().filter(|_| word.len() < TELLING)?;
-        let noun = crate::secrets::words(&url[before]).into_iter().rfind(|word| word != "id")?;
+        let noun = split_key(&url[before]).into_iter().rfind(|word| word != "id")?;
         Some((word, noun.trim_end_matches('s').to_owned()))
     })
 }

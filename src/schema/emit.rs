@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
 use super::graph::{Gap, Graph, NodeId};
-use super::{keywords, pattern, pointer};
+use super::{keywords, pattern};
+use crate::json::pointer;
 
 /// Each takes time to compile.
 const MAX_PATTERNS: usize = 200;

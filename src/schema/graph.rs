@@ -8,7 +8,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
 
 use super::keywords::{self, Type};
-use super::{pointer, resolve};
+use super::resolve;
+use crate::json::pointer;
 use crate::text::shorten;
 
 const MAX_NODES: usize = 20_000;

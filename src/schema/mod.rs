@@ -5,7 +5,6 @@ mod emit;
 mod graph;
 mod keywords;
 pub mod pattern;
-pub mod pointer;
 mod problem;
 #[cfg(test)]
 mod tests;

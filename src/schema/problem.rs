@@ -8,7 +8,8 @@ use jsonschema::ValidationError;
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use serde_json::Value;
 
-use super::{NodeId, Type, Unchecked, pointer};
+use super::{NodeId, Type, Unchecked};
+use crate::json::pointer;
 use crate::text::{count, shorten};
 
 const MAX_LISTED: usize = 8;

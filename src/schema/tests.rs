@@ -1,6 +1,7 @@
 use serde_json::{Map, Value, json};
 
 use super::*;
+use crate::json::pointer;
 
 fn messages(schema: Value, value: Value) -> Vec<String> {
     Validator::new(&schema).unwrap().check(&value).unwrap().iter().map(Problem::to_string).collect()

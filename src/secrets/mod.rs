@@ -5,8 +5,6 @@
 
 mod base64;
 mod escapes;
-mod forgotten;
-pub(crate) mod json;
 mod names;
 mod patterns;
 pub mod placeholder;
@@ -17,8 +15,6 @@ mod vault;
 
 use serde_json::Value;
 
-pub(crate) use self::forgotten::Forgotten;
-pub(crate) use self::names::words;
 pub use self::names::{Fields, is_secret_control, is_secret_name};
 pub use self::redactor::Redactor;
 use crate::tool::Tool;

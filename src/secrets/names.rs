@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use crate::text::words::{among, split_key};
 use crate::tool::{Control, Form, Tool};
 
 /// Last words that change nothing about what a key holds: `password_confirmation` is a password.
@@ -27,40 +28,14 @@ const BEFORE_PUBLIC_TOKEN: &str = "base buy color continuation continue cursor d
 const SECRET_AUTOCOMPLETE: &str = "cc-csc cc-exp cc-exp-month cc-exp-year cc-number current-password new-password \
                                    one-time-code";
 
-pub(super) fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
-}
-
-/// The words of an identifier in lower case: `X-APIKey2` gives `x`, `api`, `key`, `2`.
-pub(crate) fn words(name: &str) -> Vec<String> {
-    let (mut words, mut word) = (Vec::new(), String::new());
-    let (mut previous, mut letters) = (' ', name.chars().peekable());
-    while let Some(letter) = letters.next() {
-        let ends_acronym = letters.peek().is_some_and(char::is_ascii_lowercase);
-        let starts = letter.is_ascii_digit() != previous.is_ascii_digit()
-            || letter.is_ascii_uppercase() && (previous.is_ascii_lowercase() || ends_acronym);
-        if !word.is_empty() && (starts || !letter.is_ascii_alphanumeric()) {
-            words.push(std::mem::take(&mut word));
-        }
-        if letter.is_ascii_alphanumeric() {
-            word.push(letter.to_ascii_lowercase());
-        }
-        previous = letter;
-    }
-    words.extend((!word.is_empty()).then_some(word));
-    words
-}
-
 /// Whether a key sounds as if it held a secret. Its last word decides: `api_key` does, `token_count` does not.
 pub fn is_secret_name(name: &str) -> bool {
-    let words = words(name);
+    let words = split_key(name);
     let mut words = words.iter().map(String::as_str).rev().skip_while(|word| {
-        listed(QUALIFIERS, word)
-            || word.starts_with(|letter: char| letter.is_ascii_digit())
-            || *word == "base"
+        among(word, QUALIFIERS) || word.starts_with(|letter: char| letter.is_ascii_digit()) || *word == "base"
     });
     let (Some(last), before) = (words.next(), words.next()) else { return false };
-    let after = |list| before.is_some_and(|before| listed(list, before));
+    let after = |list| before.is_some_and(|before| among(before, list));
     match last {
         "token" => !after(BEFORE_PUBLIC_TOKEN),
         "tokens" => after("access api auth refresh session"),
@@ -77,7 +52,7 @@ pub fn is_secret_name(name: &str) -> bool {
         "pass" => before.is_none() || after("admin confirm current db login new old smtp user"),
         "cookie" | "cookies" => before.is_none() || after("auth session set"),
         "pin" if after("map") => false,
-        _ => PASSWORD_WORDS.split(' ').any(|word| last.ends_with(word)) || listed(SECRET_WORDS, last),
+        _ => PASSWORD_WORDS.split(' ').any(|word| last.ends_with(word)) || among(last, SECRET_WORDS),
     }
 }
 
@@ -87,7 +62,7 @@ pub fn is_secret_control(control: &Control) -> bool {
     let takes_text =
         !matches!(control.kind.as_str(), "checkbox" | "radio" | "select-one" | "select-multiple");
     control.kind == "password"
-        || hints.split_whitespace().any(|hint| listed(SECRET_AUTOCOMPLETE, hint))
+        || hints.split_whitespace().any(|hint| among(hint, SECRET_AUTOCOMPLETE))
         || takes_text && is_secret_name(&control.name)
 }
 
@@ -142,7 +117,7 @@ impl Fields {
 /// For a name that could hold anything, such as `code`, the description decides.
 fn is_described_as_secret(name: &str, property: &Value) -> bool {
     let says = |text: &str| {
-        let text = words(text).join(" ");
+        let text = split_key(text).join(" ");
         let phrases = [
             "2 fa",
             "api key",
@@ -157,6 +132,6 @@ fn is_described_as_secret(name: &str, property: &Value) -> bool {
         ];
         phrases.iter().any(|phrase| format!(" {text} ").contains(&format!(" {phrase} ")))
     };
-    words(name).last().is_some_and(|last| listed("code key number", last))
+    split_key(name).last().is_some_and(|last| among(last, "code key number"))
         && ["title", "description"].iter().filter_map(|key| property[key].as_str()).any(says)
 }

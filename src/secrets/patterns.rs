@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::base64;
-use super::names::{listed, words};
+use crate::text::words::{among, split_key};
 
 pub(super) struct Find<'a> {
     pub range: Range<usize>,
@@ -131,7 +131,7 @@ fn pair<'a>(
     let assigned = text[label.clone()].ends_with('=');
     let in_url = assigned && (label.start == 0 || text[..label.start].ends_with(['?', '&', '#']));
     let secret = is_secret(key);
-    let secret_if_long = in_url && words(key).last().is_some_and(|word| listed(URL_KEYS, word));
+    let secret_if_long = in_url && split_key(key).last().is_some_and(|word| among(word, URL_KEYS));
     if !secret && !secret_if_long {
         return None;
     }

@@ -8,11 +8,12 @@ use std::rc::Rc;
 use percent_encoding::percent_decode_str;
 
 use super::escapes::Escaping;
-use super::json::{self, Scalar, Segment};
-use super::names::{Fields, is_secret_name, listed, words};
+use super::names::{Fields, is_secret_name};
 use super::placeholder::{self, MAX_LAYERS, Spelling};
 use super::vault::{SHORT, Vault};
 use super::{base64, patterns};
+use crate::json::{self, Scalar, Segment};
+use crate::text::words::{among, split_key};
 
 /// Members that stay in an object under a secret key, as in `credentials: {user, password}`.
 const PUBLIC_MEMBERS: &str = "at brand count description email enabled error expires format id in kind label length \
@@ -84,13 +85,13 @@ impl Redactor {
         json::rewrite(text, |path, scalar| {
             let keys: Vec<_> = nearest_keys(path).collect();
             let is_keyword =
-                |at: &usize| listed(VALUE_KEYWORDS, keys[*at]) && keys.get(at + 1) != Some(&"properties");
+                |at: &usize| among(keys[*at], VALUE_KEYWORDS) && keys.get(at + 1) != Some(&"properties");
             match ((0..keys.len()).rfind(is_keyword), scalar) {
                 (_, Scalar::Key(_)) | (None, Scalar::Bare(_)) => None,
                 (None, _) if matches!(keys.first(), Some(&("type" | "format" | "required" | "$ref"))) => None,
                 (None, Scalar::String(text)) => changed(self.plain(text, fields)),
                 (Some(at), _) => {
-                    let owner = keys[at + 1..].iter().find(|key| !listed("items anyOf oneOf allOf", key));
+                    let owner = keys[at + 1..].iter().find(|key| !among(key, "items anyOf oneOf allOf"));
                     let keys: Vec<_> = keys[..at].iter().chain(owner).copied().collect();
                     let key = self.secret_key(&keys, fields);
                     self.scalar(scalar, key.as_deref(), fields, 0)
@@ -149,7 +150,7 @@ impl Redactor {
                     key =
                         named.take().filter(|(depth, _)| *depth == path.len()).map(|(_, name)| name).or(key);
                 }
-                (Some(member), Scalar::String(name)) if listed(NAMING_MEMBERS, member) => {
+                (Some(member), Scalar::String(name)) if among(member, NAMING_MEMBERS) => {
                     named = self.is_secret(name, fields).then(|| (path.len(), name.to_owned()));
                 }
                 (Some(member), _) if key.is_none() && is_card(member, scalar) => {
@@ -333,7 +334,7 @@ impl Redactor {
             return Some("card number".to_owned());
         }
         let holder = outer.iter().find(|key| self.is_secret(key, fields))?;
-        let public = words(own).last().is_some_and(|word| listed(PUBLIC_MEMBERS, word));
+        let public = split_key(own).last().is_some_and(|word| among(word, PUBLIC_MEMBERS));
         (!public && fields.says(own).is_none()).then(|| format!("{holder} {own}"))
     }
 
@@ -358,7 +359,7 @@ fn position_in_pair(path: &[Segment]) -> Option<usize> {
 
 /// A bare `password` at the start of a list is more likely the name of a field or a column.
 fn is_secret_header(name: &str) -> bool {
-    let is_header = name.contains('-') || listed("authorization cookie", &name.to_ascii_lowercase());
+    let is_header = name.contains('-') || among(&name.to_ascii_lowercase(), "authorization cookie");
     name.len() <= 80 && is_header && !name.contains(' ') && is_secret_name(name)
 }
 
@@ -378,11 +379,11 @@ fn is_card(key: &str, scalar: Scalar) -> bool {
     let (Scalar::Key(text) | Scalar::String(text) | Scalar::Bare(text)) = scalar;
     (13..=23).contains(&text.len())
         && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
-        && words(key).last().is_some_and(|word| listed("card cc pan", word))
+        && split_key(key).last().is_some_and(|word| among(word, "card cc pan"))
 }
 
 fn is_id(key: &str) -> bool {
-    let words = words(key);
-    let subject = words.iter().rfind(|word| !listed("no num number numbers", word));
-    subject.is_some_and(|word| listed("id ids", word) || listed(NUMBERED, word))
+    let words = split_key(key);
+    let subject = words.iter().rfind(|word| !among(word, "no num number numbers"));
+    subject.is_some_and(|word| among(word, "id ids") || among(word, NUMBERED))
 }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::payload::Payload;
+use crate::json::{self, Payload};
 use crate::tool::{Control, Form};
 
 /// Each JSON text after a redactor has seen them all.
@@ -230,7 +230,7 @@ fn a_cut_leaves_no_start_of_a_secret() {
 }
 
 proptest! {
-    #![proptest_config(crate::trace::testing::seeded(128))]
+    #![proptest_config(crate::testing::seeded(128))]
 
     #[test]
     fn no_spelling_of_a_secret_survives_and_inputs_are_restored(head in "[ -~äß€😀]{0,6}", tail in "[ -~äß€😀]{0,6}") {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::{Bound, Range};
 use std::rc::Rc;
 
-use super::{json, names};
+use crate::json;
+use crate::text::words::split_key;
 
 /// A secret with fewer characters matches whole values only: `123` is in too many innocent texts.
 pub(super) const SHORT: usize = 6;
@@ -45,7 +46,7 @@ impl Vault {
         if let Some(name) = self.names.get(value) {
             return name.clone();
         }
-        let words = names::words(&crate::text::shorten(key, 48)).join("_").to_ascii_uppercase();
+        let words = split_key(&crate::text::shorten(key, 48)).join("_").to_ascii_uppercase();
         let base = if words.is_empty() { "SECRET" } else { &words };
         let mut name = base.to_owned();
         while self.taken.contains_key(&*name) {

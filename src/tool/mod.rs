@@ -1,6 +1,7 @@
 //! A tool's definition, and the attempts that did not become one.
 
 mod badge;
+mod list;
 mod markup;
 mod refusal;
 
@@ -9,10 +10,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 pub use self::badge::Badge;
+pub use self::list::{ToolList, ToolListError};
 pub use self::markup::{Control, DescriptionSource, ElementId, Form};
 pub use self::refusal::{Cause, Refusal};
-use crate::payload::Payload;
-use crate::stack::SourceLocation;
+use crate::json::Payload;
+use crate::text::stack::SourceLocation;
 
 /// A tool as agents see it, with what we know of how the page wrote it.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -121,7 +123,7 @@ impl Tool {
 
     /// The line that registered it.
     pub fn site(&self) -> Option<SourceLocation> {
-        crate::stack::frames(&self.written.as_ref()?.stack).find_map(|frame| frame.location)
+        crate::text::stack::frames(&self.written.as_ref()?.stack).find_map(|frame| frame.location)
     }
 }
 

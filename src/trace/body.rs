@@ -6,8 +6,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::payload::Payload;
-use crate::secrets::json::tokens;
+use crate::json::{Payload, tokens};
 
 /// Deeper JSON is kept as text, so that any JSON reader can open the file.
 const MAX_DEPTH: usize = 100;

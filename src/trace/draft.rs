@@ -1,7 +1,7 @@
 //! A trace that still has its secrets, and so cannot be read or written.
 
 use super::Trace;
-use crate::pace::Pause;
+use crate::pace::pause;
 use crate::recording::{CallId, Recording};
 use crate::secrets::Redactor;
 
@@ -30,19 +30,19 @@ impl Draft {
     }
 
     /// Removes the secrets, and the echoes of those that `redactor` knows. It learns this trace's.
-    pub async fn finish(mut self, redactor: &mut Redactor, pause: &impl Pause) -> Trace {
+    pub async fn finish(mut self, redactor: &mut Redactor) -> Trace {
         pause().await;
         self.trace.secrets.clear();
         if self.is_from_file {
-            self.trace.removals(pause).await.iter().for_each(|removal| redactor.reserve(&removal.name));
+            self.trace.removals().await.iter().for_each(|removal| redactor.reserve(&removal.name));
         }
-        self.trace.show_to(redactor, pause).await;
+        self.trace.show_to(redactor).await;
         if let Some(context) = &mut self.context {
-            context.show_to(redactor, pause).await;
+            context.show_to(redactor).await;
         }
         // Last, so that this trace's own secrets get the plain names.
         self.forgotten.iter().for_each(|(name, value)| redactor.learn(name, value));
-        self.trace.redact(redactor, pause).await;
+        self.trace.redact(redactor).await;
         self.trace
     }
 }

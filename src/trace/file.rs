@@ -1,13 +1,14 @@
 //! A trace as text, and back.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::format::EventKind;
-use super::{FORMAT, Trace, VERSION, lay_out_paced};
+use super::{FORMAT, Trace, VERSION};
 use crate::evals::{self, EvalsError};
-use crate::pace::{Pause, at_once, never};
+use crate::json::{PayloadError, compact, compact_items, lay_out};
+use crate::pace::at_once;
 use crate::secrets::placeholder::{self, Spelling};
 
 /// The size of the largest trace that is read or written.
@@ -31,6 +32,8 @@ pub enum TraceError {
     Damaged(String),
     #[error("the trace is {} MB, and the limit is {} MB: export fewer calls", .0.div_ceil(1_000_000), MAX_BYTES / 1_000_000)]
     TooLarge(usize),
+    #[error("call {0} cannot be an expected call: its input is unusable, as {1}")]
+    Input(usize, PayloadError),
     #[error(transparent)]
     Evals(#[from] EvalsError),
 }
@@ -72,16 +75,15 @@ impl Trace {
     }
 
     pub fn to_json(&self) -> Result<String, TraceError> {
-        at_once(self.to_json_paced(&never))
+        at_once(self.write())
     }
 
-    pub async fn to_json_paced(&self, pause: &impl Pause) -> Result<String, TraceError> {
+    pub async fn write(&self) -> Result<String, TraceError> {
         let head = self.head();
         let head = head.strip_suffix(r#""calls":[],"events":[]}"#).expect("these two come last");
-        let calls = compact_items(self.calls.iter(), pause).await;
-        let events = compact_items(self.events.iter(), pause).await;
-        let text =
-            lay_out_paced(&format!(r#"{head}"calls":[{calls}],"events":[{events}]}}"#), pause).await + "\n";
+        let calls = compact_items(self.calls.iter()).await;
+        let events = compact_items(self.events.iter()).await;
+        let text = lay_out(&format!(r#"{head}"calls":[{calls}],"events":[{events}]}}"#)).await + "\n";
         check_size(text.len()).map(|()| text)
     }
 
@@ -151,20 +153,6 @@ impl Trace {
             None => Ok(()),
         }
     }
-}
-
-pub(super) fn compact(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("every key is a string")
-}
-
-/// The JSON of a list, without its brackets.
-pub(crate) async fn compact_items(items: impl Iterator<Item: Serialize>, pause: &impl Pause) -> String {
-    let mut text = String::new();
-    for item in items {
-        text.extend([if text.is_empty() { "" } else { "," }, &compact(&item)]);
-        pause().await;
-    }
-    text
 }
 
 /// Why `text` is not a trace of ours, from the most basic fault to the most particular.

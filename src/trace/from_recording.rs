@@ -1,4 +1,4 @@
-//! Makes a trace of a recording, or of an evals.json.
+//! Makes a trace of a recording.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
@@ -6,9 +6,7 @@ use std::rc::Rc;
 use super::format::*;
 use super::mirrors::{Convert, Thrown};
 use super::{Body, Draft, Trace};
-use crate::evals::{self, Case};
-use crate::pace::{at_once, never};
-use crate::payload::Payload;
+use crate::pace::at_once;
 use crate::recording::{self, CallId, DocumentId, EntryKind, Recording, Returned, StepKind};
 use crate::secrets::Redactor;
 use crate::{Millis, tool};
@@ -22,7 +20,7 @@ impl Trace {
     /// Also gives what knows the removed values, for a prompt or a report that echoes them.
     pub fn and_secrets_of(recording: &Recording, selection: Option<&[CallId]>) -> (Self, Redactor) {
         let mut redactor = Redactor::default();
-        (at_once(Draft::of(recording, selection).finish(&mut redactor, &never)), redactor)
+        (at_once(Draft::of(recording, selection).finish(&mut redactor)), redactor)
     }
 
     pub(super) fn with_secrets(recording: &Recording, selection: Option<&[CallId]>) -> Self {
@@ -94,28 +92,6 @@ impl Trace {
             });
         }
         Self { tools: tools.definitions, ..trace }
-    }
-
-    /// Each case's required calls, on a fresh page of its own.
-    pub fn of_evals(cases: &[Case]) -> Self {
-        let mut trace = Self::empty(0.0);
-        let body = |value: &serde_json::Value| Body(Payload::of(value));
-        for (page, case) in cases.iter().enumerate() {
-            trace.pages.push(Page { name: case.title().to_owned(), ..Page::default() });
-            for call in case.calls().into_iter().filter(|call| !call.optional) {
-                let name = call.function_name.clone();
-                trace.tools.entry(name.clone()).or_insert(Tool { name: name.clone(), ..Tool::default() });
-                let input = call.arguments.as_ref().map_or(Some(serde_json::json!({})), evals::example);
-                trace.calls.push(Call {
-                    tool: name,
-                    page,
-                    input: input.as_ref().map(body),
-                    expect: Some(Expectation { result: call.result.as_ref().map(body) }),
-                    ..Call::default()
-                });
-            }
-        }
-        trace
     }
 }
 

@@ -1,11 +1,11 @@
 //! The trace file: a recording that can be kept, shared and replayed.
 
 mod body;
+mod cases;
 mod draft;
 mod file;
 pub(crate) mod format;
 mod from_recording;
-mod layout;
 pub(crate) mod mirrors;
 mod nesting;
 mod places;
@@ -20,10 +20,8 @@ use std::time::{Duration, UNIX_EPOCH};
 
 pub(crate) use self::body::Body;
 pub use self::draft::Draft;
-pub(crate) use self::file::compact_items;
 pub use self::file::{MAX_BYTES, TraceError, check_size};
 pub use self::format::{Check, Removal, Rule, Trace};
-pub(crate) use self::layout::{lay_out, lay_out_paced};
 use crate::Millis;
 use crate::recording::Recording;
 
@@ -88,17 +86,4 @@ fn file_stem(origin: Option<&str>, started: Millis) -> String {
 fn rfc3339(time: Millis) -> String {
     humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis((time as u64).min(END_OF_9999)))
         .to_string()
-}
-
-/// A value's type as JSON names it.
-pub fn type_name(value: &serde_json::Value) -> &'static str {
-    use serde_json::Value;
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }
 }

@@ -3,18 +3,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::file::compact;
 use super::format::*;
 use super::mirrors::{Caveat, Convert, Form, Thrown};
 use super::{Body, Draft, Trace};
-use crate::pace::{Pause, at_once, never};
-use crate::secrets::json::{self, Scalar};
+use crate::json::{self, Scalar, compact};
+use crate::pace::{at_once, pause};
 use crate::secrets::{Fields, Redactor, placeholder};
 
 impl Trace {
     /// See [`Draft::of_trace`] and [`Draft::finish`].
     pub fn without_secrets(&self, redactor: &mut Redactor) -> Self {
-        at_once(Draft::of_trace(self).finish(redactor, &never))
+        at_once(Draft::of_trace(self).finish(redactor))
     }
 
     /// The names of the removed secrets, each with the number of places that it was in.
@@ -44,19 +43,19 @@ impl Trace {
     }
 
     /// Lets `redactor` meet every secret, and changes nothing.
-    pub(super) async fn show_to(&mut self, redactor: &mut Redactor, pause: &impl Pause) {
-        Pass { redactor, edits: false }.trace(self, pause).await;
+    pub(super) async fn show_to(&mut self, redactor: &mut Redactor) {
+        Pass { redactor, edits: false }.trace(self).await;
     }
 
     /// Removes the secrets, all of which `redactor` has met, and lists their places.
-    pub(super) async fn redact(&mut self, redactor: &mut Redactor, pause: &impl Pause) {
+    pub(super) async fn redact(&mut self, redactor: &mut Redactor) {
         if !redactor.is_empty() {
-            Pass { redactor, edits: true }.trace(self, pause).await;
+            Pass { redactor, edits: true }.trace(self).await;
         }
-        self.secrets = self.removals(pause).await;
+        self.secrets = self.removals().await;
     }
 
-    pub(super) async fn removals(&self, pause: &impl Pause) -> Vec<Removal> {
+    pub(super) async fn removals(&self) -> Vec<Removal> {
         let mut removals = Vec::new();
         let calls = self.calls.iter().enumerate().map(|(at, call)| (format!("/calls/{at}"), compact(call)));
         let events =
@@ -67,7 +66,7 @@ impl Trace {
                     let (Scalar::Key(text) | Scalar::String(text) | Scalar::Bare(text)) = scalar;
                     removals.extend(placeholder::find(text).map(|found| Removal {
                         name: found.name.to_owned(),
-                        pointer: format!("{pointer}{}", json::pointer(path)),
+                        pointer: format!("{pointer}{}", json::pointer::of(path)),
                     }));
                     None
                 });
@@ -93,7 +92,7 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    async fn trace(&mut self, trace: &mut Trace, pause: &impl Pause) {
+    async fn trace(&mut self, trace: &mut Trace) {
         let Trace { pages, tools, calls, events, checks, .. } = trace;
         let mut fields: BTreeMap<_, _> =
             tools.iter().map(|(id, tool)| (id.clone(), Fields::of(&tool.to_model()))).collect();

@@ -1,13 +1,8 @@
 //! What the tests of traces, secrets, replay and exports share.
 
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::recording::testing::Tab;
-
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 pub const PASSWORD: &str = "Zq9 &\"Xw7/ä";
 

@@ -4,13 +4,15 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
-use super::testing::{PASSWORD, journey, seeded, tool};
+use super::testing::{PASSWORD, journey, tool};
 use super::*;
-use crate::payload::Payload;
+use crate::json::Payload;
+use crate::pace::at_once;
 use crate::recording::testing::Tab;
 use crate::recording::*;
 use crate::secrets::Redactor;
 use crate::secrets::placeholder::url_encoded;
+use crate::testing::seeded;
 use crate::tool::{Cause, Control, Form, Refusal, Tool, Written};
 
 const VERSION_1: &str = include_str!("../../tests/fixtures/version-1.trace.json");
@@ -338,7 +340,7 @@ proptest! {
     ) {
         let mut text = text_of(&journey().recording, None);
         for (at, replacement) in edits {
-            let tokens: Vec<_> = crate::secrets::json::tokens(&text).collect();
+            let tokens: Vec<_> = crate::json::tokens(&text).collect();
             let values: Vec<_> = tokens.windows(2).filter(|pair| &text[pair[0].clone()] == ":").map(|pair| pair[1].clone()).collect();
             text.replace_range(at.get(&values).clone(), replacement);
         }
@@ -347,7 +349,7 @@ proptest! {
             Ok(trace) => {
                 let clean = trace.without_secrets(&mut Redactor::default());
                 prop_assert!(Trace::parse(&clean.to_json().unwrap()).is_ok());
-                crate::export::Format::ALL.iter().for_each(|format| drop(format.write(&trace, "")));
+                crate::report::export::Format::ALL.iter().for_each(|format| drop(at_once(format.write(&trace, ""))));
                 prop_assert_eq!(crate::replay::Replay::new(trace, Default::default()).steps().len(), 4);
             }
         }

@@ -107,7 +107,7 @@ enum Line<'a> {
     Event(&'a Event),
 }
 
-fn payload(body: &Option<Body>) -> Option<crate::payload::Payload> {
+fn payload(body: &Option<Body>) -> Option<crate::json::Payload> {
     body.as_ref().map(|body| body.0.clone())
 }
 

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use webmcp_inspector::payload::Payload;
+use webmcp_inspector::json::Payload;
 use webmcp_inspector::recording::{Call, CallId, Outcome, Received, Returned, StepKind, Thrown};
-use webmcp_inspector::stack;
+use webmcp_inspector::text::stack;
 use yew::prelude::*;
 
 use crate::signal::use_signal;

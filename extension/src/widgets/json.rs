@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use webmcp_inspector::json_tree::{self, Member};
-use webmcp_inspector::payload::Payload;
+use webmcp_inspector::json::Payload;
+use webmcp_inspector::json::tree::{self, Member};
 use webmcp_inspector::text::count;
 use yew::prelude::*;
 
@@ -40,7 +40,7 @@ pub fn JsonTree(props: &Props) -> Html {
     let as_text = props.raw || props.json.is_cut();
     let root = use_memo(
         (source.clone(), as_text),
-        |(source, as_text)| if *as_text { None } else { json_tree::root(&source.0) },
+        |(source, as_text)| if *as_text { None } else { tree::root(&source.0) },
     );
     html! {
         <div class="json">
@@ -78,7 +78,7 @@ fn Node(props: &NodeProps) -> Html {
         .into_iter()
         .find(|(open, ..)| text.starts_with(open) && text.len() > 2);
     let members = use_memo((source.clone(), member.value.clone()), |(source, value)| match brackets {
-        Some(_) => json_tree::members(&source.0, value.clone()),
+        Some(_) => tree::members(&source.0, value.clone()),
         None => Vec::new(),
     });
 

@@ -1,7 +1,7 @@
 //! Badges, outcomes, and links into the rest of DevTools.
 
 use webmcp_inspector::recording::{DocumentId, Outcome};
-use webmcp_inspector::stack::SourceLocation;
+use webmcp_inspector::text::stack::SourceLocation;
 use webmcp_inspector::tool::{Badge, ElementId, Tool};
 use yew::prelude::*;
 

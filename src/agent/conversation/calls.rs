@@ -9,8 +9,8 @@ use crate::Millis;
 use crate::agent::result;
 use crate::agent::settle::Settling;
 use crate::agent::transcript::{Choice, Fate};
-use crate::command::{Outbox, RequestId, Wait};
-use crate::recording::{Call, Caller, DocumentId, Outcome, Recording};
+use crate::drive::{Outbox, Wait};
+use crate::recording::{Call, Caller, DocumentId, Outcome, Recording, RequestId};
 use crate::tool::Tool;
 
 /// How long the link may take to report that it has sent a call.

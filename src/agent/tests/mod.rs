@@ -5,8 +5,9 @@ mod trials;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::command::{Command, Machine, Outbox, Wait};
+use crate::drive::{Machine, Outbox, Wait};
 use crate::evals;
+use crate::recording::Command;
 use crate::recording::testing::Tab;
 
 fn model(endpoint: &str) -> Model {

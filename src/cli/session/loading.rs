@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use webmcp_inspector::scan::without_query;
+use webmcp_inspector::text::without_query;
 
 use super::timers::Timers;
 

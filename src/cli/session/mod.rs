@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 use url::Url;
 use webmcp_inspector::Millis;
-use webmcp_inspector::command::{Machine, Outbox, Wait};
+use webmcp_inspector::drive::{Machine, Outbox, Wait};
 use webmcp_inspector::recording::Recording;
 use webmcp_inspector::text::shorten;
 

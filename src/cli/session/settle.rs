@@ -122,7 +122,7 @@ impl Session {
 
     fn find_unseen(&self) -> Option<String> {
         let silent = self.recording.live_documents().filter(|document| !document.has_answered());
-        let silent = silent.map(|document| webmcp_inspector::scan::without_query(&document.url));
+        let silent = silent.map(|document| webmcp_inspector::text::without_query(&document.url));
         let mut missing = silent.chain(self.loading.missing_parts());
         let first = shorten(missing.next()?, 200);
         let others = match missing.count() {

@@ -10,9 +10,10 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use url::Url;
 use webmcp_inspector::Millis;
-use webmcp_inspector::command::{Command, RequestId};
-use webmcp_inspector::payload::Payload;
-use webmcp_inspector::recording::{Call, Caller, Document, Outcome, Received, Returned, StepKind};
+use webmcp_inspector::json::Payload;
+use webmcp_inspector::recording::{
+    Call, Caller, Command, Document, Outcome, Received, RequestId, Returned, StepKind,
+};
 use webmcp_inspector::schema::Validator;
 use webmcp_inspector::text::{self, shorten};
 use webmcp_inspector::tool::Tool;
@@ -243,7 +244,7 @@ fn print_text(call: &Call, error: Option<String>) -> Result<()> {
     let took = call.duration.map(|ms| format!(" after {}", text::duration(ms))).unwrap_or_default();
     let why = error.map(|error| format!(": {}", safe(&error))).unwrap_or_default();
     terminal::note(&format!("{}{took}{why}", call.outcome.label()));
-    for frame in call.error.iter().flat_map(|thrown| webmcp_inspector::stack::frames(&thrown.stack)) {
+    for frame in call.error.iter().flat_map(|thrown| webmcp_inspector::text::stack::frames(&thrown.stack)) {
         if let Some(at) = frame.location {
             terminal::note(&format!("    at {}:{}:{} {}", at.url, at.line, at.column, frame.function));
         }

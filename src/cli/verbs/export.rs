@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use webmcp_inspector::export::Format;
+use webmcp_inspector::pace::at_once;
+use webmcp_inspector::report::export::Format;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::trace::Trace;
 
@@ -31,7 +32,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let trace = Trace::parse_steps(&text).with_context(|| format!("cannot open {}", args.trace.display()))?;
     let mut redactor = Redactor::default();
     let trace = trace.without_secrets(&mut redactor);
-    let exported = args.to.write(&trace, &redactor.prose(args.prompt.as_deref().unwrap_or_default()))?;
+    let exported =
+        at_once(args.to.write(&trace, &redactor.prose(args.prompt.as_deref().unwrap_or_default())))?;
     match &args.output {
         Some(path) => files::write(path, exported)?,
         None => terminal::print_document(&exported)?,

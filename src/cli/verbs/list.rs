@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 use url::Url;
-use webmcp_inspector::payload::Payload;
+use webmcp_inspector::json::Payload;
 use webmcp_inspector::recording::{Document, Recording};
 use webmcp_inspector::text::{count, shorten};
 use webmcp_inspector::tool::{Badge, Refusal, Tool};

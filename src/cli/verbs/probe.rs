@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use url::Url;
-use webmcp_inspector::lint::{Linter, Scope};
+use webmcp_inspector::lint::{Linter, Scope, check_probes};
 use webmcp_inspector::probe::{Plan, Probed, Prober};
 use webmcp_inspector::recording::{Caller, Recording};
 use webmcp_inspector::secrets::without_secrets;
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     session.drive(&mut prober)?;
     let recording = &session.recording;
-    let mut findings: Vec<_> = prober.done().iter().flat_map(Probed::findings).collect();
+    let mut findings: Vec<_> = prober.done().iter().flat_map(check_probes).collect();
     findings.extend(Linter::check(recording, Scope::Everything).into_iter().filter(|finding| {
         finding.place.call.and_then(|id| recording.call(id)).is_some_and(|call| call.caller == Caller::Probe)
     }));

@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use webmcp_inspector::scan::{self, Syntax, Use};
+use webmcp_inspector::lint::check_source;
+use webmcp_inspector::pace::at_once;
+use webmcp_inspector::source::{self, Syntax, Use};
 use webmcp_inspector::text::{count, shorten};
 
 use super::lint::report::{Format, Report, ReportArgs};
@@ -47,7 +49,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         match scan_file(path, syntax, &name).with_context(|| format!("cannot read {name}")) {
             Ok(found) => {
                 files += 1;
-                report.add(&name, found.iter().flat_map(Use::findings).collect());
+                report.add(&name, found.iter().flat_map(check_source).collect());
                 uses.extend(found);
             }
             Err(error) => report.could_not_check(&name, &error),
@@ -70,7 +72,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn scan_file(path: &Path, syntax: Syntax, name: &str) -> Result<Vec<Use>> {
     ensure!(path.metadata()?.len() <= SIZE_LIMIT, "it is larger than 100 MiB");
     // Every word of interest is ASCII, so a comment in some old encoding does no harm.
-    Ok(scan::scan(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0, syntax, name))
+    Ok(at_once(source::scan(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0, syntax, name)))
 }
 
 fn stock(uses: &[Use]) -> String {

@@ -14,7 +14,8 @@ use serde_json::{Map, Value};
 
 use super::catalog::Catalog;
 use super::shape::{Kind, Shape, Slot};
-use crate::schema::{NodeId, Problem, pointer};
+use crate::json::pointer;
+use crate::schema::{NodeId, Problem};
 
 const MAX_ROUNDS: usize = 60;
 /// Values written in all rounds together.

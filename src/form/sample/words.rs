@@ -6,7 +6,7 @@ use super::{Context, pattern};
 use crate::form::about::TextKind;
 use crate::form::catalog::Catalog;
 use crate::form::shape::Shape;
-use crate::secrets::words;
+use crate::text::words::split_key;
 
 const MAX_LENGTH: usize = 10_000;
 /// Has one of each kind of character that password rules ask for.
@@ -40,7 +40,7 @@ const BY_NAME: [(&[&str], &str); 23] = [
 ];
 
 pub(super) fn by_name<T: Copy>(table: &[(&[&str], T)], name: &str) -> Option<T> {
-    let words = words(name);
+    let words = split_key(name);
     table
         .iter()
         .find(|(known, _)| words.iter().any(|word| known.contains(&word.as_str())))

@@ -9,7 +9,7 @@ mod snippets;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::payload::Payload;
+use crate::json::Payload;
 use crate::tool::Tool;
 
 fn tool(schema: &Value) -> Tool {

@@ -7,7 +7,8 @@ use proptest::test_runner::RngSeed;
 use serde_json::Map;
 
 use super::*;
-use crate::schema::{Validator, pointer};
+use crate::json::pointer;
+use crate::schema::Validator;
 
 fn key() -> impl Strategy<Value = String> {
     select(&["a", "b", "0", "", "a/b", "~1", "key"][..]).prop_map(String::from)

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::prelude::*;
-use crate::schema::pointer::{self, within};
+use crate::json::pointer::{self, within};
 use crate::schema::{Problem, Type, Validator};
 
 pub static RULE: Rule = Rule {

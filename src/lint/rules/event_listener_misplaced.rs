@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(found: &Use, report: &mut Report) {
-    if let (crate::scan::UseKind::MisplacedListener, Some(event)) = (found.kind, &found.name) {
+    if let (crate::source::UseKind::MisplacedListener, Some(event)) = (found.kind, &found.name) {
         let message = format!("{} no longer fires on `window` or `document`.", quote(event));
         report
             .add(message, "Listen on `document.modelContext`.")

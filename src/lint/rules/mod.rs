@@ -114,6 +114,7 @@ pub static RULES: &[&super::Rule] = &[
 
 /// What nearly every rule needs.
 mod prelude {
+    pub(super) use crate::json::pointer::child;
     pub(super) use crate::lint::calls::{CallSubject, at_throw, describe_problems, thrown};
     pub(super) use crate::lint::history::History;
     pub(super) use crate::lint::intent::Effect;
@@ -122,7 +123,6 @@ mod prelude {
     pub(super) use crate::lint::words::*;
     pub(super) use crate::lint::{Check, Finding, Group, Report, Rule, Severity, outline};
     pub(super) use crate::probe::Trial;
-    pub(super) use crate::scan::Use;
-    pub(super) use crate::schema::pointer::child;
+    pub(super) use crate::source::Use;
     pub(super) use crate::tool::Form;
 }

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::scan::UseKind;
+use crate::source::UseKind;
 use crate::tool::Registry;
 
 pub static RULE: Rule = Rule {

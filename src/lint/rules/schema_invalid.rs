@@ -1,8 +1,8 @@
 use serde_json::Value;
 
 use super::prelude::*;
+use crate::json::PayloadError;
 use crate::lint::meta_schema::{self, Dialect};
-use crate::payload::PayloadError;
 use crate::schema::resolve;
 
 pub static RULE: Rule = Rule {

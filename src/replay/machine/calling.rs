@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::{Calling, Phase, Status};
 use crate::Millis;
-use crate::command::{Command, Outbox, Wait};
-use crate::recording::{self, Caller, Document, Recording, StepKind};
+use crate::drive::{Outbox, Wait};
+use crate::recording::{self, Caller, Command, Document, Recording, StepKind};
 use crate::replay::judge::Live;
 use crate::replay::place::Found;
 use crate::replay::plan::was_submitted;

@@ -10,8 +10,8 @@ use self::calling::cancel;
 use super::plan::Arrival;
 use super::{DEFAULT_TIMEOUT, Replay, Verdict};
 use crate::Millis;
-use crate::command::{Machine, Outbox, RequestId, Wait};
-use crate::recording::{DocumentId, Recording};
+use crate::drive::{Machine, Outbox, Wait};
+use crate::recording::{DocumentId, Recording, RequestId};
 use crate::tool::Tool;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::Phase;
 use crate::Millis;
-use crate::command::{Command, Outbox, Wait};
-use crate::recording::{Access, Recording};
+use crate::drive::{Outbox, Wait};
+use crate::recording::{Access, Command, Recording};
 use crate::replay::place::{Found, is_like};
 use crate::replay::plan::Arrival;
 use crate::replay::{Replay, Start, Verdict};

@@ -4,7 +4,8 @@ mod pages;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::command::{Command, Machine, Outbox, Wait};
+use crate::drive::{Machine, Outbox, Wait};
+use crate::recording::Command;
 use crate::recording::testing::Tab;
 use crate::trace::Rule;
 use crate::trace::testing::{PASSWORD, journey, nested_call, tool};

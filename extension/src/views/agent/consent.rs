@@ -2,7 +2,7 @@
 
 use web_sys::HtmlElement;
 use webmcp_inspector::agent::Answer;
-use webmcp_inspector::payload::Payload;
+use webmcp_inspector::json::Payload;
 use yew::prelude::*;
 
 use super::state::Handle;

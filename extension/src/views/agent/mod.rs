@@ -11,7 +11,7 @@ mod transcript;
 
 use web_sys::{HtmlElement, HtmlTextAreaElement};
 use webmcp_inspector::agent::{Conversation, Ending, Request};
-use webmcp_inspector::payload::Payload;
+use webmcp_inspector::json::Payload;
 use webmcp_inspector::text::count;
 use yew::prelude::*;
 

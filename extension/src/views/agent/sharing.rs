@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use webmcp_inspector::agent::Conversation;
-use webmcp_inspector::export::Format;
+use webmcp_inspector::report::export::Format;
 use webmcp_inspector::trace::Trace;
 use yew::prelude::*;
 

@@ -11,7 +11,8 @@ mod state;
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use webmcp_inspector::lint::{Severity, spans};
+use webmcp_inspector::lint::Severity;
+use webmcp_inspector::text::spans;
 use yew::prelude::*;
 
 pub use self::embedded::{CallFindings, FindingsCount, ToolFindings, ToolMarker};

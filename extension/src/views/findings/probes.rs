@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use webmcp_inspector::lint::Finding;
+use webmcp_inspector::lint::{Finding, check_probes};
 use webmcp_inspector::probe::{Plan, Probed, Prober, TIMEOUT, Trial};
 use webmcp_inspector::recording::{DocumentId, Outcome, ToolKey};
 use webmcp_inspector::text::count;
@@ -167,7 +167,7 @@ fn publish_when_done(driver: Driver<Prober>) -> crate::signal::Subscription {
             let done = driver.machine().done().to_vec();
             let called = done.iter().filter(|probed| !probed.trials.is_empty());
             let again: HashSet<_> = called.map(|it| (it.plan.document, it.plan.tool.name.as_str())).collect();
-            let found = done.iter().flat_map(Probed::findings).collect();
+            let found = done.iter().flat_map(check_probes).collect();
             findings()
                 .add_extra(Extra::Probes, found, |old| owner(old).is_some_and(|it| again.contains(&it)));
         }
@@ -201,7 +201,7 @@ fn findings_of(probed: &Probed) -> Vec<Rc<Finding>> {
 
 fn status(probed: &Probed) -> Html {
     // The probes' own findings join the others only when all the tools are done.
-    match (probed.findings().len().max(findings_of(probed).len()), probed.cut_short) {
+    match (check_probes(probed).len().max(findings_of(probed).len()), probed.cut_short) {
         (0, None) => html! { <span class="good">{"passed"}</span> },
         (0, Some(_)) => html! { <span class="muted">{"ended early"}</span> },
         (number, _) => html! { <span class="warn">{count(number, "finding")}</span> },

@@ -4,24 +4,23 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use gloo::timers::future::TimeoutFuture;
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
+use webmcp_inspector::lint::{check_page_source, check_source};
 use webmcp_inspector::recording::DocumentId;
-use webmcp_inspector::scan::{Scanner, Syntax, Use, is_page_source};
+use webmcp_inspector::source::{self, Syntax, Use, is_page_source};
 use webmcp_inspector::text::count;
 use yew::prelude::*;
 
 use super::embedded::line;
 use super::state::{Extra, findings};
 use crate::browser;
+use crate::pace::in_slices;
 use crate::signal::{Signal, use_shown, use_signal};
 use crate::store::store;
 use crate::widgets::{RowTops, SourceLink, VirtualList, clipped};
 
-/// How much is read between pauses, in bytes.
-const SLICE: usize = 200_000;
 const ROW_HEIGHT: u32 = 23;
 
 #[wasm_bindgen]
@@ -77,7 +76,7 @@ impl Scan {
         self.changed.notify();
         spawn_local(async move {
             let outcome = read_page(document).await;
-            let mut found: Vec<_> = outcome.uses.iter().flat_map(Use::findings_in_page).collect();
+            let mut found: Vec<_> = outcome.uses.iter().flat_map(check_page_source).collect();
             found.iter_mut().for_each(|finding| finding.place.document = Some(document));
             if top() == Some(document) {
                 findings().add_extra(Extra::Scripts, found, |_| true);
@@ -109,11 +108,7 @@ async fn read_page(document: DocumentId) -> Outcome {
             outcome.unreadable += 1;
             continue;
         };
-        let mut scanner = Scanner::new(&text, syntax);
-        while !scanner.advance(SLICE) {
-            TimeoutFuture::new(0).await;
-        }
-        outcome.uses.extend(scanner.finish(&url));
+        outcome.uses.extend(in_slices(source::scan(&text, syntax, &url)).await);
         outcome.read += 1;
     }
     outcome
@@ -169,7 +164,7 @@ pub fn Scripts(props: &Props) -> Html {
 }
 
 fn draw(found: &Use, index: usize) -> Html {
-    let finding = found.findings().pop();
+    let finding = check_source(found).pop();
     html! {
         <div key={index} class="finding-row" role="listitem" data-testid="use">
             <SourceLink location={found.source.clone()} />

@@ -10,14 +10,12 @@ use webmcp_inspector::recording::DocumentId;
 use yew::Callback;
 
 use super::dismissals::Dismissals;
-use crate::browser;
+use crate::pace::slice;
 use crate::signal::{Signal, Subscription};
 use crate::store::{View, store};
 
 /// How long after a change the checking starts, so that tools and calls are drawn first. In milliseconds.
 const DELAY: u32 = 120;
-/// How long it then works before letting the panel draw.
-const SLICE: f64 = 8.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Page {
@@ -134,9 +132,8 @@ impl Findings {
         // An origin is empty until its document has said hello.
         origin.filter(|origin| !origin.is_empty()).inspect(|origin| self.dismissals.follow(origin));
 
-        let (before, deadline) = (self.linter.borrow().findings().clone(), browser::now() + SLICE);
-        let caught_up =
-            self.linter.borrow_mut().advance(&store().recording(), &mut || browser::now() > deadline);
+        let before = self.linter.borrow().findings().clone();
+        let caught_up = self.linter.borrow_mut().advance(&store().recording(), &mut slice());
         let first_time = caught_up && !self.checked.replace(true);
         if self.drop_gone_extras()
             || replaced

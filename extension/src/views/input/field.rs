@@ -5,14 +5,13 @@ use std::rc::Rc;
 
 use serde_json::Value;
 use webmcp_inspector::form::{Control, Edit, Label, Picker, Presence, Row};
-use webmcp_inspector::schema::pointer;
+use webmcp_inspector::json::pointer;
 use webmcp_inspector::text::shorten;
 use yew::prelude::*;
 
-use super::controls;
 use super::dropdown::Dropdown;
 use super::notes::Notes;
-use super::typed_text;
+use super::{controls, typed_text};
 
 /// Deeper rows are indented no further, to leave room for their controls.
 const MAX_INDENT: usize = 8;

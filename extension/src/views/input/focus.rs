@@ -4,7 +4,7 @@ use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use webmcp_inspector::form::Edit;
-use webmcp_inspector::schema::pointer;
+use webmcp_inspector::json::pointer;
 
 use crate::widgets::focus;
 

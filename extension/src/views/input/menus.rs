@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use web_sys::HtmlInputElement;
 use webmcp_inspector::form::snippet;
-use webmcp_inspector::payload::Payload;
+use webmcp_inspector::json::Payload;
 use yew::prelude::*;
 
 use super::workspace::{Handle, Workspace};

@@ -1,7 +1,7 @@
 //! Replay, Step and Stop, how far it has come, and what it is waiting for.
 
-use webmcp_inspector::export::Format;
 use webmcp_inspector::replay::{Consent, Replay, Status};
+use webmcp_inspector::report::export::Format;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::text::count;
 use yew::prelude::*;

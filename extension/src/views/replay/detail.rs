@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use webmcp_inspector::payload::Payload;
+use webmcp_inspector::json::Payload;
 use webmcp_inspector::replay::{Difference, Report};
 use webmcp_inspector::trace::Rule;
 use yew::prelude::*;

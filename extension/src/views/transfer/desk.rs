@@ -7,8 +7,8 @@ use webmcp_inspector::replay::{Options, Replay};
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::trace::{Draft, Trace};
 
-use super::pace::slices;
 use crate::driver::Driver;
+use crate::pace::in_slices;
 use crate::signal::Signal;
 use crate::store::store;
 
@@ -77,8 +77,7 @@ impl Open {
 
     /// The same without secrets, which `redactor` learns.
     pub async fn without_secrets(&self, redactor: &mut Redactor) -> Trace {
-        let pause = slices();
-        self.with_trace(Draft::of_trace).finish(redactor, &pause).await
+        in_slices(async { self.with_trace(Draft::of_trace).finish(redactor).await }).await
     }
 
     pub fn driver(&self) -> Driver<Replay> {

@@ -1,7 +1,7 @@
 //! The Export menu.
 
 use wasm_bindgen_futures::spawn_local;
-use webmcp_inspector::export::Format;
+use webmcp_inspector::report::export::Format;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::text::count;
 use webmcp_inspector::trace::{Draft, Trace};
@@ -10,8 +10,8 @@ use yew::prelude::*;
 use super::ask::Ask;
 use super::desk::{Open, desk};
 use super::kept;
-use super::pace::slices;
 use crate::browser;
+use crate::pace::in_slices;
 use crate::signal::use_signal;
 use crate::store::{Notice, store};
 use crate::widgets::Menu;
@@ -101,9 +101,8 @@ pub async fn shown_trace(only_selected: bool) -> (Trace, Redactor) {
     let trace = match (desk().imported(), selection) {
         (Some(open), None) => open.without_secrets(&mut redactor).await,
         (imported, selection) => {
-            let pause = slices();
-            let draft = Draft::of(&store().recording(), selection.as_deref());
-            let mut trace = draft.finish(&mut redactor, &pause).await;
+            let draft = || Draft::of(&store().recording(), selection.as_deref());
+            let mut trace = in_slices(async { draft().finish(&mut redactor).await }).await;
             trace.checks =
                 imported.map(|open| open.with_trace(|trace| trace.checks.clone())).unwrap_or_default();
             trace
@@ -129,7 +128,7 @@ async fn keep(only_selected: bool, name: String) {
 /// Saves a trace that has no secrets in it, and says what it lacks.
 pub async fn download(stem: &str, format: Format, trace: &Trace, prompt: &str) {
     let name = format!("{stem}{}", format.suffix());
-    store().notify(match format.write_paced(trace, prompt, &slices()).await {
+    store().notify(match in_slices(format.write(trace, prompt)).await {
         Ok(text) => {
             browser::download(
                 &name,

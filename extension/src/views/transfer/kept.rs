@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use super::desk::{Open, desk};
 use super::import;
-use super::pace::slices;
+use crate::pace::in_slices;
 use crate::signal::use_shown;
 use crate::storage;
 use crate::store::{Notice, store};
@@ -71,7 +71,7 @@ async fn write(open: &Open, name: &str) -> Option<String> {
     static TURN: LazyLock<Mutex<()>> = LazyLock::new(Mutex::default);
     let _turn = TURN.lock().await;
     let trace = open.without_secrets(&mut Redactor::default()).await;
-    let text = trace.to_json_paced(&slices()).await.inspect_err(|why| fail("keep", name, why)).ok()?;
+    let text = in_slices(trace.write()).await.inspect_err(|why| fail("keep", name, why)).ok()?;
     storage::put(&key(name), &text).await.inspect_err(|why| fail("keep", name, why)).ok()?;
     // Another open trace of this name is no longer the kept one, and must not write over it.
     for other in

@@ -5,7 +5,6 @@ pub mod desk;
 mod export;
 mod import;
 pub mod kept;
-mod pace;
 
 use yew::prelude::*;
 

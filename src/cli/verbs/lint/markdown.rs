@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use webmcp_inspector::lint::spans;
+use webmcp_inspector::text::spans;
 
 use super::report::Report;
 use crate::terminal::{safe, safe_lines};

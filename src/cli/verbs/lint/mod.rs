@@ -10,9 +10,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use webmcp_inspector::lint::{Linter, Scope, ToolList};
-use webmcp_inspector::scan::Syntax;
+use webmcp_inspector::lint::{Linter, Scope, check_list, check_page_source};
+use webmcp_inspector::source::Syntax;
 use webmcp_inspector::text::count;
+use webmcp_inspector::tool::ToolList;
 use webmcp_inspector::trace::{Trace, TraceError};
 
 use self::report::{Report, ReportArgs};
@@ -84,7 +85,7 @@ fn check_file(input: &str, report: &mut Report) -> Result<()> {
         }
         Err(TraceError::OtherJson | TraceError::NotJson(_)) => {
             let list = ToolList::parse(&text).with_context(unreadable)?;
-            report.add(input, list.findings(input));
+            report.add(input, check_list(&list, input));
             list.tools().len()
         }
         Err(error) => return Err(error).with_context(unreadable),
@@ -100,7 +101,7 @@ fn check_page(input: &str, session: &mut Session, with_scripts: bool, report: &m
     let tools = session.recording.tools().count();
     let mut findings = Linter::check(&session.recording, Scope::Live);
     if with_scripts || tools == 0 {
-        findings.extend(scripts::scan(session)?.iter().flat_map(|found| found.findings_in_page()));
+        findings.extend(scripts::scan(session)?.iter().flat_map(check_page_source));
     }
     report.add_recorded(input, &session.recording, findings);
     report.tools += tools;

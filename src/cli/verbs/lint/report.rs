@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use webmcp_inspector::lint::{Counts, Finding, Language, Place, Policy, Severity, Snippet, spans};
+use webmcp_inspector::lint::{Counts, Finding, Language, Place, Policy, Severity, Snippet};
 use webmcp_inspector::recording::Recording;
 use webmcp_inspector::secrets::{Fields, Redactor};
-use webmcp_inspector::stack::SourceLocation;
-use webmcp_inspector::text::count;
+use webmcp_inspector::text::stack::SourceLocation;
+use webmcp_inspector::text::{count, spans};
 use webmcp_inspector::trace::Trace;
 
 use crate::session::Session;

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use serde_json::json;
-use webmcp_inspector::scan::{self, Syntax, Use};
+use webmcp_inspector::pace::at_once;
+use webmcp_inspector::source::{self, Syntax, Use};
+use webmcp_inspector::text::without_query;
 
 use crate::session::Session;
 use crate::terminal;
@@ -20,7 +22,7 @@ pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
             resources.filter(|resource| resource["type"] == "Script").map(|it| (it, Syntax::Script));
         for (resource, syntax) in [(&node["frame"], Syntax::Markup)].into_iter().chain(scripts) {
             let url = resource["url"].as_str().unwrap_or_default();
-            if !scan::is_page_source(url) || !seen.insert(url) {
+            if !source::is_page_source(url) || !seen.insert(url) {
                 continue;
             }
             let frame = &node["frame"];
@@ -34,10 +36,10 @@ pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
             });
             let reply = reply.ok().filter(|reply| reply["base64Encoded"] != true).unwrap_or_default();
             match reply["content"].as_str().or(reply["body"].as_str()) {
-                Some(text) => uses.extend(scan::scan(text, syntax, url)),
+                Some(text) => uses.extend(at_once(source::scan(text, syntax, url))),
                 None => terminal::note(&format!(
                     "Not scanned, since the browser has no text for it: {}",
-                    scan::without_query(url)
+                    without_query(url)
                 )),
             }
         }

@@ -1,0 +1,125 @@
+//! A bug report in Markdown. A page's words go only into code spans and code blocks, where they stay text.
+
+use std::collections::BTreeMap;
+
+use crate::json::{Payload, lay_out};
+use crate::pace::{at_once, pause};
+use crate::recording::{Call, Outcome, Received, Returned, Thrown};
+use crate::text::{count, duration, shorten};
+use crate::trace::Trace;
+
+/// The most characters of one input, result or schema.
+const MAX_BLOCK: usize = 4000;
+
+pub async fn markdown(trace: &Trace) -> String {
+    let failed = trace.calls.iter().filter(|call| Outcome::from(call.outcome).is_failure()).count();
+    let generator = Some(&trace.generator).filter(|generator| !generator.is_empty());
+    let credit =
+        generator.map(|generator| format!(" Recorded with {}.", code(generator))).unwrap_or_default();
+    let mut parts = vec![
+        "# WebMCP bug report".to_owned(),
+        format!("{}, {failed} failed.{credit}", count(trace.call_count(), "call")),
+    ];
+    parts.extend(
+        (!trace.secrets.is_empty())
+            .then(|| format!("{} Each is marked `{{{{secret:NAME}}}}`.", trace.removal_summary())),
+    );
+    parts.push("## Steps to reproduce".to_owned());
+    let (mut place, mut tools) = (None, BTreeMap::new());
+    for (index, (call, url, in_frame)) in trace.model_calls().enumerate() {
+        let here = (trace.calls[index].page, url);
+        if place.replace(here) != Some(here) {
+            let kind = if in_frame { "In the frame" } else { "On the page" };
+            parts.push(format!("{kind} {}:", code(url)));
+        }
+        parts.push(format!("### {}. {}: {}", index + 1, code(&call.tool.name), call.outcome.label()));
+        describe(&call, &mut parts);
+        tools.entry(call.tool.name.clone()).or_insert(call.tool);
+        pause().await;
+    }
+    parts.extend((!tools.is_empty()).then(|| "## Tools called".to_owned()));
+    for (name, tool) in tools {
+        let badges: Vec<_> = tool.badges().map(|badge| format!(" ({})", badge.label())).collect();
+        parts.extend([format!("### {}{}", code(&name), badges.concat()), block("text", &tool.description)]);
+        parts.extend(tool.input_schema.as_ref().map(|schema| json("Input schema", schema)));
+    }
+    parts.join("\n\n") + "\n"
+}
+
+fn describe(call: &Call, parts: &mut Vec<String>) {
+    let took = call.duration.map(|time| format!(" It took {}.", duration(time))).unwrap_or_default();
+    parts.push(format!("Caller: {}.{took}", call.caller.label()));
+    parts.extend(call.input.as_ref().map(|input| json("Input", input)));
+    parts.extend(match (&call.returned, &call.received) {
+        (Some(Returned::Json(result)), _) => Some(json("Result", result)),
+        (Some(Returned::Nothing), _) => Some("It returned `undefined`.".to_owned()),
+        (Some(Returned::NotJson(shown)), _) => Some(format!("It returned {}.", code(shown))),
+        (Some(Returned::Unserialisable(why)), _) => {
+            Some(format!("Its result could not be serialised: {}", code(why)))
+        }
+        (None, Some(Received::Text(text))) => Some(json("The caller received", text)),
+        (None, _) => None,
+    });
+    parts.extend(
+        call.error.as_ref().map(|error| format!("It threw:\n\n{}", block("text", &with_stack(error)))),
+    );
+    if let Some(Received::Error(error)) = &call.received {
+        parts.push(format!("The caller received {}.", code(&error.to_string())));
+    }
+    parts.extend(call.destination.as_ref().map(|to| format!("It led to {}.", code(&to.url))));
+    parts.extend(call.caveats.iter().map(|caveat| caveat.explanation().to_owned()));
+}
+
+fn with_stack(error: &Thrown) -> String {
+    let frames = crate::text::stack::frames(&error.stack).filter_map(|frame| {
+        let at = frame.location?;
+        Some(format!("\n    at {} ({}:{}:{})", frame.function, at.url, at.line, at.column))
+    });
+    error.to_string() + &frames.collect::<String>()
+}
+
+fn json(label: &str, payload: &Payload) -> String {
+    let start = shorten(&payload.text, MAX_BLOCK);
+    if payload.is_cut() || start.len() != payload.text.len() {
+        return format!(
+            "{label} (the start of {} characters):\n\n{}",
+            payload.length(),
+            block("text", &start)
+        );
+    }
+    let block = if payload.parse().is_ok() {
+        block("json", &at_once(lay_out(&start)))
+    } else {
+        block("text", &start)
+    };
+    format!("{label}:\n\n{block}")
+}
+
+fn block(language: &str, text: &str) -> String {
+    let fence = fence(text, 3);
+    let lines: Vec<_> = text.lines().map(visible).collect();
+    format!("{fence}{language}\n{}\n{fence}", lines.join("\n"))
+}
+
+fn code(text: &str) -> String {
+    let text = visible(&shorten(text, MAX_BLOCK));
+    let fence = fence(&text, 1);
+    let padding = if fence.len() > 1 || text.is_empty() { " " } else { "" };
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+/// More backticks than any run of them in `text`.
+fn fence(text: &str, least: usize) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat(least.max(longest + 1))
+}
+
+/// Spells out line breaks, terminal escapes and changes of direction.
+fn visible(text: &str) -> String {
+    let is_hidden = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars()
+        .map(|letter| if is_hidden(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() })
+        .collect()
+}

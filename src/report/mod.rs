@@ -1,0 +1,3 @@
+//! Typed values in, text out.
+
+pub mod export;

@@ -1,0 +1,51 @@
+//! The words in names, keys and sentences.
+
+/// The words of a name or a sentence, in lower case: `getURLList` and `get_url-list` give the same three.
+/// Apostrophes are dropped, so "don't" is `dont`.
+pub fn split(text: &str) -> Vec<String> {
+    split_letters(text.chars().filter(|c| !matches!(c, '\'' | '’')), false)
+}
+
+/// The ASCII words of a key, in which a number is a word too: `X-APIKey2` gives `x`, `api`, `key`, `2`.
+pub fn split_key(key: &str) -> Vec<String> {
+    split_letters(key.chars().map(|c| if c.is_ascii() { c } else { ' ' }), true)
+}
+
+fn split_letters(letters: impl Iterator<Item = char>, at_numbers: bool) -> Vec<String> {
+    let (mut words, mut word) = (Vec::new(), String::new());
+    let (mut previous, mut letters) = (' ', letters.peekable());
+    while let Some(c) = letters.next() {
+        // The plural in "IDs" does not start a word.
+        let before_lower = letters.peek().is_some_and(|next| next.is_lowercase() && *next != 's');
+        let starts = c.is_uppercase() && (previous.is_lowercase() || previous.is_uppercase() && before_lower)
+            || at_numbers && c.is_ascii_digit() != previous.is_ascii_digit();
+        if (starts || !c.is_alphanumeric()) && !word.is_empty() {
+            words.push(std::mem::take(&mut word));
+        }
+        if c.is_alphanumeric() {
+            word.extend(c.to_lowercase());
+        }
+        previous = c;
+    }
+    words.extend(Some(word).filter(|word| !word.is_empty()));
+    words
+}
+
+/// Whether `word` is in `list`, whose words are separated by spaces.
+pub fn among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splits_every_naming_style() {
+        for name in ["getURLList", "get_url-list", "Get URL list."] {
+            assert_eq!(split(name), ["get", "url", "list"]);
+        }
+        assert_eq!(split("Don’t list IDs"), ["dont", "list", "ids"]);
+        assert_eq!(split_key("X-APIKey2 userIDs"), ["x", "api", "key", "2", "user", "ids"]);
+    }
+}
