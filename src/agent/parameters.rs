@@ -1,15 +1,13 @@
 //! A tool's schema in a shape that every provider accepts. One schema that is refused fails the whole request.
 
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
 use crate::schema;
 use crate::tool::Tool;
 
-const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
 /// At the top of a schema, Anthropic refuses the first three, and OpenAI all of them.
 const REFUSED_AT_TOP: [&str; 6] = ["allOf", "anyOf", "oneOf", "const", "enum", "not"];
-/// The most branches that are read, which ends any cycle of references.
-const BRANCH_LIMIT: usize = 256;
 
 pub(super) struct Parameters {
     pub schema: Value,
@@ -36,69 +34,24 @@ pub(super) fn of(tool: &Tool) -> Result<Parameters, String> {
         let rules = format!("The arguments must also match this JSON Schema: {}", Value::from(rules));
         let description = written["description"].as_str().map(|own| format!("{own} {rules}"));
         schema.insert("description".into(), description.unwrap_or(rules).into());
-        let members = Members::of(&written, &written, &mut { BRANCH_LIMIT });
-        schema.insert("properties".into(), members.properties());
-        if !members.required.is_empty() {
-            schema.insert("required".into(), members.required.into_iter().cloned().collect());
+        schema.insert("properties".into(), properties(&written));
+        let required = schema::required(&written);
+        if !required.is_empty() {
+            schema.insert("required".into(), required.into_iter().collect());
         }
     }
     Ok(Parameters { schema: schema.into(), moved })
 }
 
-/// What a schema and its branches say of an object's members. It allows all that they allow, and may allow more.
-#[derive(Default)]
-struct Members<'a> {
-    declared: Vec<(&'a String, &'a Value)>,
-    /// Whichever branch is taken.
-    required: Vec<&'a Value>,
-}
-
-impl<'a> Members<'a> {
-    fn of(root: &'a Value, schema: &'a Value, budget: &mut usize) -> Self {
-        let Some(left) = budget.checked_sub(1) else { return Self::default() };
-        *budget = left;
-        let mut members = Self {
-            declared: schema["properties"].as_object().into_iter().flatten().collect(),
-            required: schema["required"].as_array().into_iter().flatten().collect(),
-        };
-        if let Some(target) = schema["$ref"].as_str().and_then(|reference| schema::resolve(root, reference)) {
-            members.add(Self::of(root, target, budget));
-        }
-        for keyword in COMBINATORS {
-            let branches = schema[keyword].as_array().into_iter().flatten();
-            let combined =
-                branches.map(|branch| Self::of(root, branch, budget)).reduce(|mut all, mut next| {
-                    if keyword != "allOf" {
-                        let required = std::mem::take(&mut next.required);
-                        all.required.retain(|name| required.contains(name));
-                    }
-                    all.add(next);
-                    all
-                });
-            members.add(combined.unwrap_or_default());
-        }
-        members
+/// The properties of a schema and its branches as one object's. It allows all that they allow, and may allow more.
+fn properties(root: &Value) -> Value {
+    let mut variants = IndexMap::<_, IndexSet<_>>::new();
+    for parameter in schema::parameters(root, "").iter().filter(|parameter| parameter.is_top_level) {
+        variants.entry(parameter.name).or_default().insert(parameter.schema);
     }
-
-    fn add(&mut self, mut other: Self) {
-        other.required.retain(|name| !self.required.contains(name));
-        self.required.extend(other.required);
-        self.declared.extend(other.declared);
-    }
-
-    fn properties(&self) -> Value {
-        let mut variants = Map::new();
-        for (name, schema) in &self.declared {
-            if let Value::Array(known) = variants.entry(*name).or_insert_with(|| json!([]))
-                && !known.contains(schema)
-            {
-                known.push((*schema).clone());
-            }
-        }
-        let either =
-            |known: Value| if known.get(1).is_some() { json!({"anyOf": known}) } else { known[0].clone() };
-        variants.into_iter().map(|(name, known)| (name, either(known))).collect()
-    }
+    let either =
+        |known: Vec<&Value>| if known.len() > 1 { json!({"anyOf": known}) } else { known[0].clone() };
+    variants.into_iter().map(|(name, known)| (name, either(Vec::from_iter(known)))).collect()
 }
 
 #[cfg(test)]

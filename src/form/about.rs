@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::shape::{Kind, bound, keyword};
+use super::shape::Kind;
+use crate::schema::merge::{bound, keyword};
 use crate::schema::{Graph, NodeId};
 use crate::text::{count, shorten};
 

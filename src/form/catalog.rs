@@ -8,8 +8,9 @@ use std::rc::Rc;
 use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
-use super::shape::{Kind, Shape, Slot, bound, keyword};
-use super::variants::{self, Merge};
+use super::shape::{Kind, Shape, Slot};
+use super::variants;
+use crate::schema::merge::{Merge, bound, keyword};
 use crate::schema::{Graph, NodeId, Unchecked, Validator, pattern};
 
 /// Merging steps that any one slot may take, and the reserve that all of them share beyond that.

@@ -6,7 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::about::About;
-use crate::schema::{Graph, Node, NodeId};
+use crate::schema::merge::constants;
+use crate::schema::{Graph, NodeId};
 use crate::text::shorten;
 
 const MAX_TAG_VALUES: usize = 8;
@@ -129,23 +130,6 @@ impl Shape {
             _ => 0,
         })
     }
-}
-
-/// The first value that any of `nodes` gives a keyword.
-pub(super) fn keyword<'a>(graph: &'a Graph, nodes: &[NodeId], keyword: &str) -> Option<&'a Value> {
-    nodes.iter().find_map(|&id| graph[id].get(keyword))
-}
-
-/// The tightest of the bounds that `nodes` set with a keyword.
-pub(super) fn bound(graph: &Graph, nodes: &[NodeId], keyword: &str) -> Option<f64> {
-    let is_upper = keyword.starts_with("max") || keyword == "exclusiveMaximum";
-    let values = nodes.iter().filter_map(|&id| graph[id].get(keyword)?.as_f64());
-    values.reduce(if is_upper { f64::min } else { f64::max })
-}
-
-/// The values of `const` or `enum`.
-pub(super) fn constants(node: &Node) -> Option<&[Value]> {
-    node.get("const").map(std::slice::from_ref).or_else(|| Some(node.get("enum")?.as_array()?))
 }
 
 fn tag(graph: &Graph, id: NodeId) -> Option<&[Value]> {

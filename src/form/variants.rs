@@ -1,71 +1,25 @@
 //! Splits schemas into the alternatives that a user can pick from.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::shape::{Choice, Kind, Shape, Slot, constants, keyword, plain};
-use crate::schema::{Graph, Node, NodeId, Type};
+use super::shape::{Choice, Kind, Shape, Slot, plain};
+use crate::schema::merge::{Merge, implied_type, keyword, split, types};
+use crate::schema::{Graph, NodeId, Type};
 use crate::text::shorten;
-
-const MAX_VARIANTS: usize = 200;
-
-/// Schemas that apply together, and the unions among them that are still to be split.
-#[derive(Clone, Default)]
-pub(super) struct Merge<'a> {
-    pub nodes: IndexSet<NodeId>,
-    branches: Vec<NodeId>,
-    unions: VecDeque<&'a [NodeId]>,
-    /// A union of constants, which is one dropdown however long it is.
-    labelled: &'a [NodeId],
-}
-
-impl<'a> Merge<'a> {
-    /// Adds a schema, with all that its `$ref` and `allOf` bring.
-    pub fn absorb(&mut self, graph: &'a Graph, id: NodeId) {
-        let mut pending = vec![id];
-        while let Some(id) = pending.pop() {
-            if !self.nodes.insert(id) {
-                continue;
-            }
-            let node = &graph[id];
-            pending.extend(node.list("allOf").iter().rev().chain(&node.reference));
-            for union in
-                [node.list("oneOf"), node.list("anyOf")].into_iter().filter(|union| !union.is_empty())
-            {
-                if self.labelled.is_empty() && union.iter().all(|&id| constants(&graph[id]).is_some()) {
-                    self.labelled = union;
-                } else if union.iter().any(|&id| shapes_the_value(&graph[id])) {
-                    self.unions.push_back(union);
-                }
-            }
-        }
-    }
-}
-
-/// False for a branch such as `{required: ["a"]}`, which only adds a rule and needs no picker.
-fn shapes_the_value(node: &Node) -> bool {
-    !node.types.is_empty()
-        || node.reference.is_some()
-        || constants(node).is_some()
-        || node.map("properties").is_some()
-        || node.single("items").is_some()
-        || node.get("format").is_some()
-        || ["allOf", "anyOf", "oneOf", "prefixItems"].iter().any(|keyword| !node.list(keyword).is_empty())
-}
 
 /// The slot where all of `ids` apply. Splitting spends `budget`; a slot that exhausts it takes any JSON.
 pub(super) fn slot(graph: &Graph, ids: &[NodeId], budget: &mut usize) -> Slot {
     let mut variants: Vec<Shape> = Vec::new();
     let mut nullable = false;
-    for merge in split(graph, ids, budget).unwrap_or_default() {
-        let nodes: Vec<NodeId> = merge.nodes.into_iter().collect();
+    for merge in split(graph, ids, false, budget).unwrap_or_default() {
+        let nodes: Vec<NodeId> = merge.nodes.iter().copied().collect();
         if nodes.iter().any(|&id| graph[id].never) {
             continue;
         }
-        let (kinds, allows_null) = kinds(graph, &nodes, merge.labelled);
+        let (kinds, allows_null) = kinds(graph, &nodes, &merge);
         nullable |= allows_null;
         for kind in kinds {
             if !joins_a_dropdown(&mut variants, &kind) {
@@ -82,31 +36,6 @@ pub(super) fn slot(graph: &Graph, ids: &[NodeId], budget: &mut usize) -> Slot {
     Slot { variants: variants.into_iter().map(Rc::new).collect(), labels, nullable }
 }
 
-fn split<'a>(graph: &'a Graph, ids: &[NodeId], budget: &mut usize) -> Option<Vec<Merge<'a>>> {
-    let mut whole = Merge::default();
-    ids.iter().for_each(|&id| whole.absorb(graph, id));
-    let (mut pending, mut done) = (vec![whole], Vec::new());
-    while let Some(mut merge) = pending.pop() {
-        let union = merge.unions.pop_front();
-        let cost = merge.nodes.len().saturating_mul(union.map_or(1, <[_]>::len));
-        *budget = budget.saturating_sub(cost);
-        if *budget == 0 || done.len() >= MAX_VARIANTS {
-            return None;
-        }
-        let Some(union) = union else {
-            done.push(merge);
-            continue;
-        };
-        for &branch in union.iter().rev() {
-            let mut taken = merge.clone();
-            taken.branches.push(branch);
-            taken.absorb(graph, branch);
-            pending.push(taken);
-        }
-    }
-    Some(done)
-}
-
 /// Constants from several branches share one dropdown.
 fn joins_a_dropdown(variants: &mut [Shape], kind: &Kind) -> bool {
     let Kind::Choice(more) = kind else { return false };
@@ -119,9 +48,11 @@ fn joins_a_dropdown(variants: &mut [Shape], kind: &Kind) -> bool {
 }
 
 /// The kinds of value that `nodes` allow, and whether null is one.
-fn kinds(graph: &Graph, nodes: &[NodeId], labelled: &[NodeId]) -> (Vec<Kind>, bool) {
+fn kinds(graph: &Graph, nodes: &[NodeId], merge: &Merge) -> (Vec<Kind>, bool) {
     let declared = types(graph, nodes);
-    if let Some(mut choices) = choices(graph, nodes, labelled) {
+    if let Some(listed) = merge.constants(graph) {
+        let choice = |(value, title): (_, Option<&Value>)| Choice::new(value, title.and_then(Value::as_str));
+        let mut choices: Vec<_> = listed.into_iter().map(choice).collect();
         let was_empty = choices.is_empty();
         choices.retain(|choice| {
             declared.as_ref().is_none_or(|all| all.iter().any(|one| one.admits(&choice.value)))
@@ -144,57 +75,6 @@ fn kinds(graph: &Graph, nodes: &[NodeId], labelled: &[NodeId]) -> (Vec<Kind>, bo
         Type::Null => None,
     });
     (kinds.collect(), types.contains(&Type::Null))
-}
-
-/// The types on which all of `nodes` agree; `None` if none names any.
-fn types(graph: &Graph, nodes: &[NodeId]) -> Option<Vec<Type>> {
-    let lists = nodes.iter().map(|&id| graph[id].types.clone()).filter(|types| !types.is_empty());
-    lists.reduce(|ours, theirs| {
-        let shared = ours.into_iter().filter_map(|kind| match kind {
-            _ if theirs.contains(&kind) => Some(kind),
-            Type::Number if theirs.contains(&Type::Integer) => Some(Type::Integer),
-            Type::Integer if theirs.contains(&Type::Number) => Some(Type::Integer),
-            _ => None,
-        });
-        shared.collect()
-    })
-}
-
-fn implied_type(graph: &Graph, nodes: &[NodeId]) -> Option<Type> {
-    nodes.iter().map(|&id| &graph[id]).find_map(|node| {
-        let has = |keywords: &[&str]| {
-            keywords
-                .iter()
-                .any(|key| node.get(key).is_some() || node.single(key).is_some() || node.map(key).is_some())
-        };
-        if has(&["properties", "additionalProperties", "patternProperties"]) || !node.required.is_empty() {
-            Some(Type::Object)
-        } else if has(&["items", "minItems", "maxItems"]) || !node.list("prefixItems").is_empty() {
-            Some(Type::Array)
-        } else if has(&["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"]) {
-            Some(Type::Number)
-        } else {
-            has(&["pattern", "format", "minLength", "maxLength"]).then_some(Type::String)
-        }
-    })
-}
-
-/// The constants on which all of `nodes` agree; `None` if none lists any.
-fn choices(graph: &Graph, nodes: &[NodeId], labelled: &[NodeId]) -> Option<Vec<Choice>> {
-    let of = |node: &Node, title: Option<&str>| -> Option<Vec<Choice>> {
-        let values = constants(node)?;
-        Some(values.iter().map(|value| Choice::new(value, title.filter(|_| values.len() == 1))).collect())
-    };
-    let titled =
-        labelled.iter().filter_map(|&id| of(&graph[id], graph[id].get("title").and_then(Value::as_str)));
-    let titled = (!labelled.is_empty()).then(|| titled.flatten().collect::<Vec<_>>());
-    titled.into_iter().chain(nodes.iter().filter_map(|&id| of(&graph[id], None))).reduce(
-        |mut ours, theirs| {
-            let allowed: HashSet<&Value> = theirs.iter().map(|choice| &choice.value).collect();
-            ours.retain(|choice| allowed.contains(&choice.value));
-            ours
-        },
-    )
 }
 
 fn labels(graph: &Graph, variants: &[Shape]) -> Vec<String> {

@@ -6,15 +6,16 @@ use std::rc::Rc;
 use super::{Check, Finding, Place, run};
 use crate::Millis;
 use crate::recording::{EntryId, EntryKind, Recording, ToolKey};
-use crate::tool::Tool;
+use crate::schema::Change;
+use crate::tool::{Contract, Tool};
 
 /// Registrations count as a burst when they fall within this time.
 pub const BURST: Millis = 10_000.0;
 
 pub(crate) struct History {
     pub latest: Rc<Tool>,
-    /// The definition before the latest change.
-    pub changed_from: Option<Rc<Tool>>,
+    /// How the definition differed at its latest change.
+    pub last_change: Vec<Change>,
     pub changes: u32,
     /// The most registrations of an unchanged definition within [`BURST`].
     pub longest_burst: u32,
@@ -24,12 +25,23 @@ pub(crate) struct History {
 impl History {
     fn add(&mut self, tool: &Rc<Tool>, time: Millis) {
         let before = std::mem::replace(&mut self.latest, tool.clone());
-        let same_schema = before.input_schema == tool.input_schema;
-        // A form's schema follows its controls, and is meant to.
-        if before.description != tool.description || !same_schema && tool.form.is_none() {
-            self.changed_from = Some(before);
+        let changes = Contract::diff(&before, tool);
+        let is_same = changes.is_empty();
+        // Only the hook sees what the browser drops, and it may have seen one registration alone.
+        let is_seen_alike = before.written.is_some() == tool.written.is_some();
+        let counts = |change: &Change| match change.path.split('/').nth(1) {
+            // A form's schema follows its controls, and is meant to.
+            Some("inputSchema") => tool.form.is_none(),
+            Some("title" | "description") => true,
+            // A polyfill's tool is known as a form only after it is listed.
+            Some("kind") => false,
+            _ => is_seen_alike,
+        };
+        let changes: Vec<_> = changes.into_iter().filter(counts).collect();
+        if !changes.is_empty() {
+            self.last_change = changes;
             self.changes += 1;
-        } else if same_schema {
+        } else if is_same {
             self.recent.push_back(time);
             self.recent.drain(..self.recent.partition_point(|then| *then < time - BURST));
             self.longest_burst = self.longest_burst.max(self.recent.len() as u32);
@@ -59,7 +71,8 @@ impl Histories {
                 (*findings, changed) = (None, true);
             } else {
                 let (latest, recent) = (tool.clone(), VecDeque::new());
-                let history = History { latest, changed_from: None, changes: 0, longest_burst: 0, recent };
+                let history =
+                    History { latest, last_change: Vec::new(), changes: 0, longest_burst: 0, recent };
                 self.tools.insert(key, (history, Some(Vec::new())));
             }
         }

@@ -10,7 +10,6 @@ mod history;
 mod intent;
 mod linter;
 mod meta_schema;
-mod outline;
 mod policy;
 mod reference;
 mod rule;

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::intent::Intent;
-use super::outline::{self, Node, Parameter};
 use super::words::quote;
 use super::{Check, Finding, Place, RULES};
 use crate::pace::pause;
+use crate::schema::outline::{self, Node};
+use crate::schema::{Parameter, parameters};
 use crate::tool::{Cause, Control, Form, Refusal, Tool};
 
 pub(crate) struct Subject<'a> {
@@ -66,7 +67,8 @@ pub(super) async fn check(
     pause().await;
     let written = |schema| Option::filter(schema, |_| tool.form.is_none());
     let schemas = [(written(input.as_ref()), "/inputSchema"), (written(output.as_ref()), "/outputSchema")];
-    let parameters = schemas[0].0.map(|root| outline::parameters(root, "/inputSchema")).unwrap_or_default();
+    let mut parameters = schemas[0].0.map(|root| parameters(root, "/inputSchema")).unwrap_or_default();
+    parameters.retain(|parameter| !parameter.is_repeat && parameter.schema.is_object());
     pause().await;
     let mut subject = Subject {
         tool: &tool,

@@ -283,6 +283,34 @@ fn a_calls_finding_lasts_until_its_page_is_reloaded_or_the_log_is_cleared() {
 }
 
 #[test]
+fn a_tool_that_comes_back_with_another_meaning_has_changed() {
+    let after = |first: Value, second: Value| {
+        let mut tab = Tab::new("http://localhost/");
+        for mut tool in [first, second] {
+            (tool["name"], tool["description"]) = (json!("get_trip"), json!("Gives one booking."));
+            let attempt = tab.attempt(&tool);
+            tab.hook(json!({ "registered": attempt }));
+            tab.hook(json!({ "unregistered": { "id": attempt["id"], "name": "get_trip" } }));
+        }
+        let mut findings = Linter::check(&tab.recording, Scope::Live).into_iter();
+        findings
+            .find(|it| it.rule.id == "definition-changed")
+            .map(|it| (it.message, it.snippet.unwrap().code))
+    };
+    let hinted = |hint: &str| json!({ "annotations": { hint: true } });
+    let (message, diff) = after(hinted("consequentialHint"), hinted("readOnlyHint")).unwrap();
+    assert_eq!(message, "Its annotations changed while the page was open.");
+    assert!(
+        diff.contains("-annotations/consequentialHint: true\n+annotations/consequentialHint: false"),
+        "{diff}"
+    );
+    assert!(after(json!({}), hinted("untrustedContentHint")).is_some());
+    let listing = |values: Value| json!({ "inputSchema": { "properties": { "cabin": { "enum": values } } } });
+    assert_eq!(after(listing(json!(["a", "b"])), listing(json!(["b", "a"]))), None);
+    assert!(after(listing(json!(["a", "b"])), listing(json!(["a"]))).is_some());
+}
+
+#[test]
 fn a_finding_does_not_repeat_a_secret() {
     let mut tab = Tab::new("http://localhost/");
     let schema =

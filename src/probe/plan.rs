@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use crate::recording::DocumentId;
-use crate::schema::Validator;
+use crate::schema::{Validator, parameters};
 use crate::text::quote;
 use crate::tool::Tool;
 
@@ -77,15 +77,17 @@ fn probes(tool: &Tool) -> Option<Vec<Probe>> {
         };
         Some(Value::Object(input)).filter(|input| !validator.problems(input).is_empty())
     };
-    let declared = schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys());
-    let names: indexmap::IndexSet<_> = sample.as_object()?.keys().chain(declared).take(30).collect();
+    let declared: Vec<_> = parameters(&schema, "").into_iter().filter(|it| it.is_top_level).collect();
+    let sent = sample.as_object()?.keys().map(String::as_str);
+    let names: indexmap::IndexSet<_> = sent.chain(declared.iter().map(|it| it.name)).take(30).collect();
     let missing = names
         .iter()
         .filter_map(|name| Some(Probe { aim: Aim::Missing(name.to_string()), input: with(name, None)? }));
     probes.extend(missing.take(PER_KIND));
     // A number where a string belongs could fairly be converted, so the wrong values are beyond repair.
     let mistyped = names.iter().filter_map(|name| {
-        let is_text = sample[name].is_string() || schema["properties"][name]["type"] == "string";
+        let is_text =
+            sample[name].is_string() || declared.iter().any(|it| it.name == *name && it.may_be("string"));
         let wrong = if is_text { json!({ "probe": true }) } else { json!("probe") };
         Some(Probe { aim: Aim::WrongType(name.to_string()), input: with(name, Some(wrong))? })
     });

@@ -232,7 +232,7 @@ impl Recording {
         }
         // Learning more about one registration is not an event.
         if let (Some(old), Some(new)) = (&old, &new)
-            && (old.written.is_some() || new.written.is_some() || same_definition(old, new))
+            && (old.written.is_some() || new.written.is_some() || is_same_listing(old, new))
         {
             return;
         }
@@ -317,7 +317,8 @@ impl Recording {
     }
 }
 
-fn same_definition(a: &Tool, b: &Tool) -> bool {
+/// To the letter, and not by meaning: the log shows every registration, even of an equal contract.
+fn is_same_listing(a: &Tool, b: &Tool) -> bool {
     (&a.title, &a.description, &a.input_schema, &a.output_schema, a.annotations)
         == (&b.title, &b.description, &b.input_schema, &b.output_schema, b.annotations)
 }

@@ -49,6 +49,18 @@ impl Diff<'_> {
         }
     }
 
+    /// For a part of a definition whose meaning has changed: only a check, a secret or the origin excuses it.
+    pub fn compare_changed(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
+        if path.match_indices('/').any(|(end, _)| self.rule(&path[..end]).is_some()) {
+            return;
+        }
+        // Where the two read alike, the change is in what they refer to.
+        if recorded == live && self.rule(path).is_none() {
+            return self.note(path, recorded, live);
+        }
+        self.compare(path, recorded, live);
+    }
+
     pub fn note(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
         if self.changes.len() < MAX_DIFFERENCES {
             self.changes.push(Change {

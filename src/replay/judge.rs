@@ -9,8 +9,9 @@ use super::Replay;
 use super::diff::{Change, Diff, in_every_item, nearest_key};
 use crate::json::{self, Payload};
 use crate::recording::{CallId, DocumentId, Received};
+use crate::schema::{self, Impact};
 use crate::secrets::placeholder;
-use crate::tool::Tool;
+use crate::tool::{Contract, Tool};
 use crate::trace::format::{Call, Moment, NotJson};
 use crate::trace::mirrors::{Caveat, Outcome};
 use crate::trace::{Body, Rule};
@@ -180,26 +181,6 @@ pub(super) fn observe(call: &Call, tool: &Rc<Tool>, as_received: bool) -> Observ
     Observation { value: value.into(), cut }
 }
 
-/// What an agent relies on, as one value to compare.
-fn definition(tool: &Tool, redact: &mut dyn FnMut(&str) -> String) -> Value {
-    let mut schema = |schema: &Payload| {
-        let text = redact(&schema.text);
-        serde_json::from_str(&text).unwrap_or(Value::String(text))
-    };
-    let mut value =
-        json!({"annotations": tool.hints(), "kind": if tool.form.is_some() { "form" } else { "script" }});
-    if let Some(input) = &tool.input_schema {
-        value["inputSchema"] = schema(input);
-    }
-    if let Some(output) = tool.declared_output_schema() {
-        value["outputSchema"] = schema(output);
-    }
-    if let Some(form) = &tool.form {
-        value["annotations"]["autosubmit"] = form.autosubmit.into();
-    }
-    value
-}
-
 fn saw_return(call: &Call) -> bool {
     call.result.is_some() || call.result_not_json.is_some()
 }
@@ -211,27 +192,26 @@ impl Replay {
         (observe(recorded, &self.steps[step].tool, as_received), observe(&live.call, &live.tool, as_received))
     }
 
-    /// Whether a live definition is the recorded one, as far as the checks ask.
+    /// Whether a live definition is the recorded one, but for its wording and as far as the checks ask.
     pub(super) fn is_same_tool(&self, step: usize, live: &Tool) -> bool {
-        let recorded = &self.steps[step].tool;
-        let is_identical = recorded.input_schema == live.input_schema
-            && recorded.declared_output_schema() == live.declared_output_schema()
-            && recorded.hints() == live.hints()
-            && recorded.form.as_ref().map(|form| form.autosubmit)
-                == live.form.as_ref().map(|form| form.autosubmit);
+        self.tool_changes(step, live).is_empty()
+    }
+
+    fn tool_changes(&self, step: usize, live: &Tool) -> Vec<Change> {
+        let (call, recorded) = (&self.trace.calls[step], &self.steps[step].tool);
         // A call to a tool that was not listed has no definition to hold the page to.
-        let call = &self.trace.calls[step];
         let is_unknown = call.expect.is_some()
             || call.caveats.contains(&Caveat::UnknownTool)
             || recorded.description.is_empty() && recorded.input_schema.is_none();
-        is_identical
-            || is_unknown
-            || self.tool_changes(step, &definition(live, &mut str::to_owned)).is_empty()
-    }
-
-    fn tool_changes(&self, step: usize, live: &Value) -> Vec<Change> {
-        let recorded = definition(&self.steps[step].tool, &mut str::to_owned);
-        self.diff(step, |diff| diff.compare("/tool", Some(&recorded), Some(live))).0
+        let mut changes = if is_unknown { Vec::new() } else { Contract::diff(recorded, live) };
+        changes.retain(|change| change.impact > Impact::Wording);
+        changes.dedup_by(|next, one| next.path == one.path);
+        let compare = |diff: &mut Diff| {
+            for schema::Change { path, values: [recorded, live], .. } in &changes {
+                diff.compare_changed(&format!("/tool{path}"), recorded.as_ref(), live.as_ref());
+            }
+        };
+        self.diff(step, compare).0
     }
 
     fn diff(&self, step: usize, compare: impl FnOnce(&mut Diff)) -> (Vec<Change>, usize) {
@@ -308,9 +288,14 @@ impl Replay {
         );
         if !self.is_same_tool(step, &live.tool) {
             let fields = self.steps[step].fields.clone();
-            let definition =
-                definition(&live.tool, &mut |schema| self.redactor.schema(schema, &fields).into_owned());
-            let changes = self.tool_changes(step, &definition);
+            let mut public = |schema: &Payload| Payload {
+                text: self.redactor.schema(&schema.text, &fields).into(),
+                ..*schema
+            };
+            let input_schema = live.tool.input_schema.as_ref().map(&mut public);
+            let output_schema = live.tool.declared_output_schema().map(&mut public);
+            let changes =
+                self.tool_changes(step, &Tool { input_schema, output_schema, ..Tool::clone(&live.tool) });
             notes.extend(name_tool_changes(&changes));
             let shown = |value: Option<Value>| value.map(|value| value.to_string());
             let changes = changes.into_iter().map(|change| Difference {

@@ -52,7 +52,8 @@ fn loose_nodes(graph: &Graph, refused: &HashSet<String>) -> HashSet<NodeId> {
     let has_refused_pattern = |id| {
         graph[id].get("pattern").and_then(Value::as_str).is_some_and(|pattern| refused.contains(pattern))
     };
-    let mut pending: Vec<NodeId> = ids().filter(|&id| graph[id].loose || has_refused_pattern(id)).collect();
+    let mut pending: Vec<NodeId> =
+        ids().filter(|&id| !graph[id].unread.is_empty() || has_refused_pattern(id)).collect();
     let mut loose = HashSet::new();
     if pending.is_empty() {
         return loose;

@@ -7,8 +7,8 @@ use std::fmt;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
 
+use super::References;
 use super::keywords::{self, Type};
-use super::resolve;
 use crate::json::pointer;
 use crate::text::shorten;
 
@@ -42,8 +42,8 @@ pub struct Node {
     pub(super) maps: Vec<(&'static str, IndexMap<String, NodeId>)>,
     /// Whether a `$ref` points here.
     pub(super) shared: bool,
-    /// Whether something was left out of it, so that it admits more than its author meant.
-    pub(super) loose: bool,
+    /// What was left out of it, by keyword, so that it admits more than its author meant. `""` is all of it.
+    pub(super) unread: Map<String, Value>,
     pub(super) location: String,
 }
 
@@ -62,6 +62,13 @@ impl Node {
 
     pub fn map(&self, keyword: &str) -> Option<&IndexMap<String, NodeId>> {
         self.maps.iter().find(|(name, _)| *name == keyword).map(|(_, ids)| ids)
+    }
+
+    /// The schemas under a keyword of any shape, each with its key or position.
+    pub(super) fn children(&self, keyword: &str) -> impl Iterator<Item = (String, NodeId)> {
+        let listed = self.single(keyword).into_iter().chain(self.list(keyword).iter().copied());
+        let named = self.map(keyword).into_iter().flatten().map(|(key, id)| (key.clone(), *id));
+        listed.enumerate().map(|(at, id)| (at.to_string(), id)).chain(named)
     }
 
     /// Every schema that this one holds or refers to.
@@ -97,22 +104,19 @@ impl Graph {
     pub fn new(schema: &Value) -> Self {
         let dialect = schema.get("$schema").and_then(Value::as_str).unwrap_or_default();
         let mut reader = Reader {
-            root: schema,
+            references: References::of(schema),
             ref_stands_alone: dialect.contains("/draft-0"),
             graph: Self { nodes: Vec::new(), gaps: Vec::new() },
+            reading: schema,
             ids: HashMap::new(),
             queue: VecDeque::new(),
-            anchors: None,
         };
         reader.enqueue(schema, String::new(), 0);
         while let Some((id, schema, depth)) = reader.queue.pop_front() {
+            reader.reading = schema;
             reader.read(id, schema, depth);
         }
         reader.graph
-    }
-
-    pub fn gaps(&self) -> &[Gap] {
-        &self.gaps
     }
 }
 
@@ -126,13 +130,13 @@ impl std::ops::Index<NodeId> for Graph {
 
 /// Reads breadth first from a queue, so no schema can exhaust the stack.
 struct Reader<'a> {
-    root: &'a Value,
+    references: References<'a>,
     /// Up to draft 7, the assertions beside a `$ref` do not count.
     ref_stands_alone: bool,
     graph: Graph,
+    reading: &'a Value,
     ids: HashMap<*const Value, NodeId>,
     queue: VecDeque<(NodeId, &'a Value, usize)>,
-    anchors: Option<HashMap<String, &'a Value>>,
 }
 
 impl<'a> Reader<'a> {
@@ -150,8 +154,9 @@ impl<'a> Reader<'a> {
     }
 
     fn skip(&mut self, id: NodeId, keyword: Option<&str>, reason: String) {
-        let node = self.node(id);
-        node.loose = true;
+        let node = &mut self.graph.nodes[id.0];
+        let unread = keyword.map_or(self.reading, |keyword| &self.reading[keyword]);
+        node.unread.insert(keyword.unwrap_or_default().into(), unread.clone());
         let location =
             keyword.map_or_else(|| node.location.clone(), |key| pointer::child(&node.location, key));
         self.graph.gaps.push(Gap { location, reason });
@@ -316,25 +321,16 @@ impl<'a> Reader<'a> {
 
     fn read_reference(&mut self, id: NodeId, keyword: &str, value: &Value) {
         let Some(reference) = value.as_str() else { return self.expected(id, keyword, "a string") };
-        let own_id = self.root.get("$id").and_then(Value::as_str).unwrap_or_default().trim_end_matches('#');
-        let local = match reference.strip_prefix(own_id) {
-            Some("") => "#",
-            Some(rest) if rest.starts_with('#') => rest,
-            _ => reference,
-        };
-        let root = self.root;
-        let target = resolve(root, local)
-            .or_else(|| self.anchors.get_or_insert_with(|| anchors(root)).get(local).copied());
-        let Some(target) = target else {
-            let reason =
-                if local.starts_with('#') { "which does not exist" } else { "which is never fetched" };
+        let Some((target, location)) = self.references.resolve(reference) else {
+            let is_local = self.references.local(reference).starts_with('#');
+            let reason = if is_local { "which does not exist" } else { "which is never fetched" };
             return self.skip(id, Some(keyword), format!("points to {}, {reason}", shorten(reference, 120)));
         };
-        let location = local.trim_start_matches('#');
-        let target = self.enqueue(target, location.into(), 0);
+        let location = location.unwrap_or(reference.trim_start_matches('#').into());
+        let target = self.enqueue(target, location.to_string(), 0);
         let node = self.node(target);
         node.shared = true;
-        if let Some(("/$defs" | "/definitions", name)) = pointer::split(location) {
+        if let Some(("/$defs" | "/definitions", name)) = pointer::split(&location) {
             node.name = Some(name.into());
         }
         self.node(id).reference = Some(target);
@@ -343,23 +339,4 @@ impl<'a> Reader<'a> {
 
 fn names(value: &Value) -> Option<IndexSet<String>> {
     value.as_array()?.iter().map(|name| name.as_str().map(String::from)).collect()
-}
-
-/// The schemas that have a name of their own, by the `$ref` that would reach them.
-fn anchors(root: &Value) -> HashMap<String, &Value> {
-    let mut found = HashMap::new();
-    let mut pending = vec![root];
-    while let Some(value) = pending.pop() {
-        for (keyword, prefix) in [("$anchor", "#"), ("$dynamicAnchor", "#"), ("$id", "")] {
-            if let Some(name) = value.get(keyword).and_then(Value::as_str) {
-                found.entry([prefix, name].concat()).or_insert(value);
-            }
-        }
-        match value {
-            Value::Object(members) => pending.extend(members.values()),
-            Value::Array(items) => pending.extend(items),
-            _ => {}
-        }
-    }
-    found
 }

@@ -14,7 +14,7 @@ pub enum Type {
 }
 
 impl Type {
-    const ALL: [Self; 7] =
+    pub(super) const ALL: [Self; 7] =
         [Self::String, Self::Number, Self::Integer, Self::Boolean, Self::Object, Self::Array, Self::Null];
 
     pub fn named(name: &str) -> Option<Self> {

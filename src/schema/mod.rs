@@ -1,24 +1,25 @@
-//! Reading and checking against JSON Schema.
+//! Reading, checking and comparing JSON Schema. No other module resolves a `$ref`.
 
+mod diff;
 mod effort;
 mod emit;
 mod graph;
 mod keywords;
-pub mod pattern;
+pub(crate) mod merge;
+pub(crate) mod outline;
+mod parameters;
+pub(crate) mod pattern;
 mod problem;
+mod references;
 #[cfg(test)]
 mod tests;
 mod validator;
 
-use percent_encoding::percent_decode_str;
-use serde_json::Value;
-
-pub use self::graph::{Gap, Graph, Node, NodeId};
-pub use self::keywords::Type;
+pub use self::diff::{Change, Impact};
+pub(crate) use self::diff::{Direction, diff};
+pub(crate) use self::graph::{Gap, Graph, Node, NodeId};
+pub(crate) use self::keywords::Type;
+pub(crate) use self::parameters::{Parameter, parameters, required};
 pub use self::problem::Problem;
+pub(crate) use self::references::References;
 pub use self::validator::{Unchecked, Validator};
-
-/// The part of `root` that a local `$ref` names by JSON Pointer. Anything else gives `None`.
-pub fn resolve<'a>(root: &'a Value, reference: &str) -> Option<&'a Value> {
-    root.pointer(&percent_decode_str(reference.strip_prefix('#')?).decode_utf8().ok()?)
-}

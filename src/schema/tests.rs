@@ -28,9 +28,9 @@ fn pointers_escape_and_resolve() {
     assert_eq!(pointer::keys("/a/b~1~0c/").collect::<Vec<_>>(), ["a", "b/~c", ""]);
     assert_eq!(pointer::within("/ab", "/a"), None);
     let root = json!({ "a b": { "c/d": [1] } });
-    assert_eq!(resolve(&root, "#/a%20b/c~1d/0"), Some(&json!(1)));
-    assert_eq!(resolve(&root, "#"), Some(&root));
-    assert_eq!(resolve(&root, "https://example.com/#"), None);
+    assert_eq!(References::of(&root).resolve("#/a%20b/c~1d/0").map(|(target, _)| target), Some(&json!(1)));
+    assert_eq!(References::of(&root).resolve("#").map(|(target, _)| target), Some(&root));
+    assert_eq!(References::of(&root).resolve("https://example.com/#").map(|(target, _)| target), None);
 }
 
 #[test]
@@ -169,4 +169,46 @@ fn a_runaway_pattern_ends() {
     assert_eq!(backtracking.check(&text), Err(Unchecked::RunawayPattern));
     let many = Validator::new(&json!({ "items": { "pattern": "^(a|aa)+\\1$" } })).unwrap();
     assert_eq!(many.check(&vec![text; 1000].into()), Err(Unchecked::TooManySteps));
+}
+
+#[test]
+fn parameters_are_listed_by_path_through_every_kind_of_branch() {
+    let with = |name: &str| json!({"properties": {name: {}}});
+    let schema = json!({
+        "$id": "https://shop.example/order",
+        "properties": {
+            "billing": {"$ref": "#/$defs/alias"},
+            "shipping": {"anyOf": [{"$ref": "https://shop.example/order#/$defs/address"}, {"type": "null"}]},
+            "lines": {"items": {"$ref": "#line"}},
+            "labels": {"patternProperties": {"^x-": with("text")}},
+        },
+        "if": with("lines"),
+        "then": with("gift"),
+        "else": with("note"),
+        "dependentSchemas": {"billing": with("vat")},
+        "not": with("forbidden"),
+        "$defs": {
+            "alias": {"$ref": "#/$defs/address"},
+            "address": with("zip"),
+            "line": {"$anchor": "line", "properties": {"parts": {"items": {"$ref": "#line"}}}},
+        },
+    });
+    let listed = parameters(&schema, "");
+    let paths: Vec<_> =
+        listed.iter().map(|it| format!("{}{}", it.path, if it.is_repeat { "*" } else { "" })).collect();
+    let expected = "billing shipping lines labels billing.zip shipping.zip* lines[].parts labels.*.text lines* gift note vat";
+    assert_eq!(paths.join(" "), expected);
+    assert_eq!(listed[4].pointer, "/$defs/address/properties/zip");
+}
+
+#[test]
+fn references_that_multiply_paths_give_a_bounded_list() {
+    let level = |n: u32| {
+        let next = json!({"$ref": format!("#/$defs/{}", n + 1)});
+        (n.to_string(), json!({"properties": {"a": next, "b": next}}))
+    };
+    let schema = json!({"$ref": "#/$defs/0", "$defs": (0..50).map(level).collect::<Value>()});
+    let listed = parameters(&schema, "");
+    assert_eq!(listed.iter().filter(|it| !it.is_repeat).count(), 100);
+    assert!(listed.len() < 3_000);
 }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use crate::schema::outline::{Keywords, text};
+use crate::schema::{Parameter, References, parameters};
 use crate::text::words::{among, split_key};
 use crate::tool::{Control, Form, Tool};
 
@@ -74,7 +76,7 @@ impl Fields {
     pub fn of(tool: &Tool) -> Self {
         let mut fields = Self::default();
         if let Some(Ok(schema)) = tool.input_schema.as_ref().map(|schema| schema.parse()) {
-            fields.add_schema(&schema, &schema);
+            fields.add_schema(&schema);
         }
         if let Some(form) = &tool.form {
             fields.add_form(form);
@@ -92,24 +94,19 @@ impl Fields {
         self.0.get(name).copied()
     }
 
-    fn add_schema(&mut self, root: &Value, schema: &Value) {
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-            let branches = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| property[key].as_array());
-            let target = property["$ref"].as_str().and_then(|at| root.pointer(at.strip_prefix('#')?));
-            let mut parts =
-                [property, &property["items"]].into_iter().chain(branches.flatten()).chain(target);
-            let is_marked = parts.any(|part| part["format"] == "password" || part["writeOnly"] == true);
-            if is_marked || is_described_as_secret(name, property) {
-                self.0.insert(name.clone(), true);
-            } else if property["enum"].is_array() {
+    fn add_schema(&mut self, root: &Value) {
+        let references = References::of(root);
+        let is_marked = |part: &&Keywords| {
+            text(part, "format") == Some("password") || part.get("writeOnly") == Some(&true.into())
+        };
+        for parameter in parameters(root, "") {
+            let Parameter { name, schema, .. } = parameter;
+            if parameter.contents(&references).iter().any(is_marked) || is_described_as_secret(name, schema) {
+                self.0.insert(name.to_owned(), true);
+            } else if schema["enum"].is_array() && !parameter.is_repeat {
                 // The page lists every value that it can have.
-                self.0.entry(name.clone()).or_insert(false);
+                self.0.entry(name.to_owned()).or_insert(false);
             }
-        }
-        match schema {
-            Value::Object(members) => members.values().for_each(|member| self.add_schema(root, member)),
-            Value::Array(items) => items.iter().for_each(|item| self.add_schema(root, item)),
-            _ => {}
         }
     }
 }

@@ -262,3 +262,19 @@ proptest! {
         placeholder::capture(&text, &quoted);
     }
 }
+
+#[test]
+fn a_password_is_known_through_every_kind_of_branch() {
+    let (password, linked) = (json!({"format": "password"}), json!({"$ref": "#/$defs/alias"}));
+    for mut schema in [
+        json!({"properties": {"word": {"anyOf": [linked, {"type": "null"}]}}}),
+        json!({"properties": {"word": {"type": "array", "items": linked}}}),
+        json!({"properties": {"word": {}}, "if": {}, "then": {"properties": {"word": password}}}),
+        json!({"dependentSchemas": {"user": {"properties": {"word": linked}}}}),
+        json!({"patternProperties": {"^a": {"properties": {"word": linked}}}}),
+    ] {
+        schema["$defs"] = json!({"alias": {"$ref": "#/$defs/password"}, "password": password});
+        let tool = Tool { input_schema: Some(Payload::of(&schema)), ..Tool::default() };
+        assert_eq!(without_secrets(&tool, &json!({"word": "plum", "n": 1})), json!({"n": 1}), "{schema}");
+    }
+}

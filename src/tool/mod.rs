@@ -1,15 +1,19 @@
 //! A tool's definition, and the attempts that did not become one.
 
 mod badge;
+mod contract;
 mod list;
 mod markup;
 mod refusal;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::badge::Badge;
+pub use self::contract::Contract;
 pub use self::list::{ToolList, ToolListError};
 pub use self::markup::{Control, DescriptionSource, ElementId, Form};
 pub use self::refusal::{Cause, Refusal};
@@ -118,7 +122,7 @@ impl Tool {
 
     /// The output schema, even where the browser dropped it.
     pub fn declared_output_schema(&self) -> Option<&Payload> {
-        self.output_schema.as_ref().or(self.written.as_ref()?.output_schema.as_ref())
+        self.output_schema.as_ref().or_else(|| self.written.as_ref()?.output_schema.as_ref())
     }
 
     /// The line that registered it.

@@ -121,8 +121,9 @@ mod prelude {
     pub(super) use crate::lint::linter::Listed;
     pub(super) use crate::lint::subject::{Subject, groups, is_fillable};
     pub(super) use crate::lint::words::*;
-    pub(super) use crate::lint::{Check, Finding, Group, Report, Rule, Severity, outline};
+    pub(super) use crate::lint::{Check, Finding, Group, Report, Rule, Severity};
     pub(super) use crate::probe::Trial;
+    pub(super) use crate::schema::{References, outline};
     pub(super) use crate::source::Use;
     pub(super) use crate::tool::Form;
 }

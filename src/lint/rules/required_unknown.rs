@@ -24,11 +24,13 @@ const MAX_GUESSES: usize = 20;
 fn check(subject: &Subject, report: &mut Report) {
     let mut guesses = 0..MAX_GUESSES;
     for (root, nodes) in &subject.schemas {
+        let references = References::of(root);
         for node in nodes.iter().filter(|node| !outline::list(node.keywords, "required").is_empty()) {
             // A branch may require what the schema around it, or another branch, declares.
             let outwards =
                 std::iter::successors(Some(node), |node| nodes.get(node.parent.filter(|_| node.in_place)?));
-            let facets: Vec<_> = outwards.flat_map(|node| outline::facets(root, node.schema)).collect();
+            let facets: Vec<_> =
+                outwards.flat_map(|node| outline::facets(&references, node.schema, "")).collect();
             let is_declared = |name: &str| {
                 facets.iter().any(|it| it.get("properties").and_then(|all| all.get(name)).is_some())
             };

@@ -3,7 +3,6 @@ use serde_json::Value;
 use super::prelude::*;
 use crate::json::PayloadError;
 use crate::lint::meta_schema::{self, Dialect};
-use crate::schema::resolve;
 
 pub static RULE: Rule = Rule {
     id: "schema-invalid",
@@ -40,7 +39,7 @@ fn check(subject: &Subject, report: &mut Report) {
             .js(super::schema_root_not_object::EMPTY);
     }
     for (root, nodes) in &subject.schemas {
-        let dialect = Dialect::of(root);
+        let (dialect, references) = (Dialect::of(root), References::of(root));
         // `$id` moves the base that references start from, and then we cannot tell where they lead.
         let rebased = nodes.iter().skip(1).any(|node| outline::text(node.keywords, "$id").is_some());
         for node in nodes {
@@ -55,7 +54,7 @@ fn check(subject: &Subject, report: &mut Report) {
             check_patterns(node, report);
             if let Some(reference) =
                 outline::text(node.keywords, "$ref").filter(|text| text.starts_with("#/") && !rebased)
-                && resolve(root, reference).is_none()
+                && references.resolve(reference).is_none()
             {
                 let message = format!("The reference {} leads nowhere.", quote(reference));
                 report

@@ -218,6 +218,33 @@ fn a_tool_that_is_gone_or_changed_is_named_as_such() {
 }
 
 #[test]
+fn a_definition_is_compared_by_meaning_and_stored_checks_still_excuse_it() {
+    let with_size = |size: Value| {
+        let mut tool = tool("a");
+        tool["inputSchema"] =
+            json!({"properties": {"size": {"$ref": "#/$defs/size"}}, "$defs": {"size": size}});
+        tool
+    };
+    let verdict = |live: Value, ignored: Option<&str>| {
+        let mut tab = Tab::new(SHOP);
+        tab.register(with_size(json!({"enum": ["s", "m"]})));
+        tab.call("a", json!({}), Ok(json!(1)));
+        let mut replay =
+            Site { tools: vec![live], ..Site::new(&[], |_, _| Ok(json!(1))) }.replay(planned(&tab));
+        ignored.inspect(|path| replay.add_check(0, path, Rule::Ignore));
+        verdicts(&replay).concat()
+    };
+    let mut inlined = tool("a");
+    inlined["inputSchema"] = json!({"properties": {"size": {"enum": ["m", "s"], "description": "New."}}});
+    assert_eq!(verdict(inlined, None), "Same");
+    let changed = with_size(json!({"enum": ["s", "l"]}));
+    assert_eq!(verdict(changed.clone(), None), "Tool changed /tool/inputSchema/$defs/size/enum/1");
+    for path in ["/tool", "/tool/inputSchema", "/tool/inputSchema/$defs/size/enum/*"] {
+        assert_eq!(verdict(changed.clone(), Some(path)), "Same", "{path}");
+    }
+}
+
+#[test]
 fn a_step_that_is_consequential_on_either_side_asks_first() {
     let mut marked = tool("pay");
     marked["annotations"] = json!({"consequentialHint": true});
