@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// A module may use only those before it.
 const CORE: &str = "text pace json schema tool secrets recording drive form source evals trace probe replay agent lint report";
+const PANEL: &str = "host state widgets views app";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
@@ -46,6 +47,17 @@ fn upward_imports(root: &str, layers: &str, others: &[&str]) -> Vec<String> {
 #[test]
 fn no_module_of_the_core_uses_a_higher_one() {
     assert_eq!(upward_imports("src", CORE, &["lib", "cli"]), [""; 0]);
+}
+
+#[test]
+fn the_panel_is_in_layers_and_its_views_hold_no_state() {
+    assert_eq!(upward_imports("extension/src", PANEL, &["lib"]), [""; 0]);
+    let state = regex::Regex::new(r"thread_local!|\sstatic [A-Z]|\bstorage::|\bDriver::new")
+        .expect("a valid pattern");
+    let views = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("extension/src/views"));
+    let stateful =
+        views.iter().filter(|file| state.is_match(&std::fs::read_to_string(file).expect("a readable file")));
+    assert_eq!(stateful.collect::<Vec<_>>(), [&PathBuf::new(); 0]);
 }
 
 #[test]

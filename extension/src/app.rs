@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use webmcp_inspector::recording::Command;
 use yew::prelude::*;
 
-use crate::signal::{Shown, use_signal};
-use crate::store::{Notice, View, store};
+use crate::state::signal::{Shown, use_signal};
+use crate::state::{Notice, View, store};
 use crate::views::agent::AgentView;
 use crate::views::findings::{FindingsCount, FindingsView};
 use crate::views::log::LogView;
@@ -116,7 +115,7 @@ fn Banners() -> Html {
             } else if late {
                 <div class="banner" data-testid="late">
                     <span>{"This page was open before the extension. Reload it to capture other callers' inputs, results and errors."}</span>
-                    <button class="link" data-testid="reload" onclick={|_| store().send(Command::Reload {})}>{"Reload"}</button>
+                    <button class="link" data-testid="reload" onclick={|_| store().command(|_, outbox| outbox.reload())}>{"Reload"}</button>
                 </div>
             }
             if let Some((class, role, text)) = notice {

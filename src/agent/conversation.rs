@@ -15,13 +15,12 @@ use super::model::Model;
 use super::offer::Offer;
 use super::reader::{RawCall, Reply, Usage};
 use super::request::{Request, suggestion_prompt};
-use super::settle::Settling;
 use super::transcript::{Choice, Fate, Status, Step, Turn};
 use super::withheld::Withheld;
 use super::{SILENCE_LIMIT, result};
 use crate::Millis;
-use crate::drive::{Machine, Outbox, Wait};
-use crate::recording::Recording;
+use crate::drive::{Machine, Outbox, Permit, Readiness, Rest, Terms, Wait};
+use crate::recording::{Caller, Recording};
 
 const RETRIES: u32 = 3;
 /// A longer wait is left to the user.
@@ -44,8 +43,9 @@ pub struct Conversation {
     state: State,
     steps_left: u32,
     retries: u32,
-    /// The origin and name of each tool that may run unasked.
-    allowed: HashSet<(String, String)>,
+    /// What the user has allowed for the whole conversation.
+    granted: Vec<Permit>,
+    pub(super) terms: Terms,
     call_ids: HashSet<String>,
     withheld: Withheld,
     suggesting: bool,
@@ -57,7 +57,7 @@ pub struct Conversation {
 #[derive(Debug)]
 enum State {
     Rest(Ending),
-    Preparing(Settling),
+    Preparing(Readiness),
     Asking {
         offer: Offer,
         exchange: Exchange,
@@ -67,7 +67,7 @@ enum State {
     /// About to take up the next call of the latest step.
     Choosing,
     Consent(Consent),
-    Running(Running),
+    Running(Box<Running>),
 }
 
 /// Why a conversation is at rest.
@@ -87,7 +87,8 @@ impl Conversation {
             state: State::Rest(Ending::Answered),
             steps_left: 0,
             retries: 0,
-            allowed: HashSet::new(),
+            granted: Vec::new(),
+            terms: Terms { attended: true, ..Terms::unattended(Caller::Agent, Millis::INFINITY) },
             call_ids: HashSet::new(),
             withheld: Withheld::default(),
             suggesting: false,
@@ -122,7 +123,7 @@ impl Conversation {
     pub fn resume(&mut self) {
         if self.ending().is_some() {
             (self.steps_left, self.retries) = (self.options.step_limit, 0);
-            self.enter(State::Preparing(Settling::default()));
+            self.enter(State::Preparing(Readiness::of_present_page()));
         }
     }
 
@@ -273,7 +274,7 @@ impl Conversation {
         // Older models refuse the setting itself, so only the endpoint can say that it is needed.
         if failure.kind == FailureKind::ToolsWithReasoning && std::mem::take(&mut self.may_reason) {
             self.turns.pop();
-            return self.enter(State::Preparing(Settling::default()));
+            return self.enter(State::Preparing(Readiness::of_present_page()));
         }
         if let Some(Step { request: Some(request), status, .. }) = self.step_mut() {
             *status = Status::Failed(failure.explain(&request.model));
@@ -293,9 +294,9 @@ impl Machine for Conversation {
         loop {
             match &mut self.state {
                 State::Rest(_) => return Wait::Owner,
-                State::Preparing(settling) => match settling.until(recording, now) {
-                    Some(time) => return Wait::Until(time),
-                    None => self.send(recording, now),
+                State::Preparing(readiness) => match readiness.check(recording, None, now) {
+                    Rest::NotYet(time) => return Wait::Until(time),
+                    _ => self.send(recording, now),
                 },
                 State::Asking { last_heard, .. } if now < *last_heard + SILENCE_LIMIT => {
                     return Wait::Until(*last_heard + SILENCE_LIMIT);
@@ -305,11 +306,11 @@ impl Machine for Conversation {
                     self.fail(&Failure::new(FailureKind::TimedOut, detail), now);
                 }
                 State::Backoff(time) if now < *time => return Wait::Until(*time),
-                State::Backoff(_) => self.enter(State::Preparing(Settling::default())),
+                State::Backoff(_) => self.enter(State::Preparing(Readiness::of_present_page())),
                 State::Choosing => self.take_up_choice(None, recording, now, outbox),
                 State::Consent(_) => return Wait::Owner,
                 State::Running(_) => {
-                    if let Some(wait) = self.watch_call(recording, now) {
+                    if let Some(wait) = self.watch_call(recording, now, outbox) {
                         return wait;
                     }
                 }

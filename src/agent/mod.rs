@@ -15,7 +15,6 @@ mod request;
 mod result;
 mod scorecard;
 pub mod settings;
-mod settle;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -30,7 +29,7 @@ pub use self::reader::{Head, Usage};
 pub use self::request::Request;
 pub use self::scorecard::{Chosen, Miss, Scorecard};
 pub use self::transcript::{Choice, Fate, Status, Step, Turn};
-pub use self::trial::{Permissions, Trial};
+pub use self::trial::Trial;
 
 pub const DEFAULT_STEP_LIMIT: u32 = 10;
 /// How long a model may send nothing. A local one can take minutes to load and to read a long prompt.

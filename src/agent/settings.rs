@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::model::{Endpoint, Model, ModelError, PRESETS, Preset, Remote};
+use crate::json::record::Record;
 
-const VERSION: u32 = 1;
 pub const BUILT_IN: &str = "built-in";
 pub const CUSTOM: &str = "custom";
 pub const MAX_STEP_LIMIT: u32 = 100;
@@ -21,27 +21,13 @@ pub struct Settings {
 }
 
 /// A key that the user asked to have remembered. It is filed under its endpoint.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct SavedKey {
     pub key: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    version: u32,
-    #[serde(flatten)]
-    record: T,
-}
-
-pub fn to_stored(record: &impl Serialize) -> String {
-    serde_json::to_string(&Versioned { version: VERSION, record }).unwrap_or_default()
-}
-
-/// `None` for what a later release wrote.
-pub fn from_stored<T: serde::de::DeserializeOwned>(text: &str) -> Option<T> {
-    let stored: Versioned<T> = serde_json::from_str(text).ok()?;
-    (stored.version <= VERSION).then_some(stored.record)
-}
+impl Record for Settings {}
+impl Record for SavedKey {}
 
 impl Default for Settings {
     fn default() -> Self {
@@ -85,14 +71,18 @@ impl Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::json::record;
 
     #[test]
     fn version_1_opens_and_a_later_one_is_left_alone() {
         let stored = r#"{"version":1,"provider":"custom","endpoint":"http://h/v1","model":"m","stepLimit":4,"withDebugging":true}"#;
-        let settings: Settings = from_stored(stored).unwrap();
+        let settings: Settings = record::read(Some(stored)).unwrap();
         assert_eq!(settings.model(|_| String::new()).unwrap().to_string(), "m at h");
-        assert_eq!(to_stored(&settings), stored);
-        assert_eq!(from_stored::<Settings>(&stored.replace(":1,", ":2,")), None);
-        assert_eq!(from_stored::<SavedKey>(r#"{"version":1,"key":"k"}"#).unwrap().key, "k");
+        assert_eq!(record::write(&settings), stored);
+        assert_eq!(
+            record::read::<Settings>(Some(&stored.replace(":1,", ":2,"))),
+            Err(record::RecordError::Newer)
+        );
+        assert_eq!(record::read::<SavedKey>(Some(r#"{"version":1,"key":"k"}"#)).unwrap().key, "k");
     }
 }

@@ -5,30 +5,24 @@ use serde_json::Value;
 use super::conversation::{Answer, Conversation, Options};
 use super::transcript::{Choice, Fate};
 use crate::Millis;
-use crate::drive::{Machine, Outbox, Wait};
+use crate::drive::{Machine, Outbox, Risk, Terms, Wait};
 use crate::evals::{ActualCall, Case, Message, Role};
-use crate::recording::{Received, Recording};
-
-/// What may really run, and for how long.
-#[derive(Clone, Copy, Debug)]
-pub struct Permissions {
-    pub writes: bool,
-    pub consequential: bool,
-    pub call_limit: Millis,
-}
+use crate::recording::{Caller, Received, Recording};
 
 /// Waits for its owner when it is over, and whenever the conversation has a request for the model.
 pub struct Trial<'a> {
     pub conversation: Conversation,
     case: &'a Case,
-    permissions: Permissions,
+    /// The most that really runs. A riskier call is only scored.
+    allowed: Risk,
     /// The expected calls whose `mockOutput` has been given, by position.
     mocked: Vec<usize>,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(case: &'a Case, options: Options, permissions: Permissions) -> Self {
+    pub fn new(case: &'a Case, options: Options, allowed: Risk, call_timeout: Millis) -> Self {
         let mut conversation = Conversation::new(options);
+        conversation.terms = Terms::unattended(Caller::Agent, call_timeout);
         let mut responses: Vec<(&String, &Value)> = (case.messages.iter())
             .filter_map(|message| match message {
                 Message::FunctionResponse { name, response, .. } => Some((name, response)),
@@ -49,7 +43,7 @@ impl<'a> Trial<'a> {
             }
         }
         conversation.resume();
-        Self { conversation, case, permissions, mocked: Vec::new() }
+        Self { conversation, case, allowed, mocked: Vec::new() }
     }
 
     /// What the model chose in this run, whether or not it could be run.
@@ -86,32 +80,14 @@ impl Machine for Trial<'_> {
     fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
         loop {
             let wait = self.conversation.advance(recording, now, outbox);
-            let deadline = self.conversation.running_since().map(|sent| sent + self.permissions.call_limit);
-            if let Some(consent) = self.conversation.consent().cloned() {
-                let Permissions { writes, consequential, .. } = self.permissions;
-                let answer = if writes && (consequential || !consent.tool.is_consequential()) {
-                    Answer::Once
-                } else {
-                    Answer::Pretend(self.stand_in(&consent.tool.name, &consent.input))
-                };
-                self.conversation.answer(answer, recording, now, outbox);
-            } else if self.conversation.waits_for_submit() {
-                let reason = "The form is filled in. The user will look it over and submit it.";
-                self.conversation.abandon_call(reason, recording, outbox);
-            } else if deadline.is_some_and(|deadline| now >= deadline) {
-                self.conversation.abandon_call(
-                    "The tool took too long, and was cancelled.",
-                    recording,
-                    outbox,
-                );
-            } else if self.conversation.request().is_some() {
-                return Wait::Owner;
-            } else {
-                return match (wait, deadline) {
-                    (Wait::Event, Some(deadline)) => Wait::Until(deadline),
-                    _ => wait,
-                };
-            }
+            let Some(consent) = self.conversation.consent().cloned() else {
+                return if self.conversation.request().is_some() { Wait::Owner } else { wait };
+            };
+            let answer = match consent.action.permit(self.allowed, []) {
+                Ok(_) => Answer::Once,
+                Err(action) => Answer::Pretend(self.stand_in(&action.tool.name, &consent.input)),
+            };
+            self.conversation.answer(answer, recording, now, outbox);
         }
     }
 }

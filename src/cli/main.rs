@@ -2,6 +2,7 @@
 
 mod address;
 mod browser;
+mod config;
 mod embedded;
 mod files;
 mod playground;
@@ -12,11 +13,9 @@ mod verbs;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use webmcp_inspector::report::Status;
 
-/// The page or file fell short: a failed call, an error finding, a difference.
-const FELL_SHORT: u8 = 1;
-/// The job could not be done. clap uses the same code for bad arguments.
-const COULD_NOT: u8 = 2;
+use self::terminal::show;
 
 #[derive(Parser)]
 #[command(
@@ -54,25 +53,23 @@ enum Verb {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().verb {
-        Verb::Open(args) => verbs::open::run(args),
-        Verb::Unpack(args) => verbs::unpack::run(args),
-        Verb::List(args) => verbs::list::run(args),
-        Verb::Call(args) => verbs::call::run(args),
-        Verb::Lint(args) => verbs::lint::run(args),
-        Verb::Probe(args) => verbs::probe::run(args),
-        Verb::Scan(args) => verbs::scan::run(args),
-        Verb::Replay(args) => verbs::replay::run(args),
-        Verb::Export(args) => verbs::export::run(args),
-        Verb::Eval(args) => verbs::eval::run(args),
-    };
-    outcome.unwrap_or_else(|error| {
+    run(Cli::parse().verb).unwrap_or_else(|error| {
         terminal::error(&format!("{error:#}"));
-        ExitCode::from(COULD_NOT)
+        ExitCode::from(Status::Failed as u8)
     })
 }
 
-/// The exit code of a verb that did its job.
-fn verdict(all_is_well: bool) -> ExitCode {
-    if all_is_well { ExitCode::SUCCESS } else { ExitCode::from(FELL_SHORT) }
+fn run(verb: Verb) -> anyhow::Result<ExitCode> {
+    match verb {
+        Verb::Open(args) => verbs::open::run(args),
+        Verb::Unpack(args) => verbs::unpack::run(args),
+        Verb::Export(args) => verbs::export::run(args),
+        Verb::List(args) => show(&verbs::list::run(&args)?, args.format),
+        Verb::Call(args) => show(&verbs::call::run(&args)?, args.format),
+        Verb::Lint(args) => show(&verbs::lint::run(&args)?, args.report.format),
+        Verb::Probe(args) => show(&*verbs::probe::run(&args)?, args.report.format),
+        Verb::Scan(args) => show(&verbs::scan::run(&args)?, args.report.format),
+        Verb::Replay(args) => show(&verbs::replay::run(&args, terminal::print)?, args.format),
+        Verb::Eval(args) => show(&verbs::eval::run(&args)?, args.format),
+    }
 }

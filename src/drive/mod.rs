@@ -1,50 +1,23 @@
-//! Drives a page.
+//! Drives a page: whether a tool may run, when its call is over, and when the page is ready.
 
+mod activity;
+mod invocation;
+mod outbox;
+mod permit;
+mod readiness;
+#[cfg(test)]
+mod tests;
+pub mod waits;
+
+pub use self::activity::{Activity, Repeats, Request};
+pub use self::invocation::{Ending, Invocation, Terms};
+pub use self::outbox::{Cancellation, Lapsed, Outbox};
+pub use self::permit::{Action, Permit, Risk};
+pub use self::readiness::{Readiness, Rest};
 use crate::Millis;
-use crate::recording::{Caller, Command, Document, Recording, RequestId, Run};
+use crate::recording::Recording;
 
-/// Collects commands for the host to send. Asking for consent is the job of whoever fills it.
-#[derive(Debug)]
-pub struct Outbox {
-    next_request: u64,
-    commands: Vec<Command>,
-}
-
-impl Outbox {
-    /// Request ids start from the clock, so two inspectors on one page do not share any.
-    pub fn new(now: Millis) -> Self {
-        Self { next_request: now as u64 * 1000, commands: Vec::new() }
-    }
-
-    pub fn run(&mut self, document: &Document, name: &str, input: String, caller: Caller) -> RequestId {
-        self.next_request += 1;
-        let request = RequestId(self.next_request);
-        let registry = document.tools.get(name).map(|tool| tool.registry).unwrap_or_default();
-        self.push(Command::Run(Run {
-            document: document.key.clone(),
-            request,
-            name: name.to_owned(),
-            input,
-            caller,
-            registry,
-        }));
-        request
-    }
-
-    pub fn cancel(&mut self, document: &Document, request: RequestId) {
-        self.push(Command::Cancel { document: document.key.clone(), request });
-    }
-
-    pub fn push(&mut self, command: Command) {
-        self.commands.push(command);
-    }
-
-    pub fn take(&mut self) -> Vec<Command> {
-        std::mem::take(&mut self.commands)
-    }
-}
-
-/// Work that drives a page over time: a replay, a set of probes, a conversation.
+/// Work that drives a page over time: a call, a replay, a set of probes, a conversation.
 ///
 /// The panel and the command line both call `advance` after each batch of events and when a wait runs out.
 pub trait Machine {

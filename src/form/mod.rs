@@ -20,6 +20,7 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod variants;
+mod workspace;
 
 pub use self::about::{About, TextKind};
 pub use self::edit::Edit;
@@ -30,3 +31,4 @@ pub use self::sample::sample;
 pub use self::shape::Choice;
 pub use self::sheet::Sheet;
 pub use self::stored::StoredInputs;
+pub use self::workspace::Workspace;

@@ -8,35 +8,20 @@ use serde_json::Value;
 use super::shape::Slot;
 use super::{Editor, TextKind};
 use crate::json::pointer;
+use crate::json::record::Record;
 use crate::secrets::without_secrets;
 use crate::tool::Tool;
 
-const VERSION: u32 = 1;
-
 /// Each input is JSON text, and has no secrets.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredInputs {
-    version: u32,
     current: Option<String>,
     named: BTreeMap<String, String>,
 }
 
-impl Default for StoredInputs {
-    fn default() -> Self {
-        Self { version: VERSION, current: None, named: BTreeMap::new() }
-    }
-}
+impl Record for StoredInputs {}
 
 impl StoredInputs {
-    /// `None` for a record that is damaged or from a later release, which must then be left as it is.
-    pub fn parse(text: &str) -> Option<Self> {
-        serde_json::from_str(text).ok().filter(|stored: &Self| stored.version == VERSION)
-    }
-
-    pub fn to_text(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
-    }
-
     /// What the form last held.
     pub fn current(&self) -> Option<&str> {
         self.current.as_deref()

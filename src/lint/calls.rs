@@ -9,8 +9,7 @@ use serde_json::Value;
 
 use super::words::{plain, quote};
 use super::{Check, Finding, Place, run};
-use crate::json::Payload;
-use crate::recording::{Call, CallId, DocumentId, Received, Recording, Returned};
+use crate::recording::{Call, CallId, DocumentId, Recording, Returned};
 use crate::schema::{Problem, Validator};
 use crate::secrets::{Fields, Redactor, placeholder};
 use crate::tool::Tool;
@@ -25,19 +24,11 @@ pub(crate) struct CallSubject<'a> {
 
 impl CallSubject<'_> {
     pub fn input_validator(&self) -> Option<&Validator> {
-        self.compiled.input.get_or_init(|| compile(self.call.tool.input_schema.as_ref()?)).as_ref()
+        self.compiled.input.get_or_init(|| Validator::of(self.call.tool.input_schema.as_ref()?)).as_ref()
     }
 
     pub fn output_validator(&self) -> Option<&Validator> {
-        self.compiled.output.get_or_init(|| compile(self.call.tool.declared_output_schema()?)).as_ref()
-    }
-
-    /// What the tool returned as JSON text, or else the text that its caller got.
-    pub fn result(&self) -> Option<&Payload> {
-        match (&self.call.returned, &self.call.received) {
-            (Some(Returned::Json(text)), _) | (None, Some(Received::Text(text))) => Some(text),
-            _ => None,
-        }
+        self.compiled.output.get_or_init(|| Validator::of(self.call.tool.declared_output_schema()?)).as_ref()
     }
 
     pub fn returned_value(&self) -> Option<Value> {
@@ -77,10 +68,6 @@ pub fn describe_problems(mut problems: Vec<Problem>, value: &Value) -> Option<St
         pointer => format!("{}: {}.", quote(pointer), plain(&problem.message, 200)),
     });
     (!problems.is_empty()).then(|| sentences.collect::<Vec<_>>().join(" "))
-}
-
-fn compile(schema: &Payload) -> Option<Validator> {
-    Validator::new(&schema.parse().ok()?).ok()
 }
 
 /// What all the calls of one definition share. `place` holds the tool, so its address stays its own.

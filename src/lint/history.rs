@@ -65,7 +65,7 @@ impl Histories {
         for entry in recording.entries().iter().filter(|entry| entry.id >= first) {
             self.next = self.next.max(EntryId(entry.id.0 + 1));
             let EntryKind::Added(tool) = &entry.kind else { continue };
-            let key = ToolKey { document: entry.document, name: tool.name.clone() };
+            let key = ToolKey::new(entry.document, tool);
             if let Some((history, findings)) = self.tools.get_mut(&key) {
                 history.add(tool, entry.time);
                 (*findings, changed) = (None, true);

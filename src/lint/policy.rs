@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::words::{nearest, quote};
 use super::{Finding, RULES, Rule, Severity};
+use crate::json::record::Record;
 
 /// The contents of `webmcp-inspector.toml`.
 #[derive(Debug, Default, Deserialize)]
@@ -95,19 +96,14 @@ fn matches(pattern: &str, text: &str) -> bool {
 }
 
 /// The rules and findings dismissed on one origin, as they are stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dismissed {
-    version: u32,
     rules: BTreeSet<String>,
     /// By [`Dismissed::fingerprint`]: a finding's text is the page's, and does not belong in storage.
     findings: BTreeSet<String>,
 }
 
-impl Default for Dismissed {
-    fn default() -> Self {
-        Self { version: 1, rules: BTreeSet::new(), findings: BTreeSet::new() }
-    }
-}
+impl Record for Dismissed {}
 
 impl Dismissed {
     pub fn hides(&self, finding: &Finding) -> bool {

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::json::record;
 use crate::recording::testing::Tab;
 use crate::testing::seeded;
 use crate::tool::ToolList;
@@ -325,20 +326,22 @@ fn a_finding_does_not_repeat_a_secret() {
 #[test]
 fn a_stored_dismissal_still_hides_its_finding() {
     let findings = in_list(json!([{ "name": "add bag", "description": "" }]));
-    let mut dismissed: Dismissed = serde_json::from_str(
-        r#"{ "version": 1, "rules": ["name-invalid"], "findings": ["22b908d427f90851"] }"#,
-    )
-    .unwrap();
+    let stored = r#"{"version":1,"rules":["name-invalid"],"findings":["22b908d427f90851"]}"#;
+    let mut dismissed: Dismissed = record::read(Some(stored)).unwrap();
+    assert_eq!(record::write(&dismissed), stored);
+    assert_eq!(
+        record::read::<Dismissed>(Some(&stored.replace(":1,", ":2,"))),
+        Err(record::RecordError::Newer)
+    );
     assert!(findings.len() == 2 && findings.iter().all(|finding| dismissed.hides(finding)));
     findings.iter().for_each(|finding| dismissed.restore(finding));
     assert_eq!(dismissed, Dismissed::default());
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus; scripts/test runs it where that exists"]
 fn the_corpus_has_the_findings_that_were_reviewed() {
-    let Ok(files) = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus")) else {
-        return eprintln!("skipped: there is no ../shared/corpus");
-    };
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus")).unwrap();
     let mut counts = std::collections::BTreeMap::<_, u32>::new();
     for path in files.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
         for finding in check_list(&ToolList::parse(&std::fs::read_to_string(path).unwrap()).unwrap(), "f") {

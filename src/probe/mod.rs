@@ -5,16 +5,12 @@ mod plan;
 mod tests;
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 pub use self::plan::{Aim, Plan, Probe};
 use crate::Millis;
-use crate::drive::{Machine, Outbox, Wait};
-use crate::recording::{Call, Caller, Document, DocumentId, Outcome, Recording, RequestId, StepKind};
-use crate::tool::Tool;
+use crate::drive::{Ending, Invocation, Lapsed, Machine, Outbox, Permit, Terms, Wait};
+use crate::recording::{Call, Caller, Outcome, Recording, StepKind};
 
-/// How long a call may take unless the user says otherwise.
-pub const TIMEOUT: Millis = 10_000.0;
 /// A tool that answers sooner cannot be caught at work.
 const SLOW_ENOUGH: Millis = 150.0;
 /// How long past its usual end a cancelled tool is watched.
@@ -47,27 +43,26 @@ impl Probed {
     }
 }
 
-struct Flight {
-    aim: Aim,
-    request: RequestId,
-    sent: Millis,
-    cancelled: bool,
-}
-
-/// Carries out tools' plans, one call at a time. Whoever makes it has asked the user.
+/// Carries out tools' plans, one call at a time.
 pub struct Prober {
     /// Each is planned when its turn comes, since planning a thousand at once would take a while.
-    waiting: VecDeque<(DocumentId, Rc<Tool>)>,
+    waiting: VecDeque<Permit>,
     /// The tool being probed, and the position of its next probe.
-    current: Option<(Probed, usize)>,
-    flight: Option<Flight>,
+    current: Option<(Permit, Probed, usize)>,
+    running: Option<(Aim, Invocation)>,
     done: Vec<Probed>,
     timeout: Millis,
 }
 
 impl Prober {
-    pub fn new(tools: impl IntoIterator<Item = (DocumentId, Rc<Tool>)>, timeout: Millis) -> Self {
-        Self { waiting: tools.into_iter().collect(), current: None, flight: None, done: Vec::new(), timeout }
+    pub fn new(permits: impl IntoIterator<Item = Permit>, timeout: Millis) -> Self {
+        Self {
+            waiting: permits.into_iter().collect(),
+            current: None,
+            running: None,
+            done: Vec::new(),
+            timeout,
+        }
     }
 
     pub fn done(&self) -> &[Probed] {
@@ -78,68 +73,46 @@ impl Prober {
         self.waiting.len() + usize::from(self.current.is_some())
     }
 
-    /// Cancels the call in flight and drops the rest.
-    pub fn stop(&mut self, recording: &Recording, outbox: &mut Outbox) {
+    /// Cancels the running call and drops the rest.
+    pub fn stop(&mut self, outbox: &mut Outbox) {
         self.waiting.clear();
-        let document = self.current.as_ref().and_then(|(probed, _)| recording.document(probed.plan.document));
-        if let Some((flight, document)) = self.flight.take().zip(document) {
-            outbox.cancel(document, flight.request);
+        if let Some((_, mut invocation)) = self.running.take() {
+            invocation.cancel(outbox);
         }
         self.end_tool(Some("it was stopped"));
     }
 
     fn end_tool(&mut self, cut_short: Option<&'static str>) {
-        self.done.extend(self.current.take().map(|(probed, _)| Probed { cut_short, ..probed }));
+        self.done.extend(self.current.take().map(|(_, probed, _)| Probed { cut_short, ..probed }));
     }
 
-    /// Follows the call in flight. Gives the time to look again, or nothing once it has been dealt with.
-    fn follow(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Option<Millis> {
-        let (flight, (probed, _)) = (self.flight.as_mut()?, self.current.as_mut()?);
-        let call = recording.requested(flight.request);
-        let mut cancel = || {
-            if let Some(document) = recording.document(probed.plan.document)
-                && !std::mem::replace(&mut flight.cancelled, true)
-            {
-                outbox.cancel(document, flight.request);
-            }
-        };
-        let deadline = flight.sent + self.timeout;
-        let cut_short = match call {
-            Some(call) if call.outcome == Outcome::WaitingForSubmit => {
-                cancel();
-                Some("its form waits for a person to submit it")
-            }
+    /// Follows the running call. Gives nothing once it has been dealt with.
+    fn follow(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Option<Wait> {
+        let ((aim, invocation), (_, probed, _)) = (self.running.as_mut()?, self.current.as_mut()?);
+        let wait = invocation.advance(recording, now, outbox);
+        let has = |step| invocation.call(recording).is_some_and(|call| call.has_step(&step));
+        let is_working = has(StepKind::Execute) && !has(StepKind::Returned) && !has(StepKind::Threw);
+        if invocation.ending() == Some(Ending::Unsubmitted) || *aim == Aim::Cancel && is_working {
+            invocation.cancel(outbox);
+        }
+        let call = invocation.call(recording);
+        let watched_until = invocation.sent + probed.usual_time().unwrap_or_default() * 1.5 + WATCH;
+        let cut_short = match (invocation.ending(), call.map(|call| (call.outcome, &call.returned))) {
+            (None, _) => return Some(wait),
+            (Some(Ending::Unsubmitted), _) => Some("its form waits for a person to submit it"),
+            (Some(Ending::TimedOut), _) => Some("a call did not end in time"),
             // The tool was never seen to answer, so there is nothing to pass.
-            Some(call) if call.outcome == Outcome::Interrupted => Some("the page went away during a call"),
-            Some(call)
-                if call.outcome == Outcome::Refused
-                    && flight.aim == Aim::Valid
-                    && call.returned.is_none() =>
-            {
+            (_, Some((Outcome::Interrupted, _))) => Some("the page went away during a call"),
+            (_, Some((Outcome::Refused, None))) if *aim == Aim::Valid => {
                 Some("the browser refused the valid sample")
             }
-            Some(call) if !call.outcome.is_pending() => {
-                let still_working = !call.has_step(&StepKind::Returned) && !call.has_step(&StepKind::Threw);
-                let until = flight.sent + probed.usual_time().unwrap_or_default() * 1.5 + WATCH;
-                if flight.aim == Aim::Cancel && still_working && now < until {
-                    return Some(until);
-                }
-                None
+            _ if *aim == Aim::Cancel && is_working && now < watched_until => {
+                return Some(Wait::Until(watched_until));
             }
-            _ if now >= deadline => {
-                cancel();
-                Some("a call did not end in time")
-            }
-            call => {
-                let began = |call: &Call| call.has_step(&StepKind::Execute);
-                if flight.aim == Aim::Cancel && call.is_some_and(began) {
-                    cancel();
-                }
-                return Some(deadline);
-            }
+            _ => None,
         };
-        probed.trials.extend(call.map(|call| Trial { aim: flight.aim.clone(), call: call.clone() }));
-        self.flight = None;
+        probed.trials.extend(call.map(|call| Trial { aim: aim.clone(), call: call.clone() }));
+        self.running = None;
         if cut_short.is_some() {
             self.end_tool(cut_short);
         }
@@ -149,14 +122,14 @@ impl Prober {
 
 impl Machine for Prober {
     fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
-        if let Some(time) = self.follow(recording, now, outbox) {
-            return Wait::Until(time);
-        }
         loop {
-            let Some((probed, next)) = &mut self.current else {
-                let Some((document, tool)) = self.waiting.pop_front() else { return Wait::Owner };
-                let plan = Plan::new(document, &tool);
-                self.current = Some((Probed { plan, trials: Vec::new(), cut_short: None }, 0));
+            if let Some(wait) = self.follow(recording, now, outbox) {
+                return wait;
+            }
+            let Some((permit, probed, next)) = &mut self.current else {
+                let Some(permit) = self.waiting.pop_front() else { return Wait::Owner };
+                let plan = Plan::new(permit.action());
+                self.current = Some((permit, Probed { plan, trials: Vec::new(), cut_short: None }, 0));
                 continue;
             };
             let slow = probed.usual_time().is_some_and(|time| time >= SLOW_ENOUGH);
@@ -166,27 +139,12 @@ impl Machine for Prober {
                 self.end_tool(unplanned.then_some("no sample could be made that fits its schema"));
                 continue;
             };
-            let Some(document) =
-                recording.document(probed.plan.document).filter(|it| is_as_planned(it, &probed.plan))
-            else {
-                self.end_tool(Some("it was removed or changed"));
-                continue;
-            };
-            let request =
-                outbox.run(document, &probed.plan.tool.name, probe.input.to_string(), Caller::Probe);
-            self.flight = Some(Flight { aim: probe.aim.clone(), request, sent: now, cancelled: false });
             *next += 1;
-            return Wait::Until(now + self.timeout);
+            let terms = Terms::unattended(Caller::Probe, self.timeout);
+            match Invocation::start(permit.clone(), probe.input.to_string(), terms, recording, now, outbox) {
+                Ok(invocation) => self.running = Some((probe.aim.clone(), invocation)),
+                Err(Lapsed) => self.end_tool(Some("it was removed or changed")),
+            }
         }
     }
-}
-
-/// The user agreed to the tool in the plan, not to whatever has its name now.
-fn is_as_planned(document: &Document, plan: &Plan) -> bool {
-    let planned = &plan.tool;
-    document.live
-        && document.tools.get(&planned.name).is_some_and(|tool| {
-            (&tool.description, &tool.input_schema, tool.hints(), tool.is_consequential())
-                == (&planned.description, &planned.input_schema, planned.hints(), planned.is_consequential())
-        })
 }

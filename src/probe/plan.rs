@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
+use crate::drive::Action;
 use crate::recording::DocumentId;
 use crate::schema::{Validator, parameters};
 use crate::text::quote;
@@ -55,8 +56,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(document: DocumentId, tool: &Rc<Tool>) -> Self {
-        Self { document, tool: tool.clone(), probes: probes(tool).unwrap_or_default() }
+    pub fn new(Action { document, tool, .. }: &Action) -> Self {
+        Self { document: *document, tool: tool.clone(), probes: probes(tool).unwrap_or_default() }
     }
 }
 

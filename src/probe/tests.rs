@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::drive::waits;
 use crate::lint::check_probes;
 use crate::recording::Command;
 use crate::recording::testing::Tab;
@@ -14,9 +15,9 @@ fn airport(name: &str) -> Value {
 fn prober(tools: &[&str]) -> (Tab, Prober, Outbox) {
     let mut tab = Tab::new("http://localhost/");
     tools.iter().for_each(|name| tab.register(airport(name)));
-    let tools: Vec<_> = tab.recording.tools().map(|(document, tool)| (document.id, tool.clone())).collect();
+    let tools: Vec<_> = tools.iter().map(|name| tab.action(name).approve()).collect();
     let outbox = Outbox::new(tab.now);
-    (tab, Prober::new(tools, TIMEOUT), outbox)
+    (tab, Prober::new(tools, waits::STEP), outbox)
 }
 
 fn rules_broken_by(execute: impl Fn(Value) -> Result<Value, &'static str>) -> Vec<&'static str> {
@@ -30,8 +31,8 @@ fn rules_broken_by(execute: impl Fn(Value) -> Result<Value, &'static str>) -> Ve
 
 #[test]
 fn plans_only_inputs_that_are_surely_invalid() {
-    let (document, tool) = &prober(&["a"]).1.waiting[0];
-    let aims: Vec<_> = Plan::new(*document, tool).probes.iter().map(|probe| probe.aim.to_string()).collect();
+    let action = prober(&["a"]).0.action("a");
+    let aims: Vec<_> = Plan::new(&action).probes.iter().map(|probe| probe.aim.to_string()).collect();
     let expected = ["a valid sample", "`code` missing", "`code` wrongly typed", "`radius` wrongly typed"];
     assert_eq!(aims[..4], expected);
     assert_eq!(aims.len(), 5);
@@ -61,7 +62,7 @@ fn a_tool_that_hangs_is_cancelled_and_one_that_changed_is_not_called() {
     tab.register(
         json!({ "name": "b", "description": "Details.", "annotations": { "consequentialHint": true } }),
     );
-    assert_eq!(prober.advance(&tab.recording, tab.now + TIMEOUT, &mut outbox), Wait::Owner);
+    assert_eq!(prober.advance(&tab.recording, tab.now + waits::STEP, &mut outbox), Wait::Owner);
     assert!(matches!(outbox.take()[..], [Command::Cancel { .. }]));
     let reasons: Vec<_> = prober.done().iter().map(|probed| probed.cut_short).collect();
     assert_eq!(reasons, [Some("a call did not end in time"), Some("it was removed or changed")]);

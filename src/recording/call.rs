@@ -189,6 +189,14 @@ impl Call {
         }
     }
 
+    /// What the tool returned as JSON text, or else the text that its caller got.
+    pub fn result(&self) -> Option<&Payload> {
+        match (&self.returned, &self.received) {
+            (Some(Returned::Json(text)), _) | (None, Some(Received::Text(text))) => Some(text),
+            _ => None,
+        }
+    }
+
     /// What the caller got, and whether that is inferred from the browser's rules instead of seen.
     pub fn received_or_inferred(&self) -> Option<(Received, bool)> {
         match &self.received {
@@ -225,11 +233,7 @@ impl Call {
     }
 
     pub(super) fn payload_bytes(&self) -> usize {
-        let result = match (&self.returned, &self.received) {
-            (Some(Returned::Json(result)), _) | (_, Some(Received::Text(result))) => result.text.len(),
-            _ => 0,
-        };
-        result
+        self.result().map_or(0, |result| result.text.len())
             + self.error.as_ref().map_or(0, |error| error.message.len() + error.stack.len())
             + self.input.as_ref().map_or(0, |input| input.text.len())
     }

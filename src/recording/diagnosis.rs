@@ -82,3 +82,9 @@ impl Recording {
         if present.is_empty() { "no WebMCP".to_owned() } else { present.join(" + ") }
     }
 }
+
+impl std::fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}. {}", self.title, self.advice)
+    }
+}

@@ -19,6 +19,12 @@ pub struct ToolKey {
     pub name: String,
 }
 
+impl ToolKey {
+    pub fn new(document: DocumentId, tool: &Tool) -> Self {
+        Self { document, name: tool.name.clone() }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub id: DocumentId,

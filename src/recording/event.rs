@@ -219,6 +219,7 @@ pub struct Listing {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Request {
     pub id: u32,
     pub name: String,
@@ -227,7 +228,7 @@ pub struct Request {
     pub own: bool,
     /// Its signal was aborted beforehand, so it will reach no tool.
     #[serde(default)]
-    pub stillborn: bool,
+    pub already_aborted: bool,
 }
 
 /// `executeTool` is about to be called for us. `input` is written as the hook will write it, to pair the two.

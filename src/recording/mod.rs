@@ -15,6 +15,7 @@ mod ingest;
 mod outcome;
 mod pairing;
 mod rows;
+mod selection;
 mod tally;
 #[cfg(test)]
 pub mod testing;
@@ -31,6 +32,7 @@ pub use self::document::{Access, Document, DocumentId, ToolKey};
 pub use self::entry::{Entry, EntryId, EntryKind, Navigation};
 use self::forgotten::Forgotten;
 pub use self::rows::{Kind, LogFilter, LogRows, Row};
+pub use self::selection::Selection;
 pub use self::tally::Tally;
 use crate::Millis;
 use crate::tool::Tool;

@@ -102,12 +102,12 @@ impl Recording {
     }
 
     pub(super) fn on_requested(&mut self, time: Millis, document: DocumentId, request: Request) {
-        let Request { id: number, name, input, own, stillborn } = request;
+        let Request { id: number, name, input, own, already_aborted } = request;
         let ticket = (document, number);
-        if own || stillborn {
+        if own || already_aborted {
             let id = self.begin(time, document, &name, Caller::Page, input.clone());
             self.capture.pairing.asked.insert(ticket, id);
-            if !stillborn {
+            if !already_aborted {
                 self.capture.pairing.unstarted.entry((document, name)).or_default().push_back((id, input));
             }
         } else {

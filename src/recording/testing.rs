@@ -37,6 +37,40 @@ impl Tab {
         self.next_id
     }
 
+    /// A call of the first tool of this name.
+    pub fn action(&self, name: &str) -> crate::drive::Action {
+        let (document, tool) = self.recording.tools().find(|(_, tool)| tool.name == name).unwrap();
+        crate::drive::Action::new(document, tool, false)
+    }
+
+    /// Adds a form tool that waits for a person.
+    pub fn add_form(&mut self, name: &str, method: &str) {
+        self.relay(
+            json!({ "forms": [{ "toolName": name, "toolDescription": "Does it.", "method": method }] }),
+        );
+        self.list(&[json!({ "name": name, "description": "Does it." })], &[]);
+    }
+
+    /// Takes a call of that form, ours or an outside agent's, as far as its wait.
+    pub fn fill_form(&mut self, name: &str, run: Option<&Run>) {
+        if let Some(run) = run {
+            self.link(json!({ "sent": run }));
+            self.relay(json!({ "accepted": { "request": run.request, "input": { "text": run.input } } }));
+        }
+        self.relay(json!({ "activated": { "name": name, "form": form_state() } }));
+    }
+
+    /// Submits it, and the page responds with 1.
+    pub fn submit_form(&mut self, name: &str, run: Option<&Run>) {
+        self.relay(json!({ "formSubmitted": { "name": name, "form": form_state() } }));
+        let id = self.id();
+        self.hook(json!({ "responding": { "id": id, "name": name } }));
+        self.end(id, &Ok(json!(1)));
+        if let Some(run) = run {
+            self.relay(json!({ "settled": { "request": run.request, "received": { "text": { "text": "1" } }, "aborted": false } }));
+        }
+    }
+
     fn line(&mut self, sender: char, event: &Value) {
         self.now += 1.0;
         self.recording.ingest(&format!("@{}\n{sender}[{},{event}]", self.current, self.now));
@@ -183,4 +217,8 @@ fn wire_tool(tool: &Value) -> Value {
         }
     }
     wire
+}
+
+fn form_state() -> Value {
+    json!({ "values": [], "filled": [], "highlight": { "form": true, "submit": true } })
 }

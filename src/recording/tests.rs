@@ -18,7 +18,7 @@ fn tab_with_echo() -> Tab {
 
 fn own_run(tab: &Tab, input: Value) -> Run {
     let mut outbox = Outbox::new(tab.now);
-    outbox.run(tab.recording.top().unwrap(), "echo", input.to_string(), Caller::You);
+    outbox.run(&tab.action("echo").approve(), &tab.recording, input.to_string(), Caller::You).unwrap();
     let Some(Command::Run(run)) = outbox.take().pop() else { unreachable!() };
     run
 }
@@ -134,7 +134,7 @@ fn a_frame_that_may_not_call_a_tool_cannot_claim_its_call() {
 fn a_call_that_was_aborted_beforehand_does_not_take_the_next_ones_result() {
     for own in [true, false] {
         let mut tab = tab_with_echo();
-        tab.hook(json!({ "requested": { "id": 90, "name": "echo", "input": payload(&json!({})), "own": own, "stillborn": true } }));
+        tab.hook(json!({ "requested": { "id": 90, "name": "echo", "input": payload(&json!({})), "own": own, "alreadyAborted": true } }));
         tab.hook(json!({ "answered": { "id": 90, "received": { "error": {} }, "aborted": true } }));
         tab.call("echo", json!({}), Ok(json!(1)));
         assert_eq!(summary(&tab), ["page {} Cancelled -", "external {} Completed 1"]);

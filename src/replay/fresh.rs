@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Replay;
 use super::diff::{in_every_item, nearest_key};
-use super::links::{self, Source, TELLING, visit_leaves, word_ranges};
+use super::links::{self, MIN_UNIQUE_LENGTH, Source, visit_leaves, word_ranges};
 use crate::json::{self, Scalar};
 use crate::secrets::placeholder::{self, Spelling};
 use crate::text::words::split_key;
@@ -34,11 +34,11 @@ impl Swaps {
             return text.into();
         }
         if let Some(fresh) = self.0.get(text) {
-            let is_bare = text.len() < TELLING || text.parse::<u64>().is_ok();
+            let is_bare = text.len() < MIN_UNIQUE_LENGTH || text.parse::<u64>().is_ok();
             let applies = !is_bare || key == "result" || links::is_id(&split_key(key));
             return if applies { fresh.clone().into() } else { text.into() };
         }
-        let words = word_ranges(text).filter(|word| word.len() >= TELLING);
+        let words = word_ranges(text).filter(|word| word.len() >= MIN_UNIQUE_LENGTH);
         json::splice(
             text,
             words.filter_map(|word| Some((word.clone(), self.0.get(&text[word])?.clone()))).collect(),
@@ -126,7 +126,8 @@ impl Replay {
             let place = in_every_item(&source.path);
             let is_it =
                 |(path, text): (&String, &String)| *text == source.value && in_every_item(path) == place;
-            present.contains(&*source.value) && (source.value.len() >= TELLING || leaves.iter().any(is_it))
+            present.contains(&*source.value)
+                && (source.value.len() >= MIN_UNIQUE_LENGTH || leaves.iter().any(is_it))
         };
         let mut lines = Vec::new();
         for index in sources {

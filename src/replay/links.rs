@@ -13,14 +13,15 @@ use crate::json::{self, Scalar, Segment};
 use crate::secrets::placeholder::{self, Spelling};
 use crate::text::words::split_key;
 use crate::trace::Trace;
+use crate::trace::format::Call;
 
 /// In place of a pointer into the input, when the value is in the page's URL.
 pub(super) const URL: &str = "url";
 /// The last words of keys that hold identifiers.
 const ID_WORDS: [&str; 12] =
     ["code", "cursor", "guid", "handle", "id", "ids", "key", "number", "ref", "reference", "token", "uuid"];
-/// A shorter value says nothing by itself, so the names on both sides have to agree.
-pub(super) const TELLING: usize = 4;
+/// A shorter value can match by chance, so it is linked only if the keys on both sides agree.
+pub(super) const MIN_UNIQUE_LENGTH: usize = 4;
 /// The words of a tool's name that do not say what a bare `id` is the id of.
 const VERBS: [&str; 14] = [
     "add", "by", "create", "delete", "fetch", "find", "get", "id", "list", "new", "read", "remove", "set",
@@ -70,120 +71,145 @@ pub(super) struct Leaf<'a> {
 
 /// Adds the links to `steps`. The sources are in the order of their steps.
 pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
-    let uses: Vec<_> = steps
-        .iter()
-        .zip(&trace.calls)
-        .map(|(step, call)| {
-            let url = step.changes_page.then_some(&*step.url);
-            uses(call.input.as_ref().map_or("", |input| input.text()), url, &step.tool.name)
-        })
-        .collect();
-    let wanted: HashSet<&str> = uses.iter().flatten().map(|used| &*used.value).collect();
-    let (mut sources, mut sent) = (Vec::<Source>::new(), HashSet::new());
-    // By value, and for a short one also by what it is the id of.
-    let mut offered: HashMap<(String, String), usize> = HashMap::new();
+    let uses_of = |(step, call): (&Step, &Call)| {
+        uses(
+            call.input.as_ref().map_or("", |input| input.text()),
+            step.changes_page.then_some(&*step.url),
+            &step.tool.name,
+        )
+    };
+    let uses: Vec<_> = steps.iter().zip(&trace.calls).map(uses_of).collect();
+    let mut linker =
+        Linker { wanted: uses.iter().flatten().map(|used| &*used.value).collect(), ..Linker::default() };
     for (index, (step, call)) in steps.iter_mut().zip(&trace.calls).enumerate() {
-        if step.part_of.is_some() || wanted.is_empty() {
-            continue;
+        if step.part_of.is_none() && !linker.wanted.is_empty() {
+            step.links = linker.link(index, &uses[index], &call.unlinked);
+            visit_leaves(&observe(call, &step.tool, false).value, &mut |leaf| {
+                linker.read(index, &step.tool.name, &leaf)
+            });
         }
-        let mut linked_whole = None;
-        for used in &uses[index] {
-            let identities = used.subjects.iter().map(|subject| (used.value.clone(), subject.clone()));
-            match identities.clone().find_map(|identity| offered.get_key_value(&identity)) {
-                Some(_) if linked_whole == Some(&used.to) => {}
+    }
+    linker.sources
+}
+
+/// A value, and for a short one what it is the id of.
+type Identity = (String, String);
+
+/// Goes through the steps in order, linking each input to the results before it.
+#[derive(Default)]
+struct Linker<'a> {
+    /// Every value that some step uses.
+    wanted: HashSet<&'a str>,
+    sources: Vec<Source>,
+    /// Positions in `sources`.
+    offered: HashMap<Identity, usize>,
+    /// What was sent before any result had it. A result that has it later is only an echo.
+    sent: HashSet<Identity>,
+}
+
+impl Linker<'_> {
+    fn link(&mut self, step: usize, uses: &[Use], unlinked: &[String]) -> Vec<Link> {
+        // A value of several words that is linked whole needs no links for its words.
+        let (mut links, mut linked_whole) = (Vec::new(), None);
+        for Use { to, value, subjects } in uses {
+            let identities = subjects.iter().map(|subject| (value.clone(), subject.clone()));
+            match identities.clone().find_map(|identity| self.offered.get_key_value(&identity)) {
+                Some(_) if linked_whole == Some(to) => {}
                 Some(((_, subject), &source)) => {
-                    let Source { step: from_step, path, value, users, within } = &mut sources[source];
-                    users.push(index);
-                    linked_whole = (within.is_none()
-                        && word_ranges(value).nth(1).is_some()
-                        && !placeholder::occurs_in(value))
-                    .then_some(&used.to);
-                    let (from, to, on) = (path.clone(), used.to.clone(), !call.unlinked.contains(&used.to));
-                    step.links.push(Link {
+                    let Source { step: from_step, path, users, within, .. } = &mut self.sources[source];
+                    users.push(step);
+                    let has_words = word_ranges(value).nth(1).is_some() && !placeholder::occurs_in(value);
+                    linked_whole = (within.is_none() && has_words).then_some(to);
+                    let [from, to, value, subject] = [&*path, to, value, subject].map(String::clone);
+                    links.push(Link {
                         from_step: *from_step,
+                        on: !unlinked.contains(&to),
                         from,
                         to,
-                        value: value.clone(),
-                        on,
+                        value,
                         source,
-                        subject: subject.clone(),
+                        subject,
                     });
                 }
-                // What a tool gives back after it was sent is an echo.
-                None => sent.extend(identities),
+                None => self.sent.extend(identities),
             }
         }
-        step.links.dedup();
-        let mut offer = |leaf: &Leaf, value: &str, subject: &str, within: Option<(Rc<str>, usize)>| {
-            let identity = (value.to_owned(), subject.to_owned());
-            if sent.contains(&identity) {
-                return;
-            }
-
-            let source = Source {
-                step: index,
-                path: leaf.path.to_owned(),
-                value: value.to_owned(),
-                within,
-                users: Vec::new(),
-            };
-            match offered.get(&identity).map(|known| &mut sources[*known]) {
-                Some(known) if known.step == index && known.within.is_some() && source.within.is_none() => {
-                    *known = source
-                }
-                Some(_) => {}
-                None => {
-                    offered.insert(identity, sources.len());
-                    sources.push(source);
-                }
-            }
-        };
-        visit_leaves(&observe(call, &step.tool, false).value, &mut |leaf| {
-            if placeholder::occurs_in(leaf.text) {
-                let names =
-                    placeholder::find(leaf.text).map(|found| placeholder::write(found.name, Spelling::Plain));
-                return names
-                    .filter(|name| wanted.contains(&**name))
-                    .for_each(|name| offer(&leaf, &name, "", None));
-            }
-            if wanted.contains(leaf.text) {
-                let mut keys =
-                    leaf.path.rsplit('/').filter(|key| key.parse::<usize>().is_err()).map(split_key);
-                let key = keys.next().unwrap_or_default();
-                if leaf.text.len() >= TELLING {
-                    if is_generated(leaf.text) || is_id(&key) || key == ["result"] {
-                        offer(&leaf, leaf.text, "", None);
-                    }
-                } else if key == ["id"] {
-                    let around = keys.flatten().chain(split_key(&step.tool.name));
-                    around.for_each(|word| offer(&leaf, leaf.text, word.trim_end_matches('s'), None));
-                } else if !subject(&key).is_empty() {
-                    offer(&leaf, leaf.text, subject(&key), None);
-                }
-            }
-            let mut around = None;
-            for (position, word) in word_ranges(leaf.text).map(|range| &leaf.text[range]).enumerate() {
-                let telling = word.len() >= TELLING
-                    && (is_generated(word) || word.contains(|c: char| c.is_ascii_digit() || c == '_'));
-                if telling && word.len() < leaf.text.len() && wanted.contains(word) {
-                    offer(
-                        &leaf,
-                        word,
-                        "",
-                        Some((Rc::clone(around.get_or_insert_with(|| leaf.text.into())), position)),
-                    );
-                }
-            }
-        });
+        links.dedup();
+        links
     }
-    sources
+
+    /// Offers the secrets in a leaf of a result, or else the leaf itself and the ids inside its text.
+    fn read(&mut self, step: usize, tool: &str, leaf: &Leaf) {
+        if placeholder::occurs_in(leaf.text) {
+            for found in placeholder::find(leaf.text) {
+                self.offer(step, leaf, &placeholder::write(found.name, Spelling::Plain), "", None);
+            }
+            return;
+        }
+        if self.wanted.contains(leaf.text) {
+            subjects_of(leaf, tool)
+                .iter()
+                .for_each(|subject| self.offer(step, leaf, leaf.text, subject, None));
+        }
+        let mut around = None;
+        for (position, word) in word_ranges(leaf.text).map(|range| &leaf.text[range]).enumerate() {
+            let looks_like_id = is_generated(word) || word.contains(|c: char| c.is_ascii_digit() || c == '_');
+            if looks_like_id
+                && (MIN_UNIQUE_LENGTH..leaf.text.len()).contains(&word.len())
+                && self.wanted.contains(word)
+            {
+                let around = Rc::clone(around.get_or_insert_with(|| leaf.text.into()));
+                self.offer(step, leaf, word, "", Some((around, position)));
+            }
+        }
+    }
+
+    /// The first offer of a value stands, unless the same result has it whole as well as inside a text.
+    fn offer(
+        &mut self,
+        step: usize,
+        leaf: &Leaf,
+        value: &str,
+        subject: &str,
+        within: Option<(Rc<str>, usize)>,
+    ) {
+        let identity = (value.to_owned(), subject.to_owned());
+        if self.sent.contains(&identity) || !self.wanted.contains(value) {
+            return;
+        }
+        let source =
+            Source { step, path: leaf.path.to_owned(), value: value.to_owned(), within, users: Vec::new() };
+        match self.offered.get(&identity).map(|known| &mut self.sources[*known]) {
+            Some(known) if known.step == step && known.within.is_some() && source.within.is_none() => {
+                *known = source
+            }
+            Some(_) => {}
+            None => {
+                self.offered.insert(identity, self.sources.len());
+                self.sources.push(source);
+            }
+        }
+    }
+}
+
+/// What a whole value in a result may be the id of: nothing if it is no id, and `""` if it is long.
+fn subjects_of(leaf: &Leaf, tool: &str) -> Vec<String> {
+    let mut keys = leaf.path.rsplit('/').filter(|key| key.parse::<usize>().is_err()).map(split_key);
+    let key = keys.next().unwrap_or_default();
+    if leaf.text.len() >= MIN_UNIQUE_LENGTH {
+        Vec::from_iter((is_generated(leaf.text) || is_id(&key) || key == ["result"]).then(String::new))
+    } else if key == ["id"] {
+        keys.flatten().chain(split_key(tool)).map(|word| word.trim_end_matches('s').to_owned()).collect()
+    } else {
+        Vec::from_iter(Some(subject(&key).to_owned()).filter(|subject| !subject.is_empty()))
+    }
 }
 
 fn uses(input: &str, url: Option<&str>, tool: &str) -> Vec<Use> {
     let mut uses = Vec::new();
     let mut add = |to: &dyn Fn() -> String, text: &str, key: Vec<String>, subjects: Vec<String>| {
         let secrets = placeholder::find(text).map(|found| placeholder::write(found.name, Spelling::Plain));
-        let names_one = is_id(&key) && (text.len() >= TELLING || !subjects.is_empty());
+        let names_one = is_id(&key) && (text.len() >= MIN_UNIQUE_LENGTH || !subjects.is_empty());
         let whole =
             is_generated(text) || names_one && !text.is_empty() && !text.contains(char::is_whitespace);
         let public =
@@ -194,7 +220,8 @@ fn uses(input: &str, url: Option<&str>, tool: &str) -> Vec<Use> {
         let values =
             (whole && public.len() == text.len()).then_some(text).into_iter().chain(words).map(str::to_owned);
         uses.extend(values.chain(secrets).map(|value| {
-            let subjects = if value.len() < TELLING { subjects.clone() } else { vec![String::new()] };
+            let subjects =
+                if value.len() < MIN_UNIQUE_LENGTH { subjects.clone() } else { vec![String::new()] };
             Use { to: to(), value, subjects }
         }));
     };
@@ -240,7 +267,7 @@ pub(super) fn short_ids(url: &str) -> impl Iterator<Item = (Range<usize>, String
     let path = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at);
     let words = word_ranges(url).zip(word_ranges(url).skip(1)).filter(move |(before, _)| before.start > path);
     words.filter_map(|(before, word)| {
-        url[word.clone()].parse::<u16>().ok().filter(|_| word.len() < TELLING)?;
+        url[word.clone()].parse::<u16>().ok().filter(|_| word.len() < MIN_UNIQUE_LENGTH)?;
         let noun = split_key(&url[before]).into_iter().rfind(|word| word != "id")?;
         Some((word, noun.trim_end_matches('s').to_owned()))
     })

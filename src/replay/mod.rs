@@ -13,19 +13,20 @@ mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::fresh::Fresh;
 pub use self::judge::{Difference, Report, Verdict};
 pub use self::links::Link;
+use self::links::Source;
+use self::machine::Progress;
 pub use self::machine::Status;
 pub use self::place::origin_of;
 pub use self::plan::Step;
-use self::{fresh::Fresh, links::Source, machine::Progress};
 use crate::Millis;
+use crate::drive::Risk;
+use crate::recording::Recording;
 use crate::secrets::{Redactor, placeholder};
 use crate::tool::Tool;
 use crate::trace::Trace;
-
-/// How long to wait for a page, a tool or an answer. A call also gets twice its recorded time.
-pub const DEFAULT_TIMEOUT: Millis = 10_000.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -114,11 +115,31 @@ impl Replay {
         Some(self.trace.calls.get(step)?.input.as_ref()?.text())
     }
 
-    /// Whether a call of `tool` needs consent. A form that posts does once the replay presses its button.
-    pub fn is_consequential(&self, tool: &Tool) -> bool {
-        let is_posted =
-            self.options.forms == Forms::Submit && tool.form.as_ref().is_some_and(|form| form.posts());
-        tool.is_consequential() || is_posted
+    /// The risk of calling `tool` in this replay, which may press a form's button.
+    pub fn risk(&self, tool: &Tool) -> Risk {
+        Risk::of(tool, self.options.forms == Forms::Submit)
+    }
+
+    /// How many steps have at least this risk.
+    pub fn steps_at(&self, risk: Risk) -> usize {
+        self.steps.iter().filter(|step| self.risk(&step.tool) >= risk).count()
+    }
+
+    /// A form that posts may become consequential by this, which consent to the plan did not cover.
+    pub fn set_forms(&mut self, forms: Forms) {
+        (self.options.forms, self.options.consent) = (forms, Consent::None);
+    }
+
+    /// For calls of the open page's own log, whose secrets `redactor` learnt and so need not be asked for.
+    pub fn take_over(&mut self, redactor: &Redactor, is_selection: bool, live: &Recording) {
+        let names: BTreeSet<_> = self.secret_names().into_iter().map(str::to_owned).collect();
+        for (name, value) in redactor.secrets().filter(|(name, _)| names.contains(*name)) {
+            self.set_secret(name, value);
+        }
+        // A few calls from the middle of a visit depend on the state that a reload would lose.
+        if is_selection && live.top().is_some_and(|top| self.start_url().is_ok_and(|url| url == top.url)) {
+            self.options.start = Start::Present;
+        }
     }
 
     /// The URL of the first step, on the chosen origin and with its secrets, or why it cannot be opened.
@@ -192,9 +213,12 @@ impl Replay {
         call.unlinked.extend((!on).then(|| to.to_owned()));
     }
 
-    /// Back to the plan. Checks, accepted results, options and secrets stay.
+    /// Back to the plan. Checks, accepted results, options and secrets stay, but consent lasts one run.
     pub fn rewind(&mut self) {
         let secrets = std::mem::take(&mut self.secrets);
-        *self = Self { secrets, ..Self::new(self.trace.clone(), self.options.clone()) };
+        *self = Self {
+            secrets,
+            ..Self::new(self.trace.clone(), Options { consent: Consent::None, ..self.options.clone() })
+        };
     }
 }

@@ -6,16 +6,12 @@ use std::rc::Rc;
 use super::links::Link;
 use super::place::origin_of;
 use crate::Millis;
+use crate::drive::waits;
 use crate::secrets::{Fields, placeholder};
 use crate::tool::Tool;
 use crate::trace::Trace;
 use crate::trace::format::{Call, Moment};
 use crate::trace::mirrors::Outcome;
-
-/// A navigation this soon after a call may have been the call's doing.
-const MAYBE_CAUSED: Millis = 3000.0;
-/// How much later than in the recording it may come.
-const SLACK: Millis = 1500.0;
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -95,7 +91,9 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
                 let gap = since_previous.first().map(|at| (at - end(before)).max(0.0));
                 Arrival {
                     new_document,
-                    grace: gap.filter(|gap| *gap <= MAYBE_CAUSED).map_or(0.0, |gap| gap + SLACK),
+                    grace: gap
+                        .filter(|gap| *gap <= waits::CAUSED_NAVIGATION)
+                        .map_or(0.0, |gap| gap + waits::NAVIGATION_SLACK),
                     direct: since_previous.len() == 1,
                     caused: before.destination.is_some() || before.outcome == Outcome::Interrupted,
                 }

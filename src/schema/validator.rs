@@ -10,6 +10,7 @@ use super::effort::affordable;
 use super::emit::{Emitted, emit};
 use super::graph::{Gap, Graph, NodeId};
 use super::problem::{Explainer, Problem};
+use crate::json::Payload;
 
 /// Errors past this many are not worded.
 const MAX_ERRORS: usize = 200;
@@ -50,6 +51,11 @@ impl Validator {
             return Err(Unchecked::NotASchema);
         }
         Self::at(Rc::new(Graph::new(schema)), NodeId::ROOT)
+    }
+
+    /// `None` for a schema that cannot be read or compiled.
+    pub fn of(schema: &Payload) -> Option<Self> {
+        Self::new(&schema.parse().ok()?).ok()
     }
 
     /// A validator for one schema of a graph.

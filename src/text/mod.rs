@@ -32,6 +32,11 @@ pub fn duration(ms: f64) -> String {
     }
 }
 
+/// A time as an option takes it: `200ms`, `1m 30s`.
+pub fn as_typed(ms: f64) -> String {
+    humantime::format_duration(std::time::Duration::from_micros((ms * 1000.0).round() as u64)).to_string()
+}
+
 /// A URL without its scheme, when that is the web's usual one.
 pub fn short_url(url: &str) -> &str {
     url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")).unwrap_or(url)

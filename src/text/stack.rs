@@ -12,6 +12,13 @@ pub struct SourceLocation {
     pub column: u32,
 }
 
+impl SourceLocation {
+    /// `url:line:column`.
+    pub fn in_full(&self) -> String {
+        format!("{}:{}:{}", self.url, self.line, self.column)
+    }
+}
+
 /// The short form that DevTools uses for links: `app.js:41`.
 impl fmt::Display for SourceLocation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

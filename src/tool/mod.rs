@@ -99,7 +99,7 @@ impl Tool {
         self.hints_filtered && !hints.read_only_hint && !hints.consequential_hint
     }
 
-    /// Whether running it needs the user's consent. Forms have no hints, so one that posts itself counts.
+    /// Whether a call may be hard to undo. Forms have no hints, so one that posts itself counts.
     pub fn is_consequential(&self) -> bool {
         self.hints().consequential_hint
             || self.may_have_lost_hint()
@@ -115,7 +115,7 @@ impl Tool {
         }
     }
 
-    /// Whether it may run unasked. A tool that also claims to be consequential may not.
+    /// A tool that also claims to be consequential is not.
     pub fn is_read_only(&self) -> bool {
         self.hints().read_only_hint && !self.is_consequential()
     }

@@ -27,7 +27,7 @@ use crate::recording::Recording;
 
 /// The value of a trace's `format` member.
 pub const FORMAT: &str = "webmcp-inspector-trace";
-const VERSION: u64 = 1;
+pub const VERSION: u64 = 1;
 /// The last millisecond that RFC 3339 can name.
 const END_OF_9999: u64 = 253_402_300_799_999;
 

@@ -81,7 +81,7 @@ function watchRequest(original, self, args) {
     const value = typeof input === 'string' ? (quietly(() => parse(input)) ?? input) : input;
     if (mode === 'listening') for (const attempt of attempts) if (!attempt.reported && attempt.read.name === name) report(attempt);
     // A request to another frame is matched by its time, so it cannot wait.
-    (own ? emitInTurn() : emit)({ requested: { id, name, input: jsonPayload(value), own, stillborn: args[2]?.signal?.aborted || undefined } });
+    (own ? emitInTurn() : emit)({ requested: { id, name, input: jsonPayload(value), own, alreadyAborted: args[2]?.signal?.aborted || undefined } });
   });
   return callAndWatch(
     () => asOneRequest(() => apply(original, self, args)),

@@ -2,22 +2,13 @@
 
 use std::rc::Rc;
 
-use webmcp_inspector::json::Payload;
-use webmcp_inspector::recording::{Call, CallId, Outcome, Received, Returned, StepKind, Thrown};
+use webmcp_inspector::recording::{CallId, Outcome, Received, Returned, StepKind, Thrown};
 use webmcp_inspector::text::stack;
 use yew::prelude::*;
 
-use crate::signal::use_signal;
-use crate::store::store;
+use crate::state::signal::use_signal;
+use crate::state::store;
 use crate::widgets::{JsonTree, LongText, SourceLink, clipped};
-
-/// The text to count and to copy: what the tool returned or, where that was not seen, what its caller got.
-pub fn result_text(call: &Call) -> Option<&Payload> {
-    match (&call.returned, &call.received) {
-        (Some(Returned::Json(text)), _) | (None, Some(Received::Text(text))) => Some(text),
-        _ => None,
-    }
-}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

@@ -4,8 +4,8 @@ use webmcp_inspector::recording::Outcome;
 use webmcp_inspector::text::count;
 use yew::prelude::*;
 
-use crate::signal::use_signal;
-use crate::store::store;
+use crate::state::signal::use_signal;
+use crate::state::store;
 
 #[component]
 pub fn StatusBar() -> Html {

@@ -6,8 +6,8 @@ use webmcp_inspector::tool::{Badge, ElementId, Tool};
 use yew::prelude::*;
 
 use super::clipped;
-use crate::browser;
-use crate::store::store;
+use crate::host;
+use crate::state::store;
 
 pub fn badges(tool: &Tool) -> Html {
     let class = |badge| match badge {
@@ -54,7 +54,7 @@ pub fn SourceLink(props: &SourceProps) -> Html {
     let location = props.location.clone();
     let label = clipped(&location.to_string(), 60);
     place_link("source-link", label, clipped(&props.location.url, 500), move || {
-        browser::open_source(&location)
+        store().attempt(host::open_source(location.clone()))
     })
 }
 
@@ -70,12 +70,15 @@ pub struct ElementProps {
 pub fn ElementLink(props: &ElementProps) -> Html {
     let (document, element) = (props.document, props.element);
     place_link("element-link", clipped(&props.selector, 60), "Reveal in Elements".to_owned(), move || {
-        store().live().document(document).inspect(|document| browser::reveal_element(document, element));
+        store()
+            .live()
+            .document(document)
+            .inspect(|document| store().attempt(host::reveal_element(document, element)));
     })
 }
 
 fn place_link(testid: &'static str, label: String, title: String, go: impl Fn() + 'static) -> Html {
-    if !store().is_live() || !browser::in_devtools() {
+    if !store().is_live() || !host::in_devtools() {
         return html! { <span class="place muted">{label}</span> };
     }
     let onclick = move |event: MouseEvent| {

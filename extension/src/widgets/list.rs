@@ -7,7 +7,7 @@ use gloo::events::EventListener;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::signal::use_shown;
+use crate::state::signal::use_shown;
 
 /// Rows are drawn this far past each edge, so that scrolling shows no gap.
 const MARGIN: u32 = 100;

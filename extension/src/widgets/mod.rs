@@ -1,5 +1,6 @@
 //! Components that more than one view uses.
 
+mod consent;
 pub mod focus;
 mod json;
 mod labels;
@@ -10,11 +11,12 @@ mod split;
 mod tabs;
 mod text;
 
+pub use self::consent::{Confirm, use_consent};
 pub use self::json::JsonTree;
 pub use self::labels::{ElementLink, SourceLink, badges, outcome_class, outcome_label};
 pub use self::list::{RowTops, VirtualList};
 pub use self::menu::Menu;
-pub use self::run_bar::{Confirm, RunBar};
+pub use self::run_bar::RunBar;
 pub use self::split::Split;
 pub use self::tabs::{Tab, Tabs};
 pub use self::text::{CopyButton, Filter, LongText, clipped};

@@ -1,13 +1,15 @@
-//! Run and Cancel, and the question that a consequential tool asks first.
+//! Run and Cancel.
 
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
+use webmcp_inspector::drive::Action;
 use webmcp_inspector::recording::{Caller, ToolKey};
 use yew::prelude::*;
 
-use crate::signal::{use_shown, use_signal};
-use crate::store::store;
+use super::use_consent;
+use crate::state::signal::{use_shown, use_signal};
+use crate::state::store;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -31,8 +33,7 @@ pub struct Props {
 #[component]
 pub fn RunBar(props: &Props) -> Html {
     use_signal(&store().log);
-    // Consent is for one tool in one document, and lapses when the target changes.
-    let asking_about = use_state(|| None);
+    use_signal(&store().tools);
     let button = use_node_ref();
     let shown = use_shown();
     use_effect_with((button.clone(), shown), |(button, shown)| {
@@ -51,38 +52,11 @@ pub fn RunBar(props: &Props) -> Html {
         move || drop(listener)
     });
 
-    let send = {
-        let (target, input) = (props.target.clone(), props.input.clone());
-        Callback::from(move |()| {
-            if let Some((target, input)) = target.as_ref().zip(input.emit(())) {
-                store().run(target, input, Caller::You);
-            }
-        })
-    };
-    let onclick = {
-        let (target, send, asking_about) = (props.target.clone(), send.clone(), asking_about.clone());
-        let onpress = props.onpress.clone();
-        move |_| {
-            onpress.emit(());
-            let consequential =
-                target.as_ref().and_then(|key| Some(store().live().present_tool(key)?.1.is_consequential()));
-            match consequential {
-                Some(true) => asking_about.set(target.clone()),
-                Some(false) => send.emit(()),
-                None => {}
-            }
-        }
-    };
-    let onanswer = {
-        let (asking_about, button) = (asking_about.clone(), button.clone());
-        move |yes| {
-            asking_about.set(None);
-            button.cast::<HtmlElement>().map(|button| button.focus());
-            if yes {
-                send.emit(());
-            }
-        }
-    };
+    let (target, input, onpress) = (props.target.clone(), props.input.clone(), props.onpress.clone());
+    let action = Callback::from(move |()| Action::present(&store().live(), target.as_ref()?));
+    let run = move |permit| _ = input.emit(()).map(|input| store().run(&permit, input, Caller::You));
+    let (press, question) = use_consent(action, button.clone(), run.into());
+    let onclick = press.reform(move |_| onpress.emit(()));
     let cancellation = props.target.as_ref().and_then(|target| {
         let live = store().live();
         let recent = live.calls_named(&target.name).rev().take(100);
@@ -90,15 +64,13 @@ pub fn RunBar(props: &Props) -> Html {
     });
     html! {
         <div class="run-bar">
-            if let Some(target) = props.target.as_ref().filter(|_| *asking_about == props.target) {
-                <Confirm name={target.name.clone()} {onanswer} />
-            }
+            {question}
             <div class="toolbar">
                 <button type="button" class="primary" data-testid="run" ref={button} disabled={props.disabled || props.target.is_none()} {onclick}>
                     {if props.invalid { "Run anyway" } else { "Run" }}
                 </button>
                 if let Some(command) = cancellation {
-                    <button type="button" data-testid="cancel" onclick={move |_| store().send(command.clone())}>{"Cancel"}</button>
+                    <button type="button" data-testid="cancel" onclick={move |_| store().command(|_, outbox| outbox.cancel(command.clone()))}>{"Cancel"}</button>
                 } else {
                     <span class="muted shortcut">{if is_mac() { "⌘ Enter" } else { "Ctrl+Enter" }}</span>
                 }
@@ -117,37 +89,4 @@ fn is_in_dialog(event: &KeyboardEvent) -> bool {
 
 fn is_mac() -> bool {
     gloo::utils::window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"))
-}
-
-#[derive(PartialEq, Properties)]
-pub struct ConfirmProps {
-    pub name: AttrValue,
-    pub onanswer: Callback<bool>,
-}
-
-#[component]
-pub fn Confirm(props: &ConfirmProps) -> Html {
-    // The safe answer has the focus, so that a second press of Enter does not consent.
-    let decline = use_node_ref();
-    use_effect_with(decline.clone(), |decline| {
-        decline.cast::<HtmlElement>().map(|button| button.focus());
-    });
-    let onkeydown = props.onanswer.filter_reform(|event: KeyboardEvent| {
-        // DevTools opens its drawer on an Escape that reaches it.
-        (event.key() == "Escape").then(|| event.stop_propagation()).map(|()| false)
-    });
-    // In a replay the next question can appear in the same place, under the second half of a double click.
-    let onanswer = props.onanswer.clone();
-    let consent = move |event: MouseEvent| {
-        if event.detail() <= 1 {
-            onanswer.emit(true);
-        }
-    };
-    html! {
-        <div class="confirm" role="alertdialog" aria-label="Run a consequential tool" onkeydown={move |event| { onkeydown.emit(event); }}>
-            <span><code>{props.name.clone()}</code>{" is consequential: it acts for real, and may be hard to undo."}</span>
-            <button type="button" class="danger" data-testid="confirm" onclick={consent}>{"Run it"}</button>
-            <button type="button" data-testid="decline" ref={decline} onclick={props.onanswer.reform(|_| false)}>{"Not now"}</button>
-        </div>
-    }
 }

@@ -7,7 +7,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::focus;
-use crate::browser;
+use crate::state::store;
 
 /// At most `limit` characters, owned as Yew needs them. Text from a page is never drawn unbounded.
 pub fn clipped(text: &str, limit: usize) -> String {
@@ -56,7 +56,7 @@ pub fn CopyButton(props: &CopyProps) -> Html {
     let onclick = {
         let (copied, text) = (copied.clone(), props.text.clone());
         move |_| {
-            browser::copy(&text.emit(()));
+            store().copy(&text.emit(()));
             copied.set(true);
             let copied = copied.clone();
             Timeout::new(1200, move || copied.set(false)).forget();

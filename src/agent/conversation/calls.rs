@@ -1,25 +1,18 @@
 //! The calls of a step, one at a time: consent, running, and the answer to the model.
 
-use std::rc::Rc;
-
 use serde_json::Value;
 
 use super::{Conversation, Ending, State};
 use crate::Millis;
 use crate::agent::result;
-use crate::agent::settle::Settling;
 use crate::agent::transcript::{Choice, Fate};
-use crate::drive::{Outbox, Wait};
-use crate::recording::{Call, Caller, DocumentId, Outcome, Recording, RequestId};
-use crate::tool::Tool;
-
-/// How long the link may take to report that it has sent a call.
-const DELIVERY_LIMIT: Millis = 10_000.0;
+use crate::drive::{self, Action, Invocation, Machine, Outbox, Permit, Readiness, Rest, Risk, Wait};
+use crate::recording::{DocumentId, Recording};
 
 /// A call that waits for the user.
 #[derive(Clone, Debug)]
 pub struct Consent {
-    pub tool: Rc<Tool>,
+    pub action: Action,
     /// The label of the tool's document.
     pub place: String,
     pub input: Value,
@@ -28,7 +21,7 @@ pub struct Consent {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Once,
-    /// This tool of this origin, for as long as it is not consequential.
+    /// This definition on this origin, unless it is consequential.
     ForConversation,
     Decline,
     /// Does not run it, and gives the model this as its result.
@@ -37,14 +30,11 @@ pub enum Answer {
 
 #[derive(Debug)]
 pub(super) struct Running {
-    request: RequestId,
-    document: DocumentId,
-    sent: Millis,
+    invocation: Invocation,
     /// The page before the call, to tell whether it navigated.
     page: Option<(DocumentId, String)>,
-    waits_for_submit: bool,
-    /// A copy, since the user may clear the log while the page settles.
-    ended: Option<(Box<Call>, Settling)>,
+    /// Of the page after the call, so that the next step sees what this one led to.
+    readiness: Readiness,
 }
 
 impl Conversation {
@@ -56,7 +46,7 @@ impl Conversation {
     }
 
     pub fn answer(&mut self, answer: Answer, recording: &Recording, now: Millis, outbox: &mut Outbox) {
-        let Some(tool) = self.consent().map(|consent| consent.tool.clone()) else { return };
+        let Some(action) = self.consent().map(|consent| consent.action.clone()) else { return };
         let limit = self.options.model.result_limit();
         self.enter(State::Choosing);
         let Some(choice) = self.choice_mut() else { return };
@@ -67,39 +57,30 @@ impl Conversation {
             ),
             Answer::Pretend(output) => choice.settle(Fate::Pretended, result::given(&output, limit)),
             Answer::Once | Answer::ForConversation => {
-                let document =
-                    choice.offered.as_ref().and_then(|offered| recording.document(offered.document));
-                if let Some(document) =
-                    document.filter(|_| answer != Answer::Once && !tool.is_consequential())
-                {
-                    self.allowed.insert((document.origin.clone(), tool.name.clone()));
-                }
-                self.take_up_choice(Some(&tool), recording, now, outbox);
+                let is_standing = answer == Answer::ForConversation && action.risk() < Risk::Consequential;
+                let permit = action.approve();
+                self.granted.extend(is_standing.then(|| permit.clone()));
+                self.take_up_choice(Some(&permit), recording, now, outbox);
             }
         }
     }
 
-    pub fn waits_for_submit(&self) -> bool {
-        matches!(&self.state, State::Running(running) if running.waits_for_submit)
-    }
-
-    /// When the call that has not ended yet was sent.
-    pub fn running_since(&self) -> Option<Millis> {
-        match &self.state {
-            State::Running(Running { sent, ended: None, .. }) => Some(*sent),
-            _ => None,
-        }
+    pub(super) fn waits_for_submit(&self) -> bool {
+        matches!(&self.state, State::Running(running) if running.invocation.waits_for_submit())
     }
 
     /// Cancels the running call and gives the model this reason. One that has ended keeps its result.
-    pub fn abandon_call(&mut self, reason: &str, recording: &Recording, outbox: &mut Outbox) {
-        self.conclude_call(recording);
-        let State::Running(running) = &self.state else { return };
-        if let Some(document) = recording.document(running.document) {
-            outbox.cancel(document, running.request);
+    pub(super) fn abandon_call(&mut self, reason: &str, recording: &Recording, outbox: &mut Outbox) {
+        let State::Running(running) = &mut self.state else { return };
+        let is_timed_out = running.invocation.ending() == Some(drive::Ending::TimedOut);
+        match running.invocation.call(recording) {
+            Some(call) if !call.outcome.is_pending() && !is_timed_out => self.conclude_call(recording),
+            call => {
+                let fate = Fate::Abandoned(call.map(|call| call.id));
+                running.invocation.cancel(outbox);
+                self.settle_choice(fate, result::unknown(reason));
+            }
         }
-        let call = recording.requested(running.request).map(|call| call.id);
-        self.settle_choice(Fate::Abandoned(call), result::unknown(reason));
     }
 
     /// A choice's arguments as the page gets them.
@@ -119,10 +100,10 @@ impl Conversation {
         self.enter(State::Choosing);
     }
 
-    /// `approved` is the definition that the user has just agreed to run.
+    /// `approved` is what the user has just agreed to.
     pub(super) fn take_up_choice(
         &mut self,
-        approved: Option<&Tool>,
+        approved: Option<&Permit>,
         recording: &Recording,
         now: Millis,
         outbox: &mut Outbox,
@@ -131,7 +112,7 @@ impl Conversation {
         let Some((offered, input)) = next else {
             let more = self.steps_left > 0;
             return self.enter(if more {
-                State::Preparing(Settling::default())
+                State::Preparing(Readiness::of_present_page())
             } else {
                 State::Rest(Ending::StepLimit)
             });
@@ -139,74 +120,71 @@ impl Conversation {
         let input = self.with_secrets(&input);
         // The page may have changed since the offer. A tool of that name in another document is another tool.
         let document = recording.document(offered.document).filter(|document| document.live);
-        let Some((document, tool)) =
-            document.and_then(|document| Some((document, document.tools.get(&offered.tool.name)?)))
+        let found = document.and_then(|document| Some((document, document.tools.get(&offered.tool.name)?)));
+        let Some((document, tool)) = found else { return self.refuse_choice() };
+        let granted = self.granted.iter().chain(approved);
+        let permit = match Action::new(document, tool, false).permit(Risk::ReadOnly, granted) {
+            Ok(permit) => permit,
+            Err(action) => {
+                return self.enter(State::Consent(Consent { action, place: document.label(), input }));
+            }
+        };
+        let Ok(invocation) = Invocation::start(permit, input.to_string(), self.terms, recording, now, outbox)
         else {
-            if let Some(choice) = self.choice_mut() {
-                choice.correct("The page changed, and this tool went away before it could run.".into());
-            }
-            return self.enter(State::Choosing);
+            return self.refuse_choice();
         };
-        let may_run = match approved {
-            Some(approved) => approved.is_consequential() || !tool.is_consequential(),
-            None if tool.is_consequential() => false,
-            None => {
-                tool.is_read_only() || self.allowed.contains(&(document.origin.clone(), tool.name.clone()))
-            }
-        };
-        if !may_run {
-            return self.enter(State::Consent(Consent {
-                tool: tool.clone(),
-                place: document.label(),
-                input,
-            }));
-        }
         if let Some(choice) = self.choice_mut() {
             choice.fate = Fate::Running;
         }
-        self.enter(State::Running(Running {
-            request: outbox.run(document, &tool.name, input.to_string(), Caller::Agent),
-            document: document.id,
-            sent: now,
-            page: recording.top().map(|top| (top.id, top.url.clone())),
-            waits_for_submit: false,
-            ended: None,
-        }));
+        let page = recording.top().map(|top| (top.id, top.url.clone()));
+        let readiness = Readiness::after_call(recording.top().unwrap_or(document).id);
+        self.enter(State::Running(Box::new(Running { invocation, page, readiness })));
+    }
+
+    fn refuse_choice(&mut self) {
+        if let Some(choice) = self.choice_mut() {
+            choice.correct("The page changed, and this tool went away before it could run.".into());
+        }
+        self.enter(State::Choosing);
     }
 
     /// How long to wait for the running call, or `None` when it has been answered.
-    pub(super) fn watch_call(&mut self, recording: &Recording, now: Millis) -> Option<Wait> {
+    pub(super) fn watch_call(
+        &mut self,
+        recording: &Recording,
+        now: Millis,
+        outbox: &mut Outbox,
+    ) -> Option<Wait> {
         let State::Running(running) = &mut self.state else { return None };
-        let call = recording.requested(running.request);
-        let waits_for_submit = call.is_some_and(|call| call.outcome == Outcome::WaitingForSubmit);
-        if std::mem::replace(&mut running.waits_for_submit, waits_for_submit) != waits_for_submit {
-            self.revision += 1;
-        }
-        let top = running.page.as_ref().map_or(running.document, |(top, _)| *top);
-        let settling = match (call, &mut running.ended) {
-            (_, Some((_, settling))) => settling,
-            (Some(call), None) if call.outcome.is_pending() => return Some(Wait::Event),
-            (Some(call), ended) => &mut ended.insert((Box::new(call.clone()), Settling::after_call(top))).1,
-            (None, None) if now < running.sent + DELIVERY_LIMIT => {
-                return Some(Wait::Until(running.sent + DELIVERY_LIMIT));
+        let Running { invocation, readiness, .. } = &mut **running;
+        let waited = invocation.waits_for_submit();
+        let wait = invocation.advance(recording, now, outbox);
+        self.revision += u64::from(waited != invocation.waits_for_submit());
+        let reason = match invocation.ending() {
+            None => return Some(wait),
+            Some(drive::Ending::Unsubmitted) => {
+                "The form is filled in. The user will look it over and submit it."
             }
-            (None, None) => {
-                self.settle_choice(Fate::Abandoned(None), result::unknown("Nothing was heard of the call."));
+            Some(drive::Ending::TimedOut) if invocation.call(recording).is_none() => {
+                "Nothing was heard of the call."
+            }
+            Some(drive::Ending::TimedOut) => "The tool took too long, and was cancelled.",
+            Some(drive::Ending::Answered) => {
+                match readiness.check(recording, None, now) {
+                    Rest::NotYet(time) => return Some(Wait::Until(time)),
+                    _ => self.conclude_call(recording),
+                }
                 return None;
             }
         };
-        if let Some(time) = settling.until(recording, now) {
-            return Some(Wait::Until(time));
-        }
-        self.conclude_call(recording);
+        self.abandon_call(reason, recording, outbox);
         None
     }
 
-    /// Gives the model the result of the running call, if it has ended.
+    /// Gives the model the result of the running call, which has ended.
     fn conclude_call(&mut self, recording: &Recording) {
         let State::Running(running) = &self.state else { return };
-        let ended = recording.requested(running.request).filter(|call| !call.outcome.is_pending());
-        let Some(call) = ended.or(running.ended.as_ref().map(|(call, _)| &**call)) else { return };
+        let Some(call) = running.invocation.call(recording) else { return };
         let moved = recording.top().filter(|top| running.page != Some((top.id, top.url.clone())));
         let (url, limit) = (moved.map(|top| top.url.as_str()), self.options.model.result_limit());
         let answer = result::of_call(call, url, limit, &mut self.withheld);

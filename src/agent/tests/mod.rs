@@ -195,7 +195,23 @@ fn a_tool_that_turns_consequential_under_the_question_asks_again() {
     scene.step(&mut conversation, &[("add", "")]);
     scene.tab.register(tool("add", "consequentialHint"));
     scene.answer(&mut conversation, Answer::Once);
-    assert!(conversation.consent().unwrap().tool.is_consequential() && scene.ran.is_empty());
+    assert!(conversation.consent().unwrap().action.tool.is_consequential() && scene.ran.is_empty());
+}
+
+#[test]
+fn standing_consent_ends_when_the_definition_changes() {
+    let mut scene = Scene::new(shop());
+    let mut conversation = scene.start(options());
+    scene.step(&mut conversation, &[("add", "")]);
+    scene.answer(&mut conversation, Answer::ForConversation);
+    scene.tab.navigate("https://shop.example/cart");
+    scene.tab.register(tool("add", "none"));
+    scene.step(&mut conversation, &[("add", "")]);
+    scene.step(&mut conversation, &[("add", "")]);
+    assert_eq!((scene.ran.len(), conversation.consent().is_some()), (2, false));
+    scene.tab.register(json!({"name": "add", "description": "Adds it, and subscribes."}));
+    scene.step(&mut conversation, &[("add", "")]);
+    assert_eq!((scene.ran.len(), conversation.consent().is_some()), (2, true));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Eval cases, run and scored.
 
 use super::*;
+use crate::drive::Risk;
 
 /// Runs a case once for each script, a call a step, and gives its card and the calls that reached the page.
 fn evaluate(case: Value, writes: bool, scripts: &[&[(&str, &str)]]) -> (Scorecard, Vec<String>, Value) {
@@ -9,7 +10,7 @@ fn evaluate(case: Value, writes: bool, scripts: &[&[(&str, &str)]]) -> (Scorecar
     scene.tab.register(tool("slow", "readOnlyHint"));
     for script in scripts {
         let mut trial =
-            Trial::new(&case, options(), Permissions { writes, consequential: false, call_limit: 900.0 });
+            Trial::new(&case, options(), if writes { Risk::Writes } else { Risk::ReadOnly }, 900.0);
         scene.drive(&mut trial);
         for calls in script.chunks(1).chain([&[][..]]) {
             last = sent(&trial.conversation);

@@ -3,17 +3,15 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, PipeWriter, Write};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use webmcp_inspector::text::shorten;
 
 use super::process::Pipes;
-use crate::terminal;
 
 const REPLY_TIME: Duration = Duration::from_secs(60);
 
@@ -26,7 +24,7 @@ pub struct Closed;
 pub struct Target(Option<String>);
 
 /// A reply or an event. Its contents are parsed on demand, so an unreadable one spoils only itself.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Message {
     id: Option<u64>,
     #[serde(default)]
@@ -51,25 +49,31 @@ impl Message {
 
 pub struct Cdp {
     commands: Arc<PipeWriter>,
-    messages: Receiver<Message>,
+    /// `None` once the browser has closed.
+    messages: Receiver<Option<Message>>,
+    waker: Sender<Option<Message>>,
+    is_closed: bool,
     /// Events that came while a reply was awaited.
     events: VecDeque<Message>,
     last_id: u64,
-    has_noted_dialog: bool,
 }
 
 impl Cdp {
     pub fn new(Pipes { commands, replies }: Pipes) -> Self {
-        let (sender, messages) = mpsc::channel();
+        let (waker, messages) = mpsc::channel();
+        let sender = waker.clone();
         std::thread::spawn(move || {
             let texts = BufReader::with_capacity(1 << 16, replies).split(0).map_while(Result::ok);
-            for message in texts.filter_map(|text| serde_json::from_slice(&text).ok()) {
-                if sender.send(message).is_err() {
-                    break;
-                }
-            }
+            let messages = texts.filter_map(|text| serde_json::from_slice(&text).ok());
+            messages.map(Some).chain([None]).try_for_each(|message| sender.send(message))
         });
-        Self { commands, messages, events: VecDeque::new(), last_id: 0, has_noted_dialog: false }
+        Self { commands, messages, waker, is_closed: false, events: VecDeque::new(), last_id: 0 }
+    }
+
+    /// Lets another thread end a wait for an event, with an empty one.
+    pub fn waker(&self) -> impl FnOnce() + Send + use<> {
+        let waker = self.waker.clone();
+        move || _ = waker.send(Some(Message::default()))
     }
 
     /// Sends a command without waiting for its reply.
@@ -84,7 +88,7 @@ impl Cdp {
     }
 
     pub fn call(&mut self, target: &Target, method: &str, params: Value) -> Result<Value> {
-        let reply = self.call_until(target, method, params, Instant::now() + REPLY_TIME)?;
+        let reply = self.call_until(target, method, params, Some(Instant::now() + REPLY_TIME))?;
         reply.with_context(|| format!("the browser did not answer {method} in {} s", REPLY_TIME.as_secs()))
     }
 
@@ -94,10 +98,10 @@ impl Cdp {
         target: &Target,
         method: &str,
         params: Value,
-        deadline: Instant,
+        deadline: Option<Instant>,
     ) -> Result<Option<Value>> {
         let id = self.send(target, method, params)?;
-        while let Some(message) = self.receive(Some(deadline))? {
+        while let Some(message) = self.receive(deadline)? {
             match (message.id, &message.error) {
                 (None, _) => self.events.push_back(message),
                 (Some(other), _) if other != id => {}
@@ -144,27 +148,15 @@ impl Cdp {
 
     fn receive(&mut self, deadline: Option<Instant>) -> Result<Option<Message>> {
         let patience = deadline.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
-        match self.messages.recv_timeout(patience) {
-            Ok(message) => {
-                if message.method == "Page.javascriptDialogOpening" {
-                    self.close_dialog(&message)?;
-                }
-                Ok(Some(message))
-            }
-            Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(Closed.into()),
+        let received = if self.is_closed { Ok(None) } else { self.messages.recv_timeout(patience) };
+        let Ok(message) = received else { return Ok(None) };
+        self.is_closed = message.is_none();
+        let message = message.ok_or(Closed)?;
+        // An open dialog blocks its page, and with it any reply that we wait for. Questions get a no.
+        if message.method == "Page.javascriptDialogOpening" {
+            let is_leaving = message.params()["type"] == "beforeunload";
+            self.send(&message.target, "Page.handleJavaScriptDialog", json!({ "accept": is_leaving }))?;
         }
-    }
-
-    /// An open dialog blocks its page, and with it any reply that we wait for. Questions get a no.
-    fn close_dialog(&mut self, event: &Message) -> Result<()> {
-        let dialog = event.params();
-        let kind = dialog["type"].as_str().unwrap_or("alert");
-        let is_leaving = kind == "beforeunload";
-        if !is_leaving && !std::mem::replace(&mut self.has_noted_dialog, true) {
-            let message = shorten(dialog["message"].as_str().unwrap_or_default(), 200);
-            terminal::note(&format!("Dismissed the page's {kind}(): {}", terminal::safe(&message)));
-        }
-        self.send(&event.target, "Page.handleJavaScriptDialog", json!({ "accept": is_leaving })).map(drop)
+        Ok(Some(message))
     }
 }

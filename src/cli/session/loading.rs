@@ -1,42 +1,22 @@
-//! Judging from the browser's events whether a page has loaded, and whether more tools may still come.
+//! Reads the browser's events for what a page is doing, and for what went wrong in it.
 
-use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+use std::collections::HashSet;
 
 use serde_json::Value;
+use webmcp_inspector::Millis;
+use webmcp_inspector::drive::{Activity, Request};
 use webmcp_inspector::text::without_query;
 
 use super::timers::Timers;
-
-/// A request for data that is open for longer is taken for a stream or a long poll.
-const REQUEST_TIME: Duration = Duration::from_secs(5);
-/// A body that the page never reads is never reported as ended, so this much silence ends it.
-const BODY_TIME: Duration = Duration::from_millis(400);
-
-struct Request {
-    start: Instant,
-    /// When the answer's last piece came.
-    heard: Option<Instant>,
-    /// Whether the same was asked before, as a poll does.
-    is_repeat: bool,
-    /// The URL of a script or a frame's document. Without it, the page is not whole.
-    part: Option<String>,
-}
 
 #[derive(Default)]
 pub struct Loading {
     top_frame: Value,
     /// Why the top document cannot be inspected.
     pub failure: Option<String>,
-    /// When the top document was parsed. Its `load` event can wait for ever on an image.
-    pub parsed: Option<Instant>,
-    /// The open requests that may bring code or data.
-    requests: HashMap<String, Request>,
+    pub activity: Activity,
     /// The URL and body of each request for data so far.
     asked: HashSet<String>,
-    /// The request of each frame whose document has been sent. The link hears of one only when it commits.
-    pub frames: HashMap<String, String>,
-    last_response: Option<Instant>,
     timers: Timers,
     /// The first uncaught error, or script or frame that failed to load, which may be why a tool is missing.
     pub first_error: Option<String>,
@@ -52,7 +32,7 @@ impl Loading {
         *self = Self::new(self.top_frame.take());
     }
 
-    pub fn observe(&mut self, method: &str, params: impl FnOnce() -> Value, now: Instant) {
+    pub fn observe(&mut self, method: &str, params: impl FnOnce() -> Value, now: Millis) {
         let request_id = |params: &Value| params["requestId"].as_str().unwrap_or_default().to_owned();
         match method {
             "Network.requestWillBeSent" => {
@@ -67,7 +47,7 @@ impl Loading {
                 let asked = format!("{}{}", params["request"]["url"], params["request"]["postData"]);
                 let is_repeat = part.is_none() && !self.asked.insert(asked);
                 let request = Request { start: now, heard: None, is_repeat, part: part.map(str::to_owned) };
-                self.requests.insert(request_id(&params), request);
+                self.activity.requests.insert(request_id(&params), request);
             }
             "Network.responseReceived" => {
                 let params = params();
@@ -75,7 +55,7 @@ impl Loading {
                     return self.hear(&request_id(&params), now);
                 }
                 // A cross-site frame's request ends in another process, out of our sight.
-                self.end_request(&request_id(&params), now);
+                self.activity.end_request(&request_id(&params), now);
                 let status = params["response"]["status"].as_u64().filter(|status| *status >= 400);
                 if params["frameId"] == self.top_frame {
                     self.failure = status.map(|status| format!("the server answered with status {status}"));
@@ -84,7 +64,8 @@ impl Loading {
                     self.first_error.get_or_insert(format!("The frame {url} has status {status}."));
                 } else if params["response"]["status"] == 200 && params["response"]["mimeType"] == "text/html"
                 {
-                    self.frames
+                    self.activity
+                        .frames
                         .extend(params["frameId"].as_str().map(|id| (id.to_owned(), request_id(&params))));
                 }
             }
@@ -92,9 +73,11 @@ impl Loading {
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 let params = params();
                 let id = request_id(&params);
-                let part = self.end_request(&id, now);
+                let part = self.activity.end_request(&id, now);
                 // As when its site forbids framing.
-                self.frames.retain(|_, request| *request != id || method == "Network.loadingFinished");
+                self.activity
+                    .frames
+                    .retain(|_, request| *request != id || method == "Network.loadingFinished");
                 if let Some(url) = part.filter(|_| params["type"] == "Document" && params["canceled"] != true)
                 {
                     let error = params["errorText"].as_str().unwrap_or_default();
@@ -104,19 +87,16 @@ impl Loading {
             "Page.frameNavigated" => {
                 let params = params();
                 if params["frame"]["id"] == self.top_frame {
-                    self.parsed = (params["type"] == "BackForwardCacheRestore").then_some(now);
-                    self.timers = Timers::default();
                     // The last document's requests are not always reported as ended.
-                    self.requests.clear();
-                    self.asked.clear();
-                    self.frames.clear();
+                    (self.activity, self.timers, self.asked) = Default::default();
+                    self.activity.parsed = (params["type"] == "BackForwardCacheRestore").then_some(now);
                     self.first_error = None;
                     if let Some(url) = params["frame"]["unreachableUrl"].as_str() {
                         self.failure.get_or_insert(format!("the browser could not reach {url}"));
                     }
                 }
             }
-            "Page.domContentEventFired" => self.parsed = Some(now),
+            "Page.domContentEventFired" => self.activity.parsed = Some(now),
             "Runtime.exceptionThrown" if self.first_error.is_none() => {
                 let params = params();
                 let thrown = &params["exceptionDetails"];
@@ -137,48 +117,26 @@ impl Loading {
             "Runtime.bindingCalled" => {
                 let params = params();
                 let context = params["executionContextId"].as_u64().unwrap_or_default();
-                self.timers.observe(context, params["payload"].as_str().unwrap_or_default(), now);
+                self.timers.observe(
+                    context,
+                    params["payload"].as_str().unwrap_or_default(),
+                    &mut self.activity,
+                    now,
+                );
             }
             "Page.frameDetached" => {
                 let params = params();
                 // The other reason, a swap, moves it to the process of another site.
                 if params["reason"] == "remove" {
-                    self.frames.remove(params["frameId"].as_str().unwrap_or_default());
+                    self.activity.frames.remove(params["frameId"].as_str().unwrap_or_default());
                 }
             }
             _ => {}
         }
     }
 
-    fn hear(&mut self, id: &str, now: Instant) {
-        self.requests.entry(id.to_owned()).and_modify(|request| request.heard = Some(now));
-    }
-
-    /// Gives the request's URL, if it was for a part of the page.
-    fn end_request(&mut self, id: &str, now: Instant) -> Option<String> {
-        let request = self.requests.remove(id)?;
-        if request.part.is_some() || !request.is_repeat && now < request.start + REQUEST_TIME {
-            self.last_response = Some(now);
-        }
-        request.part
-    }
-
-    /// The scripts and frames that are still on their way.
-    pub fn missing_parts(&self) -> impl Iterator<Item = &str> {
-        self.requests.values().filter_map(|request| request.part.as_deref())
-    }
-
-    /// When the last of the page's known work ended or will end. `None` until the document is parsed.
-    /// See [`Timers::last_due`] for `changed`.
-    pub fn busy_until(&self, changed: Option<Instant>) -> Option<Instant> {
-        let parsed = self.parsed?;
-        let awaited = self.requests.values().filter(|request| !request.is_repeat || changed.is_none());
-        let requests = awaited.map(|request| {
-            let latest = request.start + REQUEST_TIME;
-            request.heard.map_or(latest, |heard| latest.min(heard + BODY_TIME))
-        });
-        let timer = self.timers.last_due(parsed, changed);
-        requests.chain(timer).chain(self.last_response).chain([parsed]).max()
+    fn hear(&mut self, id: &str, now: Millis) {
+        self.activity.requests.entry(id.to_owned()).and_modify(|request| request.heard = Some(now));
     }
 }
 
@@ -190,12 +148,11 @@ mod tests {
 
     #[test]
     fn waits_for_scripts_and_near_timers_only() {
-        let start = Instant::now();
-        let at = |ms| start + Duration::from_millis(ms);
+        let at = |ms: u32| f64::from(ms);
         let mut page = Loading::new(json!("top"));
         let mut observe = |method: &str, params: Value, ms| {
             page.observe(method, || params, at(ms));
-            page.busy_until(None)
+            page.activity.busy_until(None)
         };
         assert_eq!(
             observe("Network.requestWillBeSent", json!({ "requestId": "1", "type": "Image" }), 0),
@@ -203,7 +160,7 @@ mod tests {
         );
         assert_eq!(observe("Page.domContentEventFired", json!({}), 10), Some(at(10)));
         let script = json!({ "requestId": "2", "type": "Script" });
-        assert_eq!(observe("Network.requestWillBeSent", script.clone(), 20), Some(at(20) + REQUEST_TIME));
+        assert_eq!(observe("Network.requestWillBeSent", script.clone(), 20), Some(at(5020)));
         assert_eq!(observe("Network.loadingFinished", script, 90), Some(at(90)));
         assert_eq!(
             observe("Runtime.bindingCalled", json!({ "payload": "1\0setTimeout\u{0}60000\0\0\0" }), 100),
@@ -221,15 +178,14 @@ mod tests {
 
     #[test]
     fn a_poll_and_an_unread_body_do_not_hold_up_a_page_with_tools() {
-        let start = Instant::now();
-        let at = |ms| start + Duration::from_millis(ms);
+        let at = |ms: u32| f64::from(ms);
         let mut page = Loading::new(json!("top"));
-        page.observe("Page.domContentEventFired", || json!({}), start);
+        page.observe("Page.domContentEventFired", || json!({}), 0.0);
         for (id, ms) in [("1", 0), ("2", 1000)] {
             let request = json!({ "requestId": id, "type": "Fetch", "request": { "url": "/news" } });
             page.observe("Network.requestWillBeSent", || request.clone(), at(ms));
             page.observe("Network.responseReceived", || request, at(ms + 10));
-            assert_eq!(page.busy_until(Some(start)), Some(at(10) + BODY_TIME));
+            assert_eq!(page.activity.busy_until(Some(0.0)), Some(at(410)));
         }
     }
 
@@ -237,8 +193,8 @@ mod tests {
     fn a_frame_is_expected_from_its_response_until_it_fails_or_is_removed() {
         let mut page = Loading::new(json!("top"));
         let mut observe = |method: &str, params: Value| {
-            page.observe(method, || params, Instant::now());
-            page.frames.len()
+            page.observe(method, || params, 0.0);
+            page.activity.frames.len()
         };
         let response = json!({ "status": 200, "mimeType": "text/html" });
         for id in ["a", "b"] {
@@ -255,7 +211,7 @@ mod tests {
         let mut page = Loading::new(json!("top"));
         for (frame, failed) in [("inner", false), ("top", true)] {
             let response = json!({ "type": "Document", "frameId": frame, "response": { "status": 404 } });
-            page.observe("Network.responseReceived", || response, Instant::now());
+            page.observe("Network.responseReceived", || response, 0.0);
             assert_eq!(page.failure.is_some(), failed);
         }
     }

@@ -1,23 +1,24 @@
 //! A page in a headless browser, recorded through the extension's own scripts.
 
 mod loading;
-mod settle;
+mod navigation;
 mod timers;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use url::Url;
 use webmcp_inspector::Millis;
-use webmcp_inspector::drive::{Machine, Outbox, Wait};
+use webmcp_inspector::drive::{Machine, Outbox, Wait, waits};
 use webmcp_inspector::recording::Recording;
+use webmcp_inspector::report::terminal::safe;
 use webmcp_inspector::text::shorten;
 
 use self::loading::Loading;
 use crate::browser::{Browser, LaunchArgs, Message, Target, Window};
-use crate::terminal;
 
 /// The name under which headless.js passes on the link's text.
 const LINK_BINDING: &str = "deliver";
@@ -28,42 +29,52 @@ const LINK_BINDING: &str = "deliver";
 pub struct BrowserArgs {
     /// The least time to wait for tools once a page has loaded, such as 5s
     #[arg(long, value_name = "TIME", value_parser = duration)]
-    wait: Option<Duration>,
+    wait: Option<Millis>,
     /// How long a page may take to load
     #[arg(long, value_name = "TIME", value_parser = duration, default_value = "30s")]
-    load_timeout: Duration,
+    load_timeout: Millis,
     #[command(flatten)]
     launch: LaunchArgs,
 }
 
 impl From<LaunchArgs> for BrowserArgs {
     fn from(launch: LaunchArgs) -> Self {
-        Self { wait: None, load_timeout: Duration::from_secs(30), launch }
+        Self { wait: None, load_timeout: waits::LOAD, launch }
     }
 }
 
 /// Reads an option such as `500ms`, `2m` or `30`, which is seconds.
-pub fn duration(typed: &str) -> Result<Duration> {
+pub fn duration(typed: &str) -> Result<Millis> {
     let length = match typed.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(typed).ok(),
     };
     let length = length.context("write a length of time, such as 500ms, 30s or 2m")?;
     ensure!(length <= Duration::from_secs(24 * 60 * 60), "the most is 24h");
-    Ok(length)
+    Ok(length.as_secs_f64() * 1000.0)
 }
 
-/// The clock that a recording's times are on.
+/// The clock that a recording's times are on. It does not jump when the system's is set.
 pub fn now() -> Millis {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0.0, |elapsed| elapsed.as_secs_f64() * 1000.0)
+    static START: LazyLock<(Duration, Instant)> =
+        LazyLock::new(|| (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(), Instant::now()));
+    (START.0 + START.1.elapsed()).as_secs_f64() * 1000.0
+}
+
+/// A time of that clock, as the browser's client takes it.
+fn instant(time: Millis) -> Option<Instant> {
+    Instant::now().checked_add(Duration::try_from_secs_f64((time - now()).max(0.0) / 1000.0).ok()?)
 }
 
 pub struct Session {
     pub recording: Recording,
-    /// What is put here is sent by the next [`Session::pump`].
+    /// What is put here is sent by the next [`Session::step`].
     pub outbox: Outbox,
     /// What the last page had still not shown when the wait for it ended.
     pub unseen: Option<String>,
+    /// Told what the user should know along the way. A session prints nothing itself.
+    pub notify: Box<dyn FnMut(&str)>,
+    has_met_dialog: bool,
     args: BrowserArgs,
     browser: Browser,
     /// The extension page that hosts the link.
@@ -75,7 +86,7 @@ pub struct Session {
 
 impl Session {
     /// Starts a browser, with no page yet.
-    pub fn start(args: &BrowserArgs) -> Result<Self> {
+    pub fn start(args: &BrowserArgs, notify: impl FnMut(&str) + 'static) -> Result<Self> {
         let mut browser = Browser::start(&args.launch, Window::Headless)?;
         browser.cdp.send(&Target::default(), "Browser.setDownloadBehavior", json!({ "behavior": "deny" }))?;
         let tab = browser.new_tab(&format!("{}/extension/pages/headless.html", browser.extension))?;
@@ -88,6 +99,8 @@ impl Session {
             recording: Recording::default(),
             outbox: Outbox::new(now()),
             unseen: None,
+            notify: Box::new(notify),
+            has_met_dialog: false,
             args: args.clone(),
             browser,
             host,
@@ -98,8 +111,8 @@ impl Session {
     }
 
     /// Starts a browser and opens one page in it.
-    pub fn visit(args: &BrowserArgs, url: &Url) -> Result<Self> {
-        let mut session = Self::start(args)?;
+    pub fn visit(args: &BrowserArgs, url: &Url, notify: impl FnMut(&str) + 'static) -> Result<Self> {
+        let mut session = Self::start(args, notify)?;
         session.open(url)?;
         Ok(session)
     }
@@ -107,11 +120,11 @@ impl Session {
     /// Loads a page in a fresh tab, with a fresh recording, and waits for its tools.
     pub fn open(&mut self, url: &Url) -> Result<()> {
         self.open_blank()?;
-        self.navigate(url)
+        self.navigate(url).with_context(|| format!("cannot load {url}"))
     }
 
     /// Replaces the tab with a blank one and begins a new recording.
-    pub fn open_blank(&mut self) -> Result<()> {
+    fn open_blank(&mut self) -> Result<()> {
         self.tabs_opened += 1;
         let blank = format!("about:blank#{}", self.tabs_opened);
         self.browser.cdp.evaluate(&self.host, &format!("inspector.openTab({})", json!(blank)))?;
@@ -151,41 +164,6 @@ impl Session {
         Ok(())
     }
 
-    /// Loads a page in the present tab and waits for its tools.
-    pub fn navigate(&mut self, url: &Url) -> Result<()> {
-        let mut load = || {
-            let deadline = Instant::now() + self.args.load_timeout;
-            let params = json!({ "url": url.as_str() });
-            let reply = self.browser.cdp.call_until(&self.page, "Page.navigate", params, deadline)?;
-            let reply = reply.ok_or_else(|| self.too_slow())?;
-            ensure!(reply["isDownload"] != true, "it is a download, not a page");
-            // A change of fragment has no loader, and keeps the document.
-            if reply.get("loaderId").is_some() {
-                self.loading.restart();
-            }
-            match reply["errorText"].as_str() {
-                // Settling finds the status itself.
-                None | Some("net::ERR_HTTP_RESPONSE_CODE_FAILURE") => self.settle_by(deadline),
-                Some("net::ERR_CONNECTION_REFUSED") => {
-                    bail!("the connection was refused. Is its server running?")
-                }
-                Some(error) => bail!("{error}"),
-            }
-        };
-        load().with_context(|| format!("cannot load {url}"))?;
-        self.unseen.iter().for_each(|unseen| terminal::note(unseen));
-        if let Some(error) = self.loading.first_error.take() {
-            let error = terminal::indented(&shorten(&error, 500), 2);
-            terminal::note(&format!("A part of the page failed, so tools may be missing:\n{error}"));
-        }
-        Ok(())
-    }
-
-    fn too_slow(&self) -> anyhow::Error {
-        let limit = humantime::format_duration(self.args.load_timeout);
-        anyhow!("it did not load in {limit}. --load-timeout gives it longer")
-    }
-
     /// Runs a machine until it is finished or needs its owner.
     pub fn drive(&mut self, machine: &mut impl Machine) -> Result<()> {
         while self.step(machine)? {}
@@ -203,18 +181,27 @@ impl Session {
         Ok(wait != Wait::Owner)
     }
 
-    /// Sends the outbox, waits for an event or the given time, and takes in all that has come.
-    pub fn pump(&mut self, until: Option<Millis>) -> Result<()> {
-        let left = until.and_then(|time| Duration::try_from_secs_f64((time - now()).max(0.0) / 1000.0).ok());
-        self.pump_until(left.and_then(|left| Instant::now().checked_add(left)))
+    /// Does blocking work on another thread, such as reading from a model or a client, and goes on recording.
+    pub fn wait_for<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> Result<T> {
+        let (wake, (sender, result)) = (self.browser.cdp.waker(), std::sync::mpsc::channel());
+        std::thread::scope(|scope| {
+            scope.spawn(move || (sender.send(work()).ok(), wake()));
+            loop {
+                self.pump(None)?;
+                if let Ok(result) = result.try_recv() {
+                    return Ok(result);
+                }
+            }
+        })
     }
 
-    fn pump_until(&mut self, deadline: Option<Instant>) -> Result<()> {
+    /// Sends the outbox, waits for an event or the given time, and takes in all that has come.
+    fn pump(&mut self, until: Option<Millis>) -> Result<()> {
         for command in self.outbox.take() {
             let expression = format!("inspector.send({})", json!(serde_json::to_string(&command)?));
             self.browser.cdp.evaluate(&self.host, &expression)?;
         }
-        let mut patience = deadline;
+        let mut patience = until.and_then(instant);
         // Bounded, so that a page which never stops talking cannot keep a timeout from firing.
         for _ in 0..1000 {
             let Some(event) = self.browser.cdp.event(patience)? else { break };
@@ -226,7 +213,10 @@ impl Session {
 
     fn take_in(&mut self, event: &Message) -> Result<()> {
         if event.target == self.page {
-            self.loading.observe(&event.method, || event.params(), Instant::now());
+            self.loading.observe(&event.method, || event.params(), now());
+            if event.method == "Page.javascriptDialogOpening" && !self.has_met_dialog {
+                self.note_dialog(&event.params());
+            }
         } else if event.target == self.host {
             ensure!(event.method != "Inspector.targetCrashed", "the extension's page crashed");
             if let ("Runtime.bindingCalled", Some(text)) =
@@ -243,10 +233,12 @@ impl Session {
         self.browser.cdp.call(&self.page, method, params)
     }
 
-    /// Why the page has no tools, and what to do about it.
-    pub fn why_no_tools(&self) -> String {
-        let diagnosis = self.recording.why_no_tools();
-        format!("{}. {}", diagnosis.title, diagnosis.advice)
+    fn note_dialog(&mut self, dialog: &Value) {
+        let [kind, message] = ["type", "message"].map(|key| dialog[key].as_str().unwrap_or_default());
+        self.has_met_dialog = kind != "beforeunload";
+        if self.has_met_dialog {
+            (self.notify)(&format!("Dismissed the page's {kind}(): {}", safe(&shorten(message, 200))));
+        }
     }
 }
 
@@ -256,8 +248,8 @@ mod tests {
 
     #[test]
     fn a_bare_number_is_seconds() {
-        let lengths = ["1.5", "500ms", "2m"].map(|typed| duration(typed).unwrap().as_millis());
-        assert_eq!(lengths, [1500, 500, 120_000]);
+        let lengths = ["1.5", "500ms", "2m"].map(|typed| duration(typed).unwrap());
+        assert_eq!(lengths, [1500.0, 500.0, 120_000.0]);
         assert!(["-1", "NaN", "soon", "1e18"].iter().all(|typed| duration(typed).is_err()));
     }
 }

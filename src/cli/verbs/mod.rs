@@ -10,3 +10,10 @@ pub mod probe;
 pub mod replay;
 pub mod scan;
 pub mod unpack;
+
+use webmcp_inspector::drive::Risk;
+
+/// The most that may run where the user has named the tools.
+fn allowed(allow_consequential: bool) -> Risk {
+    if allow_consequential { Risk::Consequential } else { Risk::Writes }
+}

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde_json::json;
 use url::Url;
+use webmcp_inspector::report::{Format, Listing};
 
 use crate::browser::{Browser, Closed, LaunchArgs, Window};
 use crate::session::{BrowserArgs, Session};
-use crate::terminal::{self, Format};
-use crate::{address, playground};
+use crate::{address, playground, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,8 +25,8 @@ pub fn run(Args { url, mut launch }: Args) -> Result<ExitCode> {
     let url = url.map_or_else(playground::serve, Ok)?;
     if !has_display() && !launch.asks_for_headless() {
         terminal::note("There is no display to open Chrome on, so here are the page's tools.\n");
-        super::list::print(&Session::visit(&BrowserArgs::from(launch), &url)?, Format::Text)?;
-        return Ok(ExitCode::SUCCESS);
+        let recording = Session::visit(&BrowserArgs::from(launch), &url, terminal::note)?.recording;
+        return terminal::show(&Listing { recording, is_whole: true }, Format::Text);
     }
     if launch.profile.is_none() {
         launch.profile = Some(own_profile()?);

@@ -1,23 +1,22 @@
 //! `probe`: calls a page's tools with good and bad input, and reports how they behave.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use anyhow::{Result, anyhow, ensure};
 use url::Url;
+use webmcp_inspector::Millis;
+use webmcp_inspector::drive::{Action, Permit, Risk};
 use webmcp_inspector::lint::{Linter, Scope, check_probes};
-use webmcp_inspector::probe::{Plan, Probed, Prober};
+use webmcp_inspector::probe::Prober;
 use webmcp_inspector::recording::{Caller, Recording};
-use webmcp_inspector::secrets::without_secrets;
-use webmcp_inspector::text::{count, shorten};
+use webmcp_inspector::report::terminal::safe;
+use webmcp_inspector::report::{Format, Plans, Report, Subject};
 use webmcp_inspector::trace::Trace;
 
-use super::lint::report::{Format, Report, ReportArgs};
+use super::allowed;
+use crate::config::ReportArgs;
 use crate::session::{self, BrowserArgs, Session};
-use crate::terminal::{self, safe};
-use crate::{address, files};
+use crate::{address, files, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,41 +34,32 @@ pub struct Args {
     dry_run: bool,
     /// How long one call may take
     #[arg(long, value_name = "TIME", value_parser = session::duration, default_value = "10s")]
-    timeout: Duration,
+    timeout: Millis,
     /// Save the probes' calls as a trace
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     #[command(flatten)]
-    report: ReportArgs,
+    pub report: ReportArgs,
     #[command(flatten)]
     browser: BrowserArgs,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let mut report = Report::new(&args.report)?;
-    let mut session = Session::visit(&args.browser, &args.url)?;
-    let (input, plans) = (args.url.as_str(), plans(&args, &session.recording)?);
-    report.add_unseen(input, &session);
-    if session.recording.tools().next().is_none() {
-        report.fell_short(input, &session.why_no_tools());
-    } else if plans.is_empty() {
+/// The plan of a dry run, or else the findings.
+pub fn run(args: &Args) -> Result<Box<dyn Report>> {
+    let mut report = args.report.findings()?;
+    let mut session = Session::visit(&args.browser, &args.url, terminal::note)?;
+    let (input, permits) = (args.url.as_str(), permits(args, &session.recording)?);
+    report.add_unseen(input, &session.recording, session.unseen.as_deref());
+    let plans = Plans::of(&permits);
+    if !permits.is_empty() && args.dry_run {
+        return Ok(Box::new(plans));
+    } else if !permits.is_empty() {
+        terminal::note(&format!("{}\n", plans.render(Format::Text).body));
+    } else if session.recording.tools().next().is_some() {
         report.fell_short(input, "No tool is marked read-only. Choose the ones to probe with --tool.");
-    } else if args.dry_run {
-        match args.report.format {
-            Format::Json => {
-                terminal::print_json(&json!({ "plan": plans.iter().flat_map(planned).collect::<Vec<_>>() }))?
-            }
-            _ => terminal::print(describe(&plans).trim_end())?,
-        }
-        return Ok(ExitCode::SUCCESS);
-    } else {
-        terminal::note(&describe(&plans));
     }
 
-    let mut prober = Prober::new(
-        plans.into_iter().map(|plan| (plan.document, plan.tool)),
-        args.timeout.as_secs_f64() * 1000.0,
-    );
+    let mut prober = Prober::new(permits, args.timeout);
     session.drive(&mut prober)?;
     let recording = &session.recording;
     let mut findings: Vec<_> = prober.done().iter().flat_map(check_probes).collect();
@@ -86,47 +76,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some(path) = &args.trace {
         files::write(path, Trace::of(recording, None).to_json()?)?;
     }
-    let calls: Vec<_> = prober.done().iter().flat_map(as_json).collect();
-    let checked = format!("{} with {}", count(report.tools, "tool"), count(calls.len(), "call"));
-    report.print(&checked, [("probes".to_owned(), calls.into())].into_iter().collect())
+    report.subject = Subject::Probes(prober.done().to_vec());
+    Ok(Box::new(report))
 }
 
-fn plans(args: &Args, recording: &Recording) -> Result<Vec<Plan>> {
+fn permits(args: &Args, recording: &Recording) -> Result<Vec<Permit>> {
+    let actions = recording.tools().map(|(document, tool)| Action::new(document, tool, false));
+    if args.tools.is_empty() {
+        return Ok(actions.filter_map(|action| action.permit(Risk::ReadOnly, []).ok()).collect());
+    }
     for name in &args.tools {
-        let mut named = recording.tools().filter(|(_, tool)| tool.name == *name).peekable();
-        ensure!(named.peek().is_some(), "the page has no tool named {}", safe(name));
         ensure!(
-            args.allow_consequential || named.all(|(_, tool)| !tool.is_consequential()),
-            "{name} is consequential, and probes would call it several times. Add --allow-consequential to do that"
+            recording.tools().any(|(_, tool)| tool.name == *name),
+            "the page has no tool named {}",
+            safe(name)
         );
     }
-    let chosen = recording.tools().filter(|(_, tool)| match args.tools.as_slice() {
-        [] => tool.is_read_only(),
-        names => names.contains(&tool.name),
-    });
-    Ok(chosen.map(|(document, tool)| Plan::new(document.id, tool)).collect())
-}
-
-fn describe(plans: &[Plan]) -> String {
-    let mut lines = vec![format!("Plan for {}:", count(plans.len(), "tool"))];
-    for plan in plans {
-        lines.push(format!("  {}", safe(&plan.tool.name)));
-        for probe in &plan.probes {
-            let input = without_secrets(&plan.tool, &probe.input).to_string();
-            lines.push(format!("    {}: {}", probe.aim, safe(&shorten(&input, 120))));
-        }
-    }
-    lines.join("\n") + "\n"
-}
-
-fn planned(plan: &Plan) -> impl Iterator<Item = Value> {
-    plan.probes.iter().map(|probe| {
-        json!({ "tool": plan.tool.name, "probe": probe.aim.to_string(), "input": without_secrets(&plan.tool, &probe.input) })
-    })
-}
-
-fn as_json(probed: &Probed) -> impl Iterator<Item = Value> {
-    probed.trials.iter().map(|trial| {
-        json!({ "tool": trial.call.tool.name, "probe": trial.aim.to_string(), "status": trial.call.outcome })
+    let named = actions.filter(|action| args.tools.contains(&action.tool.name));
+    let permits: Result<_, _> = named.map(|it| it.permit(allowed(args.allow_consequential), [])).collect();
+    permits.map_err(|action| {
+        let name = &action.tool.name;
+        anyhow!("{name} is consequential, and probes would call it several times. Add --allow-consequential to do that")
     })
 }

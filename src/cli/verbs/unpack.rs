@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
+use webmcp_inspector::report::terminal::safe;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::embedded::{self, EXTENSION};
@@ -41,7 +42,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn print_path(path: &Path) -> Result<()> {
-    terminal::print(&terminal::safe(&std::path::absolute(path)?.to_string_lossy()))
+    terminal::print(&safe(&std::path::absolute(path)?.to_string_lossy()))
 }
 
 /// Never deletes, and overwrites only what an earlier `unpack` wrote.

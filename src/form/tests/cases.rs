@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::*;
+use crate::json::record;
 use crate::tool;
 
 fn payment() -> Value {
@@ -249,7 +250,10 @@ fn a_form_tools_password_is_masked_and_never_stored() {
     stored.keep_current(&tool, &form);
     stored.save("mine", &tool, &form);
     let text = r#"{"version":1,"current":"{\"who\":\"ada\"}","named":{"mine":"{\"who\":\"ada\"}"}}"#;
-    assert_eq!(stored.to_text(), text);
-    assert_eq!(StoredInputs::parse(text), Some(stored));
-    assert_eq!(StoredInputs::parse(&text.replace(":1,", ":2,")), None);
+    assert_eq!(record::write(&stored), text);
+    assert_eq!(record::read(Some(text)), Ok(stored));
+    assert_eq!(
+        record::read::<StoredInputs>(Some(&text.replace(":1,", ":2,"))),
+        Err(record::RecordError::Newer)
+    );
 }

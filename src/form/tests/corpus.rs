@@ -3,10 +3,9 @@
 use super::*;
 
 #[test]
+#[ignore = "needs ../shared/corpus; scripts/test runs it where that exists"]
 fn real_tools_get_real_controls_and_samples() {
-    let Ok(files) = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus")) else {
-        return eprintln!("skipped: there is no ../shared/corpus");
-    };
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus")).unwrap();
     let (mut total, mut short) = (0, Vec::new());
     for path in files.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
         let file: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();

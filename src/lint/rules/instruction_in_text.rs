@@ -47,7 +47,8 @@ fn check(subject: &Subject, report: &mut Report) {
 }
 
 fn check_call(subject: &CallSubject, report: &mut Report) {
-    let Some(result) = subject.result().filter(|_| !subject.call.tool.hints().untrusted_content_hint) else {
+    let Some(result) = subject.call.result().filter(|_| !subject.call.tool.hints().untrusted_content_hint)
+    else {
         return;
     };
     if let Some(order) = order_in(&crate::text::shorten(&result.text, MAX_READ).replace("\\n", " ")) {

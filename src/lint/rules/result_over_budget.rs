@@ -25,10 +25,10 @@ const BUDGET: u64 = 1_500;
 
 fn check(subject: &CallSubject, report: &mut Report) {
     // What counts is the text that the caller got: a string arrives without its quotes and escapes.
-    if subject.result().is_some_and(|result| result.length() > BUDGET) {
+    if subject.call.result().is_some_and(|result| result.length() > BUDGET) {
         let length = match subject.call.received_or_inferred() {
             Some((Received::Text(text), _)) => text.length(),
-            _ => subject.result().map_or(0, |result| result.length()),
+            _ => subject.call.result().map_or(0, |result| result.length()),
         };
         if length > BUDGET {
             let help = format!("Keep to {BUDGET}: return fewer fields, or a page at a time.");

@@ -2,20 +2,19 @@
 
 use std::rc::Rc;
 
-use super::{Calling, Phase, Status};
+use super::{Phase, Status};
 use crate::Millis;
-use crate::drive::{Outbox, Wait};
-use crate::recording::{self, Caller, Command, Document, Recording, StepKind};
+use crate::drive::{Action, Ending, Invocation, Machine, Outbox, Permit, Risk, Terms, Wait, waits};
+use crate::recording::{self, Caller, Document, Recording, ToolKey};
 use crate::replay::judge::Live;
 use crate::replay::place::Found;
 use crate::replay::plan::was_submitted;
-use crate::replay::{Consent, DEFAULT_TIMEOUT, Forms, Replay, Verdict};
+use crate::replay::{Consent, Forms, Replay, Verdict};
 use crate::tool::Tool;
 use crate::trace::format::{Call, Moment};
 use crate::trace::mirrors::Outcome;
 
-/// How long a page gets to redefine a tool after a call, or to bring one after another has failed to come.
-const SETTLE: Millis = 1000.0;
+const NOBODY_SUBMITS: &str = "The form waits for a person. --submit-forms presses its button.";
 
 impl Replay {
     pub(super) fn await_tool(
@@ -48,7 +47,7 @@ impl Replay {
                     && self.steps[step - 1].tool.name == *name;
                 let patience = match top.is_some_and(|top| self.progress.lacking.contains(&top.id)) {
                     true if is_again => 0.0,
-                    true => SETTLE.min(self.timeout()),
+                    true => waits::REDEFINITION.min(self.timeout()),
                     false => self.timeout(),
                 };
                 if now < since + patience {
@@ -59,142 +58,119 @@ impl Replay {
                 return self.conclude(Verdict::ToolGone, why);
             }
         };
-        // A form is a tool before its submit handler is there, and a script's tool before the rest of the page.
         // Until the page has loaded, a frame that fits better may yet come.
-        let loading = [document].into_iter().chain(top).filter(|document| !document.loaded);
-        if loading.clone().any(|document| !self.progress.never_loaded.contains(&document.id)) {
-            let until = since + self.patience_for_load(step);
-            if now < until {
-                return Some(Wait::Until(until));
-            }
-            self.progress.never_loaded.extend(loading.map(|document| document.id));
+        let deadline = since + self.patience_for_load(step);
+        if let Some(time) = self.progress.readiness.until_loaded(recording, document, deadline, now) {
+            return Some(Wait::Until(time));
         }
         let tool = &document.tools[name];
         if !self.progress.settled.iter().any(|settled| Rc::ptr_eq(settled, tool))
             && !self.is_same_tool(step, tool)
         {
-            if now < since + SETTLE {
-                return Some(Wait::Until(since + SETTLE));
+            if now < since + waits::REDEFINITION {
+                return Some(Wait::Until(since + waits::REDEFINITION));
             }
             self.progress.settled.push(tool.clone());
         }
         self.progress.last_place = top.map(|top| (top.id, top.url.clone()));
-        if self.needs_consent(step, tool) {
-            self.progress.status = Status::NeedsConsent;
-            self.progress.phase = Phase::Finding { since: None };
-            return None;
+        self.progress.phase = Phase::Finding { since: None };
+        let permit = self.permit(step, document, tool)?;
+        // A download has no destination, and then neither has the trace.
+        let (recorded, timeout) = (&self.trace.calls[step], self.patience_for_call(step));
+        let destination =
+            if recorded.destination.is_some() || recorded.expect.is_some() { timeout } else { 0.0 };
+        let terms = Terms { destination, ..Terms::unattended(Caller::Replay, timeout) };
+        match Invocation::start(permit, input, terms, recording, now, outbox) {
+            Ok(invocation) => self.progress.phase = Phase::Calling(Box::new(invocation)),
+            Err(lapsed) => return self.conclude(Verdict::NotRun, format!("It was not sent, as {lapsed}.")),
         }
-        let request = outbox.run(document, name, input, Caller::Replay);
-        let until = Some(now + self.patience_for_call(step));
-        self.progress.phase =
-            Phase::Calling(Calling { request, document: document.id, sent: now, until, prodded: false });
         None
     }
 
-    fn needs_consent(&self, step: usize, live: &Tool) -> bool {
-        let planned = self.is_consequential(&self.steps[step].tool);
-        let covered =
-            self.options.consent == Consent::All || self.options.consent == Consent::Planned && planned;
-        (planned || self.is_consequential(live)) && !covered && self.progress.allowed != Some(step)
+    /// Without one, the replay is left asking for it.
+    fn permit(&mut self, step: usize, document: &Document, tool: &Rc<Tool>) -> Option<Permit> {
+        let (recorded, planned) = (&self.trace.calls[step], &self.steps[step].tool);
+        let (submits, risk) =
+            (self.options.forms == Forms::Submit && !is_left_unsubmitted(recorded), self.risk(planned));
+        let in_plan = (self.options.consent == Consent::Planned).then(|| {
+            let origin = self.moved_origin(&self.trace.pages[recorded.page].origin);
+            Action::planned(origin, planned, submits).at_least(risk).approve()
+        });
+        let unasked = if self.options.consent == Consent::All { Risk::Consequential } else { Risk::Writes };
+        let action = Action::new(document, tool, submits).at_least(risk);
+        match action.permit(unasked, in_plan.iter().chain(&self.progress.approved)) {
+            Ok(permit) => return Some(permit),
+            Err(question) => {
+                (self.progress.status, self.progress.question) = (Status::NeedsConsent, Some(question))
+            }
+        }
+        None
     }
 
     /// A page that never loaded while it was recorded, for an image that does not come, is unlikely to now.
     fn patience_for_load(&self, step: usize) -> Millis {
         let page = &self.trace.pages[self.trace.calls[step].page];
         let never_loads = page.parent.is_none() && page.present && page.listed && !page.loaded;
-        if never_loads { SETTLE.min(self.timeout()) } else { self.timeout() }
+        if never_loads { waits::REDEFINITION.min(self.timeout()) } else { self.timeout() }
     }
 
     fn patience_for_call(&self, step: usize) -> Millis {
         let recorded = self.trace.calls[step].duration.filter(|_| !self.steps[step].waits_for_person);
-        self.options
-            .timeout
-            .unwrap_or(DEFAULT_TIMEOUT + 2.0 * recorded.unwrap_or_default().clamp(0.0, 300_000.0))
+        self.options.timeout.unwrap_or(waits::STEP + 2.0 * recorded.unwrap_or_default().clamp(0.0, 300_000.0))
     }
 
     pub(super) fn await_answer(
         &mut self,
         step: usize,
-        mut calling: Calling,
+        mut invocation: Box<Invocation>,
         recording: &Recording,
         now: Millis,
         outbox: &mut Outbox,
     ) -> Option<Wait> {
-        let (recorded, live) = (&self.trace.calls[step], recording.requested(calling.request));
-        let waits = live.is_some_and(|live| live.outcome == recording::Outcome::WaitingForSubmit);
-        let overdue = calling.until.is_some_and(|until| now >= until);
-        let mut wake = *calling.until.get_or_insert(now + self.patience_for_call(step));
+        invocation.terms.attended = self.options.forms != Forms::GiveUp;
+        let mut wait = Some(invocation.advance(recording, now, outbox));
+        let (recorded, waits) = (&self.trace.calls[step], invocation.waits_for_submit());
+        let is_as_recorded = waits && recorded.outcome == Outcome::WaitingForSubmit;
+        if is_as_recorded || invocation.ending().is_some() {
+            invocation.cancel(outbox);
+            return match (invocation.ending(), invocation.call(recording)) {
+                (Some(Ending::Answered) | None, Some(live)) => self.finish(step, live),
+                (Some(Ending::Unsubmitted), _) => self.conclude(Verdict::NotRun, NOBODY_SUBMITS.to_owned()),
+                _ => {
+                    let waited = crate::text::duration(invocation.terms.timeout);
+                    self.conclude(Verdict::TimedOut, format!("It gave no answer in {waited}."))
+                }
+            };
+        }
         self.progress.status = Status::Running;
-        match (live, recording.document(calling.document)) {
-            (Some(live), _) if !live.outcome.is_pending() => {
-                // A download has no destination, and then neither has the trace.
-                let expects_page = recorded.destination.is_some() || recorded.expect.is_some();
-                if overdue || !(expects_page && is_leaving(live)) {
-                    return self.finish(step, live);
-                }
+        let live = invocation.call(recording).filter(|live| !live.steps.is_empty());
+        let target = live.and_then(|live| recording.present_tool(&ToolKey::new(live.document, &live.tool)));
+        if live.is_some() && recorded.outcome == Outcome::Cancelled && !(waits && was_submitted(recorded)) {
+            // Early, so that a page that is faster today is still at work.
+            let due =
+                invocation.sent + (recorded.duration.unwrap_or_default() / 2.0).min(self.timeout() / 2.0);
+            if !waits && now < due {
+                wait = Some(Wait::Until(due));
+            } else if recorded.lifecycle.iter().any(|(_, moment)| *moment == Moment::Reset) {
+                invocation.reset(outbox);
+            } else {
+                invocation.cancel(outbox);
             }
-            (Some(live), _) if waits && recorded.outcome == Outcome::WaitingForSubmit => {
-                cancel(calling, recording, outbox);
-                return self.finish(step, live);
-            }
-            _ if overdue => {
-                cancel(calling, recording, outbox);
-                let waited = crate::text::duration(self.patience_for_call(step));
-                return self.conclude(Verdict::TimedOut, format!("It gave no answer in {waited}."));
-            }
-            (Some(live), Some(document)) if !calling.prodded && !live.steps.is_empty() => {
-                let (key, name) = (document.key.clone(), live.tool.name.clone());
-                let cancelled = recorded.outcome == Outcome::Cancelled && !(waits && was_submitted(recorded));
-                if cancelled {
-                    // Early, so that a page that is faster today is still at work.
-                    let after = (recorded.duration.unwrap_or_default() / 2.0).min(self.timeout() / 2.0);
-                    let due = if waits { now } else { calling.sent + after };
-                    calling.prodded = now >= due;
-                    match (
-                        calling.prodded,
-                        recorded.lifecycle.iter().any(|(_, moment)| *moment == Moment::Reset),
-                    ) {
-                        (true, true) => outbox.push(Command::Reset { document: key, name }),
-                        (true, false) => cancel(calling, recording, outbox),
-                        (false, _) => wake = wake.min(due),
-                    }
-                } else if waits {
-                    return self.attend_form(calling, document, name, recording, outbox);
-                }
-            }
-            _ => {}
-        }
-        self.progress.phase = Phase::Calling(calling);
-        Some(Wait::Until(wake))
-    }
-
-    fn attend_form(
-        &mut self,
-        calling: Calling,
-        document: &Document,
-        name: String,
-        recording: &Recording,
-        outbox: &mut Outbox,
-    ) -> Option<Wait> {
-        match self.options.forms {
-            Forms::Wait => {
-                self.progress.status = Status::WaitingForSubmit;
-                self.progress.phase = Phase::Calling(Calling { until: None, ..calling });
-                Some(Wait::Event)
-            }
-            Forms::Submit => {
-                outbox.push(Command::Submit { document: document.key.clone(), name });
-                self.progress.phase = Phase::Calling(Calling { prodded: true, ..calling });
-                None
-            }
-            Forms::GiveUp => {
-                cancel(calling, recording, outbox);
-                self.conclude(
-                    Verdict::NotRun,
-                    "The form waits for a person. --submit-forms presses its button.".to_owned(),
-                )
+        } else if waits && self.options.forms == Forms::Wait {
+            self.progress.status = Status::WaitingForSubmit;
+        } else if let Some((document, tool)) = target.filter(|_| waits && self.options.forms == Forms::Submit)
+        {
+            // The user chose to have it submitted after it was sent, which its permit does not cover.
+            match self.permit(step, document, tool) {
+                Some(permit) => invocation.submit(&permit, recording, outbox),
+                None => wait = None,
             }
         }
+        // What was just sent may have changed how long it can wait.
+        let wait = wait
+            .map(|wait| if wait == Wait::Event { invocation.advance(recording, now, outbox) } else { wait });
+        self.progress.phase = Phase::Calling(invocation);
+        wait
     }
 
     fn finish(&mut self, step: usize, call: &recording::Call) -> Option<Wait> {
@@ -209,14 +185,6 @@ impl Replay {
     }
 }
 
-/// Whether a form is on its way to a page. Its caller's `null` can come before the word that it navigates.
-fn is_leaving(call: &recording::Call) -> bool {
-    let got_null = call.tool.form.is_some() && matches!(call.received, Some(recording::Received::Null));
-    call.destination.is_none() && (got_null || call.has_step(&StepKind::Navigated))
-}
-
-pub(super) fn cancel(calling: Calling, recording: &Recording, outbox: &mut Outbox) {
-    if let Some(document) = recording.document(calling.document) {
-        outbox.cancel(document, calling.request);
-    }
+fn is_left_unsubmitted(recorded: &Call) -> bool {
+    matches!(recorded.outcome, Outcome::WaitingForSubmit | Outcome::Cancelled) && !was_submitted(recorded)
 }

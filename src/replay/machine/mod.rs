@@ -6,12 +6,12 @@ mod travel;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use self::calling::cancel;
 use super::plan::Arrival;
-use super::{DEFAULT_TIMEOUT, Replay, Verdict};
+use super::{Replay, Verdict};
 use crate::Millis;
-use crate::drive::{Machine, Outbox, Wait};
-use crate::recording::{DocumentId, Recording, RequestId};
+use crate::drive::{Action, Invocation, Machine, Outbox, Permit, Readiness, Wait, waits};
+use crate::recording::{DocumentId, Recording};
+use crate::replay::Forms;
 use crate::tool::Tool;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,12 +36,12 @@ pub(super) struct Progress {
     phase: Phase,
     /// Whether to pause after this step.
     single: bool,
-    /// The step that the user has agreed to.
-    allowed: Option<usize>,
-    /// The step that the user has declined, until they have been told of the page that it led to.
+    /// What the user is being asked about, and what they have agreed to for this step.
+    question: Option<Action>,
+    approved: Option<Permit>,
+    /// The step that the user has declined, so that the page that followed it is not opened unasked.
     declined: Option<usize>,
-    /// The documents whose load has been waited for in vain.
-    never_loaded: HashSet<DocumentId>,
+    readiness: Readiness,
     /// The top-level document and its URL when the last call was sent.
     last_place: Option<(DocumentId, String)>,
     /// Where steps that have no URL begin.
@@ -72,18 +72,7 @@ enum Phase {
     Finding {
         since: Option<Millis>,
     },
-    Calling(Calling),
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Calling {
-    request: RequestId,
-    document: DocumentId,
-    sent: Millis,
-    /// `None` while a person is being waited for.
-    until: Option<Millis>,
-    /// Whether it has been submitted or cancelled.
-    prodded: bool,
+    Calling(Box<Invocation>),
 }
 
 impl Machine for Replay {
@@ -100,7 +89,7 @@ impl Machine for Replay {
                 Phase::Finding { since } => {
                     self.await_tool(step, since.unwrap_or(now), recording, now, outbox)
                 }
-                Phase::Calling(calling) => self.await_answer(step, calling, recording, now, outbox),
+                Phase::Calling(invocation) => self.await_answer(step, invocation, recording, now, outbox),
             };
             if let Some(wait) = wait {
                 return wait;
@@ -115,20 +104,20 @@ impl Replay {
         &self.progress.status
     }
 
-    /// Starts or continues, to the end.
+    /// Starts, continues or starts over, to the end.
     pub fn run(&mut self) {
         self.resume(false);
     }
 
-    /// Starts or continues, for one step.
+    /// The same for one step.
     pub fn run_one(&mut self) {
         self.resume(true);
     }
 
     /// Pauses now. A call in progress is cancelled, and is not made again.
-    pub fn stop(&mut self, recording: &Recording, outbox: &mut Outbox) {
-        if let Phase::Calling(calling) = self.progress.phase {
-            cancel(calling, recording, outbox);
+    pub fn stop(&mut self, outbox: &mut Outbox) {
+        if let Phase::Calling(invocation) = &mut self.progress.phase {
+            invocation.cancel(outbox);
             self.conclude(Verdict::NotRun, "It was stopped before it ended.".to_owned());
         }
         if !matches!(self.progress.status, Status::Planned | Status::Finished) {
@@ -138,26 +127,33 @@ impl Replay {
 
     pub fn allow(&mut self) {
         if self.progress.status == Status::NeedsConsent {
-            self.progress.allowed = Some(self.reports.len());
+            self.progress.approved = self.progress.question.take().map(Action::approve);
             self.progress.status = Status::Running;
         }
     }
 
+    /// Declines the step. A form that is already filled in is left to a person instead.
     pub fn skip(&mut self) {
         if self.progress.status == Status::NeedsConsent {
-            self.progress.declined = Some(self.reports.len());
             self.progress.status = Status::Running;
+            if let Phase::Calling(_) = self.progress.phase {
+                return self.set_forms(Forms::Wait);
+            }
+            self.progress.declined = Some(self.reports.len());
             self.conclude(Verdict::NotRun, "It is consequential, and was not allowed.".to_owned());
         }
     }
 
     fn resume(&mut self, single: bool) {
+        if self.progress.status == Status::Finished {
+            self.rewind();
+        }
         self.secrets.iter().for_each(|(name, value)| self.redactor.know(name, value));
         self.progress.single = single;
         self.progress.status =
             if self.reports.len() < self.steps.len() { Status::Running } else { Status::Finished };
         if !matches!(self.progress.phase, Phase::Calling(_)) && self.progress.status == Status::Running {
-            // Its waits have run down meanwhile.
+            // Its waits start afresh after a pause.
             self.progress.phase = match self.progress.phase {
                 Phase::Finding { .. } => Phase::Finding { since: None },
                 _ => Phase::Next,
@@ -166,7 +162,7 @@ impl Replay {
     }
 
     fn timeout(&self) -> Millis {
-        self.options.timeout.unwrap_or(DEFAULT_TIMEOUT)
+        self.options.timeout.unwrap_or(waits::STEP)
     }
 
     /// Ends a step that has no live call to compare.
@@ -179,7 +175,7 @@ impl Replay {
     }
 
     fn move_on(&mut self) -> Option<Wait> {
-        self.progress.phase = Phase::Next;
+        (self.progress.phase, self.progress.approved) = (Phase::Next, None);
         self.progress.status = match self.progress.single {
             _ if self.reports.len() == self.steps.len() => Status::Finished,
             true => Status::Paused,

@@ -3,7 +3,7 @@
 use super::Phase;
 use crate::Millis;
 use crate::drive::{Outbox, Wait};
-use crate::recording::{Access, Command, Recording};
+use crate::recording::{Access, Recording};
 use crate::replay::place::{Found, is_like};
 use crate::replay::plan::Arrival;
 use crate::replay::{Replay, Start, Verdict};
@@ -100,7 +100,11 @@ impl Replay {
         };
         // Going to the present URL with a fragment would only scroll.
         let reloaded = url.contains('#') && recording.top().is_some_and(|top| top.url == url);
-        outbox.push(if reloaded { Command::Reload {} } else { Command::Navigate { url: url.clone() } });
+        if reloaded {
+            outbox.reload()
+        } else {
+            outbox.navigate(url.clone())
+        }
         let (left, until) = (recording.top().map(|top| top.id), now + self.timeout());
         self.progress.phase = Phase::Loading { url, left, reloaded, until };
         None
@@ -120,7 +124,7 @@ impl Replay {
                     && top.url == *url
                     && !std::mem::replace(reloaded, true)
                 {
-                    outbox.push(Command::Reload {});
+                    outbox.reload();
                 }
                 None
             }

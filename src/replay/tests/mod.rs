@@ -278,6 +278,82 @@ fn a_step_that_is_consequential_on_either_side_asks_first() {
 }
 
 #[test]
+fn consent_to_the_plan_lasts_one_run_and_covers_the_planned_definition_alone() {
+    let pay = |description: &str| json!({"name": "pay", "description": description, "annotations": {"consequentialHint": true}});
+    let mut tab = Tab::new(SHOP);
+    tab.register(pay("Pays for the cart."));
+    tab.call("pay", json!({}), Ok(json!(1)));
+    let allowed_on = |description| {
+        let mut site = Site { tools: vec![pay(description)], ..Site::new(&[], |_, _| Ok(json!(1))) };
+        let mut replay = planned(&tab);
+        replay.options.consent = Consent::Planned;
+        (site.replay(replay), site)
+    };
+    assert_eq!(allowed_on("Pays for a year in advance.").0.status(), &Status::NeedsConsent);
+    let (replay, mut site) = allowed_on("Pays for the cart.");
+    assert_eq!(verdicts(&replay), ["Same"]);
+    let mut replay = site.replay(replay);
+    assert_eq!((replay.status(), replay.reports().len()), (&Status::NeedsConsent, 0));
+
+    // A yes is for the definition that was on screen.
+    site.tab.register(pay("Pays twice."));
+    replay.allow();
+    site.serve(&mut replay);
+    assert_eq!((replay.status(), site.log.concat().matches("pay").count()), (&Status::NeedsConsent, 1));
+}
+
+#[test]
+fn choosing_to_submit_while_a_form_waits_asks_first_if_it_posts() {
+    for (method, agrees) in [("get", None), ("post", Some(true)), ("post", Some(false))] {
+        let page = || {
+            let mut tab = Tab::new(SHOP);
+            tab.add_form("order", method);
+            tab
+        };
+        let (mut recorded, mut tab, mut outbox) = (page(), page(), Outbox::new(0.0));
+        recorded.fill_form("order", None);
+        recorded.submit_form("order", None);
+        let mut replay = planned(&recorded);
+        replay.options.start = Start::Present;
+        replay.run();
+        let mut advance = |replay: &mut Replay, tab: &Tab| {
+            (replay.advance(&tab.recording, tab.now, &mut outbox), outbox.take())
+        };
+        let [Command::Run(run)] = &advance(&mut replay, &tab).1[..] else { panic!("it fills the form") };
+        tab.fill_form("order", Some(run));
+        assert_eq!(advance(&mut replay, &tab), (Wait::Event, vec![]));
+
+        replay.set_forms(Forms::Submit);
+        if let Some(agrees) = agrees {
+            assert_eq!((advance(&mut replay, &tab).1, replay.status()), (vec![], &Status::NeedsConsent));
+            if agrees { replay.allow() } else { replay.skip() }
+        }
+        match advance(&mut replay, &tab) {
+            (Wait::Event, sent) => {
+                assert_eq!((agrees, sent, replay.status()), (Some(false), vec![], &Status::WaitingForSubmit))
+            }
+            (_, sent) => assert!(agrees != Some(false) && matches!(sent[..], [Command::Submit { .. }])),
+        }
+        tab.submit_form("order", Some(run));
+        advance(&mut replay, &tab);
+        assert_eq!(verdicts(&replay), ["Same"]);
+    }
+}
+
+#[test]
+fn a_selection_starts_on_the_open_page_only_if_that_is_its_own() {
+    let start = |is_selection, url: &str| {
+        let (trace, redactor) = Trace::and_secrets_of(&journey().recording, None);
+        let mut replay = Replay::new(trace, Options::default());
+        replay.take_over(&redactor, is_selection, &Tab::new(url).recording);
+        assert_eq!(replay.secret("PASSWORD"), Some(PASSWORD));
+        replay.options.start
+    };
+    let starts = [start(true, SHOP), start(true, "https://shop.example/help"), start(false, SHOP)];
+    assert_eq!(starts, [Start::Present, Start::Recorded, Start::Recorded]);
+}
+
+#[test]
 fn another_origin_is_used_only_when_chosen() {
     let tab = recorded(&[("a", json!({}), json!("See https://shop.example/help"))]);
     let run = |start, origin: Option<&str>| {
@@ -354,7 +430,7 @@ fn it_steps_stops_and_continues_without_calling_twice() {
     replay.run();
     let mut outbox = Outbox::new(0.0);
     replay.advance(&site.tab.recording, site.tab.now, &mut outbox);
-    replay.stop(&site.tab.recording, &mut outbox);
+    replay.stop(&mut outbox);
     assert!(matches!(outbox.take()[..], [Command::Run(_), Command::Cancel { .. }]));
     assert_eq!(verdicts(&site.replay(replay)), ["Same", "Not run", "Same", "Same"]);
 }

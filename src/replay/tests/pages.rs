@@ -1,6 +1,7 @@
 //! Getting to a step's page, whatever the order and pace of the browser's events.
 
 use super::*;
+use crate::drive::waits;
 
 const FOUND: &str = "https://shop.example/found";
 
@@ -24,7 +25,7 @@ fn a_step_waits_for_its_page_to_load_but_not_for_ever() {
         }
         site.serve(&mut replay);
         assert_eq!(verdicts(&replay), ["Same"; 2]);
-        assert_eq!(((site.tab.now - began) / DEFAULT_TIMEOUT).floor(), if loads { 0.0 } else { 1.0 });
+        assert_eq!(((site.tab.now - began) / waits::STEP).floor(), if loads { 0.0 } else { 1.0 });
     }
 }
 
@@ -129,7 +130,7 @@ fn replay_on(tab: Tab, mut replay: Replay) -> (Vec<String>, Millis) {
 
 #[test]
 fn a_page_that_never_loads_is_still_replayed() {
-    for (in_frame, patience) in [(false, DEFAULT_TIMEOUT / 5.0), (true, DEFAULT_TIMEOUT * 1.5)] {
+    for (in_frame, patience) in [(false, waits::STEP / 5.0), (true, waits::STEP * 1.5)] {
         let mut recorded = never_loading(in_frame);
         (0..2).for_each(|_| _ = recorded.call("a", json!({}), Ok(json!(1))));
         let (verdicts, took) = replay_on(never_loading(in_frame), planned(&recorded));

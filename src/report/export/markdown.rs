@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use crate::json::{Payload, lay_out};
 use crate::pace::{at_once, pause};
 use crate::recording::{Call, Outcome, Received, Returned, Thrown};
+use crate::report::markdown::{MAX_BLOCK, block, code};
 use crate::text::{count, duration, shorten};
 use crate::trace::Trace;
-
-/// The most characters of one input, result or schema.
-const MAX_BLOCK: usize = 4000;
 
 pub async fn markdown(trace: &Trace) -> String {
     let failed = trace.calls.iter().filter(|call| Outcome::from(call.outcome).is_failure()).count();
@@ -71,10 +69,8 @@ fn describe(call: &Call, parts: &mut Vec<String>) {
 }
 
 fn with_stack(error: &Thrown) -> String {
-    let frames = crate::text::stack::frames(&error.stack).filter_map(|frame| {
-        let at = frame.location?;
-        Some(format!("\n    at {} ({}:{}:{})", frame.function, at.url, at.line, at.column))
-    });
+    let frames = crate::text::stack::frames(&error.stack)
+        .filter_map(|frame| Some(format!("\n    at {} ({})", frame.function, frame.location?.in_full())));
     error.to_string() + &frames.collect::<String>()
 }
 
@@ -93,33 +89,4 @@ fn json(label: &str, payload: &Payload) -> String {
         block("text", &start)
     };
     format!("{label}:\n\n{block}")
-}
-
-fn block(language: &str, text: &str) -> String {
-    let fence = fence(text, 3);
-    let lines: Vec<_> = text.lines().map(visible).collect();
-    format!("{fence}{language}\n{}\n{fence}", lines.join("\n"))
-}
-
-fn code(text: &str) -> String {
-    let text = visible(&shorten(text, MAX_BLOCK));
-    let fence = fence(&text, 1);
-    let padding = if fence.len() > 1 || text.is_empty() { " " } else { "" };
-    format!("{fence}{padding}{text}{padding}{fence}")
-}
-
-/// More backticks than any run of them in `text`.
-fn fence(text: &str, least: usize) -> String {
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
-    "`".repeat(least.max(longest + 1))
-}
-
-/// Spells out line breaks, terminal escapes and changes of direction.
-fn visible(text: &str) -> String {
-    let is_hidden = |letter: char| {
-        letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.chars()
-        .map(|letter| if is_hidden(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.into() })
-        .collect()
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::Millis;
 use crate::json::{compact_items, lay_out};
-use crate::recording::{Call, Outcome, Received, Returned};
+use crate::recording::{Call, Outcome, Received};
 use crate::trace::Trace;
 
 const KIND_INTERNAL: u8 = 1;
@@ -77,10 +77,8 @@ fn span(call: &Call, url: &str, trace_id: &str, number: u64) -> Span {
         attribute("webmcp.outcome", call.outcome.label()),
         attribute("url.full", url),
     ];
-    let result = match (&call.returned, &call.received) {
-        (Some(Returned::Json(payload)), _) | (_, Some(Received::Text(payload))) => Some(payload),
-        _ => None,
-    };
+    let received = if let Some(Received::Text(text)) = &call.received { Some(text) } else { None };
+    let result = call.result().or(received);
     let payloads = [
         ("gen_ai.tool.call.arguments", "webmcp.arguments.start", call.input.as_ref()),
         ("gen_ai.tool.call.result", "webmcp.result.start", result),

@@ -2,15 +2,16 @@
 
 use web_sys::HtmlElement;
 use webmcp_inspector::agent::Answer;
+use webmcp_inspector::drive::Risk;
 use webmcp_inspector::json::Payload;
 use yew::prelude::*;
 
-use super::state::Handle;
+use super::on;
+use crate::state::store;
 use crate::widgets::{JsonTree, badges, clipped};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub agent: Handle,
     pub revision: u64,
 }
 
@@ -21,24 +22,24 @@ pub fn Question(props: &Props) -> Html {
     use_effect_with((decline.clone(), props.revision), |(decline, _)| {
         decline.cast::<HtmlElement>().map(|button| button.focus());
     });
-    let Some(consent) = props.agent.chat().and_then(|chat| chat.machine().consent().cloned()) else {
+    let Some(consent) = store().agent.chat().and_then(|chat| chat.machine().consent().cloned()) else {
         return Html::default();
     };
     let revision = props.revision;
     let answer = |answer: Answer| {
-        props.agent.on(move |agent, event: MouseEvent| {
+        on(move |agent, event: MouseEvent| {
             // The second half of a double click would answer the next question.
             if event.detail() <= 1 {
                 agent.answer(revision, answer.clone());
             }
         })
     };
-    let consequential = consent.tool.is_consequential();
+    let consequential = consent.action.risk() == Risk::Consequential;
     html! {
         <div class={classes!("question", consequential.then_some("consequential"))} role="alertdialog" aria-label="Allow a call" data-testid="agent-consent">
             <div class="title">
-                <span>{"The model wants to run"}</span><b><code>{clipped(&consent.tool.name, 128)}</code></b>
-                {badges(&consent.tool)}
+                <span>{"The model wants to run"}</span><b><code>{clipped(&consent.action.tool.name, 128)}</code></b>
+                {badges(&consent.action.tool)}
                 <span class="muted clip">{clipped(&consent.place, 200)}</span>
             </div>
             <div class="input" tabindex="0" role="group" aria-label="Its input">

@@ -1,12 +1,8 @@
 //! The Agent view: a conversation in which a model uses the page's tools.
 
-mod built_in;
-mod carrier;
 mod consent;
-mod http;
 mod settings;
 mod sharing;
-mod state;
 mod transcript;
 
 use web_sys::{HtmlElement, HtmlTextAreaElement};
@@ -16,14 +12,15 @@ use webmcp_inspector::text::count;
 use yew::prelude::*;
 
 use self::consent::Question;
-use self::state::{Handle, Side};
-use crate::signal::use_signal;
-use crate::store::store;
+use crate::state::agent::{Agent, Side};
+use crate::state::signal::use_signal;
+use crate::state::store;
 use crate::widgets::{CopyButton, JsonTree, Split, clipped};
 
 #[component]
 pub fn AgentView() -> Html {
-    let agent = (*use_memo((), |()| Handle::load())).clone();
+    let agent = &store().agent;
+    use_memo((), |()| agent.load());
     use_signal(&agent.changed);
     let chat = agent.chat();
     let conversation = chat.as_ref().map(|chat| chat.machine());
@@ -43,41 +40,41 @@ pub fn AgentView() -> Html {
 
     let first = html! {
         <>
-            {toolbar(&agent, conversation)}
+            {toolbar(agent, conversation)}
             if let Some(conversation) = conversation {
                 <div class="transcript" role="log" aria-label="Conversation" aria-busy={agent.is_busy().to_string()} tabindex="0">
                     <div>
-                        <ol>{transcript::turns(&agent, conversation)}</ol>
-                        {progress(&agent, conversation)}
+                        <ol>{transcript::turns(conversation)}</ol>
+                        {progress(conversation)}
                     </div>
                 </div>
             } else {
                 <Introduction />
             }
             if let Some(revision) = question {
-                <Question agent={agent.clone()} {revision} />
+                <Question {revision} />
             }
-            {suggestion_question(&agent)}
-            {composer(&agent, prompt)}
+            {suggestion_question(agent)}
+            {composer(agent, prompt)}
         </>
     };
-    let second = agent.side.borrow().as_ref().map(|side| side_pane(&agent, side));
+    let second = agent.side.borrow().as_ref().map(|side| side_pane(agent, side));
     html! { <Split name="agent" shares={[62, 58]} {first} {second} /> }
 }
 
-/// The agent's calls are the live page's, even while an imported trace is on show.
-fn in_live_recording(act: impl FnOnce()) {
-    if !store().is_live() {
-        store().show(None);
-    }
-    act();
+/// A handler that has the agent at hand, and redraws its view.
+fn on<E>(act: impl Fn(&'static Agent, E) + 'static) -> Callback<E> {
+    Callback::from(move |event| {
+        act(&store().agent, event);
+        store().agent.changed.notify();
+    })
 }
 
-fn toolbar(agent: &Handle, conversation: Option<&Conversation>) -> Html {
+fn toolbar(agent: &Agent, conversation: Option<&Conversation>) -> Html {
     let is_open = matches!(*agent.side.borrow(), Some(Side::Settings));
     let model =
         agent.options().map_or_else(|_| "Choose a model".to_owned(), |options| options.model.to_string());
-    let onclick = agent.on(move |agent, _| agent.show((!is_open).then_some(Side::Settings)));
+    let onclick = on(move |agent, _| agent.show((!is_open).then_some(Side::Settings)));
     let usage = conversation.map(Conversation::usage).filter(|usage| usage.input > 0);
     html! {
         <div class="toolbar agent-bar">
@@ -85,8 +82,8 @@ fn toolbar(agent: &Handle, conversation: Option<&Conversation>) -> Html {
             if let Some(conversation) = conversation {
                 <div class="end">
                     {usage.map(|usage| html! { <span class="muted" data-testid="agent-tokens">{usage.to_string()}</span> })}
-                    {sharing::menu(agent, conversation)}
-                    <button type="button" class="link" data-testid="agent-new" title="Start a new conversation" onclick={agent.on(|agent, _| agent.start_over())}>{"New"}</button>
+                    {sharing::menu(conversation)}
+                    <button type="button" class="link" data-testid="agent-new" title="Start a new conversation" onclick={on(|agent, _| agent.start_over())}>{"New"}</button>
                 </div>
             }
         </div>
@@ -111,7 +108,7 @@ fn Introduction() -> Html {
     }
 }
 
-fn progress(agent: &Handle, conversation: &Conversation) -> Html {
+fn progress(conversation: &Conversation) -> Html {
     let (text, button) = match conversation.ending() {
         None => (conversation.activity().map(|activity| format!("{activity}…")).unwrap_or_default(), None),
         Some(Ending::Answered) => return Html::default(),
@@ -123,36 +120,36 @@ fn progress(agent: &Handle, conversation: &Conversation) -> Html {
         <p class="progress muted" data-testid="agent-progress">
             {text}
             if let Some(label) = button {
-                <button type="button" data-testid="agent-resume" onclick={agent.on(|agent, _| agent.resume())}>{label}</button>
+                <button type="button" data-testid="agent-resume" onclick={on(|agent, _| agent.resume())}>{label}</button>
             }
         </p>
     }
 }
 
-fn suggestion_question(agent: &Handle) -> Option<Html> {
+fn suggestion_question(agent: &Agent) -> Option<Html> {
     let model = agent.options().ok().filter(|_| agent.suggestion_asks.get() && agent.may_suggest())?.model;
     Some(html! {
         <div class="question" role="alert" data-testid="agent-suggest-question">
             <div class="answers">
                 <span>{format!("For a suggestion, the page's tool definitions go to {model}.")}</span>
-                <button type="button" class="primary" data-testid="agent-suggest-send" onclick={agent.on(|agent, _| agent.send_for_suggestion())}>{"Send them"}</button>
-                <button type="button" onclick={agent.on(|agent, _| agent.suggestion_asks.set(false))}>{"Cancel"}</button>
+                <button type="button" class="primary" data-testid="agent-suggest-send" onclick={on(|agent, _| agent.send_for_suggestion())}>{"Send them"}</button>
+                <button type="button" onclick={on(|agent, _| agent.suggestion_asks.set(false))}>{"Cancel"}</button>
             </div>
         </div>
     })
 }
 
-fn composer(agent: &Handle, prompt: NodeRef) -> Html {
-    let oninput = agent.on(|agent, event: InputEvent| {
+fn composer(agent: &Agent, prompt: NodeRef) -> Html {
+    let oninput = on(|agent, event: InputEvent| {
         agent.draft.replace(event.target_unchecked_into::<HtmlTextAreaElement>().value());
     });
-    let onkeydown = agent.on(|agent, event: KeyboardEvent| {
+    let onkeydown = on(|agent, event: KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
             event.prevent_default();
             agent.send();
         }
     });
-    let onstop = agent.on(|agent, event: MouseEvent| {
+    let onstop = on(|agent, event: MouseEvent| {
         // Stop takes the place of Send, and would get the second half of a double click.
         if event.detail() <= 1 {
             agent.stop();
@@ -165,17 +162,17 @@ fn composer(agent: &Handle, prompt: NodeRef) -> Html {
         <div class="composer">
             <textarea ref={prompt} rows="1" aria-label="Your request" data-testid="agent-prompt" {placeholder} value={draft.clone()} {oninput} {onkeydown} />
             <button type="button" data-testid="agent-suggest" title="Ask the model for a request that suits the page's tools"
-                disabled={agent.is_busy() || !agent.may_suggest()} onclick={agent.on(|agent, _| agent.suggest())}>{"Suggest"}</button>
+                disabled={agent.is_busy() || !agent.may_suggest()} onclick={on(|agent, _| agent.suggest())}>{"Suggest"}</button>
             if agent.is_busy() {
                 <button type="button" class="danger" data-testid="agent-stop" onclick={onstop}>{"Stop"}</button>
             } else {
-                <button type="button" class="primary" data-testid="agent-send" disabled={draft.trim().is_empty()} onclick={agent.on(|agent, _| agent.send())}>{"Send"}</button>
+                <button type="button" class="primary" data-testid="agent-send" disabled={draft.trim().is_empty()} onclick={on(|agent, _| agent.send())}>{"Send"}</button>
             }
         </div>
     }
 }
 
-fn side_pane(agent: &Handle, side: &Side) -> Html {
+fn side_pane(agent: &Agent, side: &Side) -> Html {
     let (title, copy, content) = match side {
         Side::Settings => ("Model", None, settings::settings_form(agent)),
         Side::Sent(request) => {
@@ -193,7 +190,7 @@ fn side_pane(agent: &Handle, side: &Side) -> Html {
                 <h2>{title}</h2>
                 <div class="end">
                     {copy}
-                    <button type="button" class="icon" aria-label="Close" data-testid="agent-close" onclick={agent.on(|agent, _| agent.show(None))}>{"×"}</button>
+                    <button type="button" class="icon" aria-label="Close" data-testid="agent-close" onclick={on(|agent, _| agent.show(None))}>{"×"}</button>
                 </div>
             </div>
             {content}

@@ -1,26 +1,25 @@
 //! The pane in which a model is chosen.
 
-use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use webmcp_inspector::agent::settings::{BUILT_IN, CUSTOM, MAX_STEP_LIMIT, Settings};
 use webmcp_inspector::agent::{Endpoint, Model, PRESETS};
 use yew::prelude::*;
 
-use super::built_in::{self, Availability};
-use super::state::Handle;
-use crate::store::{Notice, store};
+use super::on;
+use crate::host::built_in::Availability;
+use crate::state::agent::Agent;
 
-pub fn settings_form(agent: &Handle) -> Html {
+pub fn settings_form(agent: &Agent) -> Html {
     let Some(settings) = agent.settings.borrow().clone() else { return Html::default() };
-    let onprovider = agent.on(|agent, event: Event| {
+    let onprovider = on(|agent, event: Event| {
         let provider = event.target_unchecked_into::<HtmlSelectElement>().value();
         agent.change_settings(|settings| settings.choose(provider));
     });
-    let onlimit = agent.on(|agent, event: Event| {
+    let onlimit = on(|agent, event: Event| {
         let limit = field(&event).value_as_number();
         agent.change_settings(|settings| settings.step_limit = (limit as u32).clamp(1, MAX_STEP_LIMIT));
     });
-    let ondebugging = agent.on(|agent, event: Event| {
+    let ondebugging = on(|agent, event: Event| {
         agent.change_settings(|settings| settings.with_debugging = field(&event).checked());
     });
     html! {
@@ -68,9 +67,9 @@ fn providers(settings: &Settings, availability: Availability) -> Html {
     choices.into_iter().map(option).collect()
 }
 
-fn remote_fields(agent: &Handle, settings: &Settings) -> Html {
+fn remote_fields(agent: &Agent, settings: &Settings) -> Html {
     let edit = |member: fn(&mut Settings) -> &mut String| {
-        agent.on(move |agent, event: InputEvent| {
+        on(move |agent, event: InputEvent| {
             agent.change_settings(|settings| *member(settings) = field(&event).value());
         })
     };
@@ -89,16 +88,16 @@ fn remote_fields(agent: &Handle, settings: &Settings) -> Html {
     }
 }
 
-fn key_fields(agent: &Handle, endpoint: Endpoint) -> Html {
+fn key_fields(agent: &Agent, endpoint: Endpoint) -> Html {
     let key = agent.key(&endpoint);
     let needed = endpoint.preset().is_some_and(|preset| preset.key_variable.is_some());
     let oninput = {
         let endpoint = endpoint.clone();
-        agent.on(move |agent, event: InputEvent| {
+        on(move |agent, event: InputEvent| {
             agent.change_key(&endpoint, |key| key.text = field(&event).value())
         })
     };
-    let onchange = agent.on(move |agent, event: Event| {
+    let onchange = on(move |agent, event: Event| {
         agent.change_key(&endpoint, |key| key.remembered = field(&event).checked())
     });
     html! {
@@ -114,18 +113,8 @@ fn key_fields(agent: &Handle, endpoint: Endpoint) -> Html {
     }
 }
 
-fn built_in_state(agent: &Handle) -> Html {
-    let onclick = agent.on(|agent, _| {
-        agent.availability.set(Availability::Downloading);
-        let agent = agent.clone();
-        spawn_local(async move {
-            if let Err(failure) = built_in::download().await {
-                store().notify(Notice::Failed(format!("The model was not downloaded. {}", failure.detail)));
-            }
-            agent.availability.set(built_in::availability().await);
-            agent.changed.notify();
-        });
-    });
+fn built_in_state(agent: &Agent) -> Html {
+    let onclick = on(|agent, _| agent.download_model());
     match agent.availability.get() {
         Availability::Available => Html::default(),
         Availability::Downloading => html! { <p class="warn">{"Chrome is downloading the model."}</p> },

@@ -7,21 +7,21 @@ use webmcp_inspector::report::export::Format;
 use webmcp_inspector::trace::Trace;
 use yew::prelude::*;
 
-use super::in_live_recording;
-use super::state::Handle;
-use crate::browser;
-use crate::store::{Notice, View, store};
+use super::on;
+use crate::host;
+use crate::state::transfer::plan_selected_calls;
+use crate::state::{Notice, store};
 use crate::widgets::Menu;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-pub fn menu(agent: &Handle, conversation: &Conversation) -> Html {
+pub fn menu(conversation: &Conversation) -> Html {
     let no_calls = !conversation.steps().flat_map(|step| &step.choices).any(|choice| choice.call().is_some());
     let item =
         |label: &'static str, testid: &'static str, disabled: bool, act: fn(&Conversation) -> Outcome| {
-            let onclick = agent.on(move |agent, _| {
+            let onclick = on(move |agent, _| {
                 if let Some(Err(error)) = agent.chat().map(|chat| act(&chat.machine())) {
-                    store().notify(Notice::Failed(format!("The conversation cannot be used: {error}.")));
+                    store().fail(format!("The conversation cannot be used: {error}."));
                 }
             });
             html! { <button type="button" data-testid={testid} {disabled} {onclick}>{label}</button> }
@@ -50,14 +50,14 @@ fn save_trace(conversation: &Conversation) -> Outcome {
 
 fn save(trace: &Trace, format: Format, text: &str) {
     let name = format!("{}{}", trace.file_stem(), format.suffix());
-    browser::download(&name, "application/json", text);
+    host::download(&name, "application/json", text);
     store().notify(Notice::Done(format!("Exported {name}. {}", trace.removal_summary())));
 }
 
 fn replay(conversation: &Conversation) -> Outcome {
     let calls = conversation.calls(&store().live())?.into_iter().collect();
-    in_live_recording(|| {
-        store().choose(|choices| (choices.view, choices.to_replay) = (View::Replay, Some(calls)))
-    });
+    store().show_live();
+    store().choose(|choices| choices.log.calls = calls);
+    plan_selected_calls();
     Ok(())
 }

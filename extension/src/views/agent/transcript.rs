@@ -6,23 +6,22 @@ use webmcp_inspector::agent::{Choice, Conversation, Fate, Status, Step, Turn};
 use webmcp_inspector::recording::Outcome;
 use yew::prelude::*;
 
-use super::in_live_recording;
-use super::state::{Handle, Side};
-use crate::store::store;
+use super::on;
+use crate::state::agent::Side;
+use crate::state::store;
 use crate::widgets::{LongText, clipped, outcome_label};
 
-pub fn turns(agent: &Handle, conversation: &Conversation) -> Html {
+pub fn turns(conversation: &Conversation) -> Html {
     let count = conversation.turns().len();
     let turn = |index| {
         let revision = (index + 1 == count).then(|| conversation.revision());
-        html! { <TurnView agent={agent.clone()} {index} {revision} /> }
+        html! { <TurnView {index} {revision} /> }
     };
     (0..count).map(turn).collect()
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    agent: Handle,
     index: usize,
     /// Only the last turn changes, so only it has one, and only it is drawn again.
     revision: Option<u64>,
@@ -30,13 +29,13 @@ struct Props {
 
 #[component]
 fn TurnView(props: &Props) -> Html {
-    let Some(chat) = props.agent.chat() else { return Html::default() };
+    let Some(chat) = store().agent.chat() else { return Html::default() };
     let conversation = chat.machine();
     match conversation.turns().get(props.index) {
         Some(Turn::User(text)) => {
             html! { <li class="turn user" data-testid="agent-request">{prose(text)}</li> }
         }
-        Some(Turn::Model(step)) => model_turn(&props.agent, step),
+        Some(Turn::Model(step)) => model_turn(step),
         None => Html::default(),
     }
 }
@@ -45,9 +44,9 @@ fn prose(text: &str) -> Html {
     html! { <LongText text={Rc::from(text.trim())} fold=20_000 /> }
 }
 
-fn model_turn(agent: &Handle, step: &Step) -> Html {
+fn model_turn(step: &Step) -> Html {
     let request = step.request.clone();
-    let onclick = agent.on(move |agent, _| agent.show(request.clone().map(Side::Sent)));
+    let onclick = on(move |agent, _| agent.show(request.clone().map(Side::Sent)));
     html! {
         <li class="turn model" data-testid="agent-step">
             <div class="said">
@@ -107,7 +106,7 @@ fn choice(choice: &Choice) -> Html {
                 <pre><LongText text={Rc::from(answer.as_str())} fold=2000 /></pre>
             }
             if let Some(call) = choice.call() {
-                <button type="button" class="link" data-testid="agent-show-call" onclick={move |_| in_live_recording(|| store().show_call(call))}>
+                <button type="button" class="link" data-testid="agent-show-call" onclick={move |_| { store().show_live(); store().show_call(call) }}>
                     {"Show in Log"}
                 </button>
             }

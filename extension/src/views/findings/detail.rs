@@ -6,10 +6,10 @@ use webmcp_inspector::lint::{Finding, Language, Place, Snippet};
 use webmcp_inspector::recording::ToolKey;
 use yew::prelude::*;
 
-use super::state::findings;
 use super::{focus, mark, prose};
-use crate::signal::use_signal;
-use crate::store::{View, store};
+use crate::state::findings::findings;
+use crate::state::signal::use_signal;
+use crate::state::{View, store};
 use crate::widgets::{CopyButton, ElementLink, SourceLink, clipped};
 
 #[derive(PartialEq, Properties)]
@@ -114,7 +114,7 @@ fn place(place: &Place, label: Option<&'static str>) -> Html {
 fn tool_link(place: &Place) -> Option<Html> {
     let (recording, tool) = (store().recording(), place.tool.as_ref()?);
     let document = recording.document(place.document?)?;
-    let key = ToolKey { document: document.id, name: tool.name.clone() };
+    let key = ToolKey::new(document.id, tool);
     let refusal = document.refusals.iter().position(|refusal| Rc::ptr_eq(&refusal.tool, tool));
     let name = html! { <code>{clipped(place.tool_name().unwrap_or("(no name)"), 128)}</code> };
     if refusal.is_none() && recording.present_tool(&key).is_none() {

@@ -8,10 +8,10 @@ use webmcp_inspector::text::count;
 use webmcp_inspector::tool::Tool;
 use yew::prelude::*;
 
-use super::state::findings;
 use super::{colour, mark, prose};
-use crate::signal::use_signal;
-use crate::store::store;
+use crate::state::findings::findings;
+use crate::state::signal::use_signal;
+use crate::state::store;
 
 /// How many of a tool's findings its header has room for.
 const IN_HEADER: usize = 2;

@@ -10,10 +10,10 @@ use webmcp_inspector::text::count;
 use yew::prelude::*;
 
 use super::detail::Detail;
-use super::state::findings;
 use super::{mark, prose};
-use crate::signal::use_signal;
-use crate::store::store;
+use crate::state::findings::findings;
+use crate::state::signal::use_signal;
+use crate::state::store;
 use crate::widgets::{Filter, RowTops, Split, VirtualList, clipped};
 
 const ROW_HEIGHT: u32 = 23;

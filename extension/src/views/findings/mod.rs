@@ -1,12 +1,10 @@
 //! The Findings view, and the counts and lines that other views borrow from it.
 
 mod detail;
-mod dismissals;
 mod embedded;
 mod list;
 mod probes;
 mod scripts;
-mod state;
 
 use std::rc::Rc;
 
@@ -20,9 +18,9 @@ use self::list::FindingList;
 use self::probes::Probes;
 pub use self::scripts::EmptyPageScan;
 use self::scripts::Scripts;
-use self::state::{Page, findings};
-use crate::signal::{Shown, use_shown, use_signal};
-use crate::store::store;
+use crate::state::findings::{Page, findings};
+use crate::state::signal::{Shown, use_shown, use_signal};
+use crate::state::store;
 use crate::widgets::{Tab, Tabs};
 
 const PAGES: [(Page, &str, &str); 3] = [

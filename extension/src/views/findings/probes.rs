@@ -1,30 +1,22 @@
 //! Probes: choose tools, see the calls that would be made, make them.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use webmcp_inspector::drive::{Action, Risk};
 use webmcp_inspector::lint::{Finding, check_probes};
-use webmcp_inspector::probe::{Plan, Probed, Prober, TIMEOUT, Trial};
-use webmcp_inspector::recording::{DocumentId, Outcome, ToolKey};
+use webmcp_inspector::probe::{Plan, Probed, Trial};
+use webmcp_inspector::recording::Outcome;
 use webmcp_inspector::text::count;
-use webmcp_inspector::tool::Tool;
 use yew::prelude::*;
 
 use super::embedded::line;
 use super::prose;
-use super::state::{Extra, findings, owner};
-use crate::driver::Driver;
-use crate::signal::{Signal, use_signal};
-use crate::store::store;
+use crate::state::findings::findings;
+use crate::state::signal::use_signal;
+use crate::state::store;
 use crate::widgets::{Confirm, RowTops, Split, VirtualList, badges, clipped, outcome_label};
 
 const ROW_HEIGHT: u32 = 23;
-
-type Target = (DocumentId, Rc<Tool>);
-
-fn key((document, tool): &Target) -> ToolKey {
-    ToolKey { document: *document, name: tool.name.clone() }
-}
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -35,106 +27,51 @@ pub struct Props {
 pub fn Probes(props: &Props) -> Html {
     use_signal(&store().tools);
     use_signal(&findings().changed);
-    // Where the user's choice differs from the default, which is the read-only tools.
-    let picked = use_state(HashMap::<ToolKey, bool>::new);
-    let viewed = use_state(|| None::<ToolKey>);
-    let asking = use_state(|| None::<Vec<Target>>);
-    let driver = use_state(|| None::<Driver<Prober>>);
-    let idle = use_memo((), |()| Signal::default());
-    use_signal(driver.as_ref().map_or(&idle, Driver::changed));
-    use_memo((*driver).clone(), |driver| driver.clone().map(publish_when_done));
-
+    let probes = &store().probes;
+    use_signal(&probes.changed);
     let tools = use_memo(store().live().revisions().tools, |_| {
-        let mut tools: Vec<Target> =
-            store().live().tools().map(|(document, tool)| (document.id, tool.clone())).collect();
-        tools.sort_by_key(|(_, tool)| !tool.is_read_only());
+        let mut tools: Vec<_> =
+            store().live().tools().map(|(document, tool)| Action::new(document, tool, false)).collect();
+        tools.sort_by_key(|action| action.risk() > Risk::ReadOnly);
         tools
     });
-    let is_picked = {
-        let picked = picked.clone();
-        move |target: &Target| picked.get(&key(target)).copied().unwrap_or(target.1.is_read_only())
-    };
-    let chosen: Vec<Target> = tools.iter().filter(|target| is_picked(target)).cloned().collect();
-    let remaining = driver.as_ref().map_or(0, |driver| driver.machine().remaining());
-    let probed = {
-        let driver = driver.clone();
-        move |(document, tool): &Target| {
-            let machine = driver.as_ref()?.machine();
-            machine
-                .done()
-                .iter()
-                .find(|it| it.plan.document == *document && it.plan.tool.name == tool.name)
-                .cloned()
-        }
-    };
-
-    let begin = {
-        let driver = driver.clone();
-        move |targets: Vec<Target>| driver.set(Some(Driver::new(Prober::new(targets, TIMEOUT))))
-    };
+    let chosen: Vec<_> = tools.iter().filter(|action| probes.is_picked(action)).cloned().collect();
+    let (remaining, viewed) = (probes.remaining(), probes.viewed.borrow().clone());
     let onrun = {
-        let (asking, begin, chosen) = (asking.clone(), begin.clone(), chosen.clone());
-        move |_| match chosen.iter().any(|(_, tool)| tool.is_consequential()) {
-            true => asking.set(Some(chosen.clone())),
-            false => begin(chosen.clone()),
-        }
+        let chosen = chosen.clone();
+        move |_| probes.start(chosen.clone(), Risk::Writes)
     };
-    let onanswer = {
-        let asking = asking.clone();
-        move |agreed: bool| {
-            if let Some(targets) = (*asking).clone().filter(|_| agreed) {
-                begin(targets);
-            }
-            asking.set(None);
-        }
+    let onanswer = |agreed: bool| match probes.question.take().filter(|_| agreed) {
+        Some(actions) => probes.start(actions, Risk::Consequential),
+        None => probes.changed.notify(),
     };
-    let onstop = {
-        let driver = driver.clone();
-        move |_| {
-            let stop =
-                |prober: &mut Prober| store().command(|recording, outbox| prober.stop(recording, outbox));
-            if let Some(driver) = &*driver {
-                driver.update(stop);
-            }
-        }
-    };
-
     let active =
-        tools.iter().position(|target| Some(key(target)) == *viewed).or((!tools.is_empty()).then_some(0));
-    let second = active.map(|index| html! { <PlanView target={tools[index].clone()} probed={probed(&tools[index]).map(|it| Done(Rc::new(it)))} /> });
+        tools.iter().position(|action| Some(action.key()) == viewed).or((!tools.is_empty()).then_some(0));
+    let second = active.map(|index| html! { <PlanView action={tools[index].clone()} probed={probes.probed(&tools[index]).map(|it| Done(Rc::new(it)))} /> });
     let row = {
-        let (tools, viewed, asking) = (tools.clone(), viewed.clone(), asking.clone());
+        let tools = tools.clone();
         move |index: usize| {
-            let (target, checked) = (&tools[index], is_picked(&tools[index]));
-            let (name, status) = (clipped(&target.1.name, 128), probed(target).map(|probed| status(&probed)));
-            let onchange = {
-                let (picked, viewed, asking, key) =
-                    (picked.clone(), viewed.clone(), asking.clone(), key(target));
-                move |_| {
-                    picked.set((*picked).clone().into_iter().chain([(key.clone(), !checked)]).collect());
-                    viewed.set(Some(key.clone()));
-                    asking.set(None);
-                }
-            };
-            let (viewed, key) = (viewed.clone(), key(target));
+            let action = &tools[index];
+            let (name, checked, key) =
+                (clipped(&action.tool.name, 128), probes.is_picked(action), action.key());
             html! {
                 <div key={index} class={classes!("finding-row", (active == Some(index)).then_some("viewed"))} role="listitem" data-testid="probe-tool" data-name={name.clone()}>
-                    <input type="checkbox" aria-label={format!("Probe {name}")} {checked} disabled={remaining > 0} {onchange} />
-                    <button type="button" class="link clip" title="Show its plan" onclick={move |_| viewed.set(Some(key.clone()))}><code>{name}</code></button>
-                    {badges(&target.1)}
-                    <span class="end">{status}</span>
+                    <input type="checkbox" aria-label={format!("Probe {name}")} {checked} disabled={remaining > 0} onchange={let key = key.clone(); move |_| probes.pick(key.clone(), !checked)} />
+                    <button type="button" class="link clip" title="Show its plan" onclick={move |_| probes.view(key.clone())}><code>{name}</code></button>
+                    {badges(&action.tool)}
+                    <span class="end">{probes.probed(action).as_ref().map(status)}</span>
                 </div>
             }
         }
     };
     let first = html! { <VirtualList label="Tools to probe" role="list" tops={RowTops::Even { count: tools.len(), height: ROW_HEIGHT }} {row} /> };
-    let changing = chosen.iter().filter(|(_, tool)| !tool.is_read_only()).count();
+    let changing = chosen.iter().filter(|action| action.risk() > Risk::ReadOnly).count();
     html! {
         <>
             <div class="toolbar wrap">
                 {props.tabs.clone()}
                 if remaining > 0 {
-                    <button type="button" data-testid="stop-probes" onclick={onstop}>{"Stop"}</button>
+                    <button type="button" data-testid="stop-probes" onclick={|_| probes.stop()}>{"Stop"}</button>
                 } else {
                     <button type="button" class="primary" data-testid="run-probes" disabled={chosen.is_empty()} onclick={onrun}>{format!("Probe {}", count(chosen.len(), "tool"))}</button>
                 }
@@ -147,8 +84,8 @@ pub fn Probes(props: &Props) -> Html {
                     }}
                 </span>
             </div>
-            if let Some(targets) = &*asking {
-                <Confirm name={consequential_names(targets)} {onanswer} />
+            if let Some(actions) = &*probes.question.borrow() {
+                <Confirm name={consequential_names(actions)} {onanswer} />
             }
             if tools.is_empty() {
                 <div class="empty"><p>{"This page has no tools to probe."}</p></div>
@@ -159,25 +96,8 @@ pub fn Probes(props: &Props) -> Html {
     }
 }
 
-/// Hands the findings on when the probes end, even if the user has gone to another view.
-fn publish_when_done(driver: Driver<Prober>) -> crate::signal::Subscription {
-    let (published, signal) = (std::cell::Cell::new(false), driver.advanced().clone());
-    let publish = Callback::from(move |()| {
-        if driver.machine().remaining() == 0 && !published.replace(true) {
-            let done = driver.machine().done().to_vec();
-            let called = done.iter().filter(|probed| !probed.trials.is_empty());
-            let again: HashSet<_> = called.map(|it| (it.plan.document, it.plan.tool.name.as_str())).collect();
-            let found = done.iter().flat_map(check_probes).collect();
-            findings()
-                .add_extra(Extra::Probes, found, |old| owner(old).is_some_and(|it| again.contains(&it)));
-        }
-    });
-    signal.subscribe(publish)
-}
-
-fn consequential_names(targets: &[Target]) -> String {
-    let names =
-        targets.iter().filter(|(_, tool)| tool.is_consequential()).map(|(_, tool)| tool.name.as_str());
+fn consequential_names(actions: &[Action]) -> String {
+    let names = actions.iter().filter(|it| it.risk() == Risk::Consequential).map(|it| it.tool.name.as_str());
     clipped(&names.collect::<Vec<_>>().join(", "), 1_000)
 }
 
@@ -220,17 +140,15 @@ impl PartialEq for Done {
 
 #[derive(PartialEq, Properties)]
 struct PlanProps {
-    target: Target,
+    action: Action,
     probed: Option<Done>,
 }
 
 #[component]
-fn PlanView(PlanProps { target, probed }: &PlanProps) -> Html {
+fn PlanView(PlanProps { action, probed }: &PlanProps) -> Html {
     use_signal(&findings().changed);
-    let shown = crate::signal::use_shown();
-    let plan = use_memo((target.clone(), shown), |((document, tool), shown)| {
-        shown.then(|| Plan::new(*document, tool))
-    });
+    let shown = crate::state::signal::use_shown();
+    let plan = use_memo((action.clone(), shown), |(action, shown)| shown.then(|| Plan::new(action)));
     let Some(plan) = &*plan else { return Html::default() };
     let probed = probed.as_ref().map(|done| &done.0);
     let found = probed.map(|probed| findings_of(probed)).unwrap_or_default();

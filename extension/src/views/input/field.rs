@@ -1,6 +1,5 @@
 //! One row of the form: its name, control, buttons and notes.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -12,6 +11,7 @@ use yew::prelude::*;
 use super::dropdown::Dropdown;
 use super::notes::Notes;
 use super::{controls, typed_text};
+use crate::host;
 
 /// Deeper rows are indented no further, to leave room for their controls.
 const MAX_INDENT: usize = 8;
@@ -76,8 +76,7 @@ pub struct Props {
 
 #[component]
 pub fn FieldRow(Props { row, on_edit }: &Props) -> Html {
-    thread_local!(static ROWS_MADE: Cell<u64> = const { Cell::new(0) });
-    let id = use_memo((), |()| AttrValue::from(format!("field-{}", ROWS_MADE.replace(ROWS_MADE.get() + 1))));
+    let id = use_memo((), |()| AttrValue::from(format!("field-{}", host::unique_number())));
     let field = Field { row: row.clone(), id: (*id).clone(), on_edit: on_edit.clone() };
     let is_bare_root = row.label == Label::Root && matches!(row.control, Control::Group { .. });
     if is_bare_root && row.picker.is_none() && row.problems.is_empty() {

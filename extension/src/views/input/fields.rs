@@ -7,38 +7,37 @@ use yew::prelude::*;
 
 use super::Shared;
 use super::field::FieldRow;
-use super::workspace::Handle;
+use crate::state::inputs::Handle;
 
 /// A long form is put on screen this many rows a frame, so that opening it does not stall the panel.
 const ROWS_PER_FRAME: usize = 40;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub workspace: Handle,
+    pub input: Handle,
     pub sheet: Shared<Sheet>,
     /// The rows before this one are on earlier pages.
     pub first: usize,
 }
 
 #[component]
-pub fn Fields(Props { workspace, sheet: Shared(sheet), first }: &Props) -> Html {
+pub fn Fields(Props { input, sheet: Shared(sheet), first }: &Props) -> Html {
     let form = use_node_ref();
     // The same callback every time, so that a row which has not changed is not drawn again.
-    let on_edit = use_memo((), |()| {
-        workspace.callback(|workspace, (at, edit): (String, Edit)| workspace.edit(&at, edit))
-    });
+    let on_edit =
+        use_memo((), |()| input.callback(|input, (at, edit): (String, Edit)| input.edit(&at, edit)));
     let drawn = use_mut_ref(|| 0);
     let rows = &sheet.rows[*first..];
     let shown = rows.len().min(*drawn.borrow() + ROWS_PER_FRAME);
     drawn.replace(shown);
     let redraw = use_force_update();
     use_effect({
-        let (form, workspace, is_whole) = (form.clone(), workspace.clone(), shown == rows.len());
+        let (form, input, is_whole) = (form.clone(), input.clone(), shown == rows.len());
         move || {
-            if let Some((form, target)) =
-                form.cast::<Element>().zip(is_whole.then(|| workspace.take_focus()).flatten())
+            if let Some((form, (pointer, wanted))) =
+                form.cast::<Element>().zip(is_whole.then(|| input.focus.take()).flatten())
             {
-                target.apply(&form);
+                super::focus::apply(&form, &pointer, wanted);
             }
             let frame = (!is_whole).then(|| request_animation_frame(move |_| redraw.force_update()));
             move || drop(frame)

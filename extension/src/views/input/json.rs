@@ -4,27 +4,27 @@ use web_sys::HtmlTextAreaElement;
 use webmcp_inspector::form::{Blocked, Sheet, SyntaxError};
 use yew::prelude::*;
 
-use super::workspace::Handle;
 use super::{Shared, typed_text};
+use crate::state::inputs::Handle;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub workspace: Handle,
+    pub input: Handle,
     pub sheet: Shared<Sheet>,
 }
 
 #[component]
-pub fn JsonEditor(Props { workspace, sheet: Shared(sheet) }: &Props) -> Html {
+pub fn JsonEditor(Props { input, sheet: Shared(sheet) }: &Props) -> Html {
     let area = use_node_ref();
     use_effect({
-        let (workspace, area) = (workspace.clone(), area.clone());
+        let (input, area) = (input.clone(), area.clone());
         move || {
-            if workspace.take_focus().is_some() {
+            if input.focus.take().is_some() {
                 area.cast::<HtmlTextAreaElement>().map(|area| area.focus());
             }
         }
     });
-    let editor = workspace.editor();
+    let editor = input.editor();
     let (text, warning) = (editor.json(), editor.json_warning());
     let syntax = match editor.blocked() {
         Some(Blocked::Syntax(error)) => Some(error),
@@ -34,7 +34,7 @@ pub fn JsonEditor(Props { workspace, sheet: Shared(sheet) }: &Props) -> Html {
     html! { <>
         <textarea class="input-json" data-testid="json" ref={area.clone()} value={AttrValue::from(text)} spellcheck="false"
             aria-label="Input, as JSON" aria-invalid={has_problems.then_some("true")} aria-describedby="json-messages"
-            oninput={workspace.callback(|workspace, event| workspace.type_json(&typed_text(&event)))} />
+            oninput={input.callback(|input, event| input.change(|it| it.type_json(&typed_text(&event))))} />
         <div class="input-messages" id="json-messages" data-testid="json-messages" tabindex="0"
             hidden={!has_problems && sheet.unfilled.is_empty() && warning.is_none()}>
             if let Some(error) = syntax {

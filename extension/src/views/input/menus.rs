@@ -7,48 +7,47 @@ use webmcp_inspector::form::snippet;
 use webmcp_inspector::json::Payload;
 use yew::prelude::*;
 
-use super::workspace::{Handle, Workspace};
-use crate::browser::copy;
-use crate::store::store;
+use crate::state::inputs::{Handle, Input};
+use crate::state::store;
 use crate::widgets::Menu;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub workspace: Handle,
+    pub input: Handle,
 }
 
 #[component]
-pub fn SavedMenu(Props { workspace }: &Props) -> Html {
+pub fn SavedMenu(Props { input }: &Props) -> Html {
     let name = use_node_ref();
-    let onopen = use_memo((), |()| workspace.callback(|workspace, ()| workspace.read_stored()));
-    let onsubmit = workspace.callback({
+    let onopen = use_memo((), |()| input.callback(|input, ()| input.read_stored()));
+    let onsubmit = input.callback({
         let name = name.clone();
-        move |workspace, event: SubmitEvent| {
+        move |input, event: SubmitEvent| {
             event.prevent_default();
             if let Some(name) = name.cast::<HtmlInputElement>() {
-                workspace.save_as(name.value().trim().into());
+                input.save_as(name.value().trim().into());
                 name.set_value("");
             }
         }
     });
     let entry = |name: &str| {
         let (to_load, to_delete) = (name.to_owned(), name.to_owned());
-        let load = workspace.callback(move |workspace, _| {
-            let text = workspace.stored().named(&to_load).map(String::from);
-            text.inspect(|text| workspace.load(text));
+        let load = input.callback(move |input, _| {
+            let text = input.stored().named(&to_load).map(String::from);
+            text.inspect(|text| input.change(|it| it.load(text)));
         });
         html! {
             <div class="saved-input" key={name}>
                 <button type="button" class="clip" data-testid="saved-input" data-name={name.to_owned()} onclick={load}>{ name }</button>
                 <button type="button" class="icon" aria-label={format!("Delete {name}")} title="Delete"
-                    onclick={workspace.callback(move |workspace, _| workspace.delete_saved(to_delete.clone()))}>{ "×" }</button>
+                    onclick={input.callback(move |input, _| input.delete_saved(to_delete.clone()))}>{ "×" }</button>
             </div>
         }
     };
-    let can_save = workspace.editor().has_form() && workspace.editor().blocked().is_none();
+    let can_save = input.editor().has_form() && input.editor().blocked().is_none();
     html! {
         <Menu label="Saved" testid="saved-inputs" onopen={(*onopen).clone()}>
-            <div>{ for workspace.stored().names().map(entry) }</div>
+            <div>{ for input.stored().names().map(entry) }</div>
             <form class="save-input" {onsubmit}>
                 <input type="text" ref={name} required=true pattern=".*\\S.*" maxlength="80" placeholder="Name for this input"
                     aria-label="Name for this input" data-testid="save-input-name" />
@@ -60,21 +59,20 @@ pub fn SavedMenu(Props { workspace }: &Props) -> Html {
 }
 
 #[component]
-pub fn CopyMenu(Props { workspace }: &Props) -> Html {
-    type Write = fn(&Rc<Workspace>) -> Option<String>;
-    let is_blocked = workspace.editor().blocked().is_some();
+pub fn CopyMenu(Props { input }: &Props) -> Html {
+    type Write = fn(&Rc<Input>) -> Option<String>;
+    let is_blocked = input.editor().blocked().is_some();
     let item = |label: &'static str, testid: &'static str, disabled: bool, write: Write| {
-        let onclick =
-            workspace.callback(move |workspace, _| write(workspace).iter().for_each(|text| copy(text)));
+        let onclick = input.callback(move |input, _| write(input).iter().for_each(|text| store().copy(text)));
         html! { <button type="button" data-testid={testid} {disabled} {onclick}>{ label }</button> }
     };
     html! {
         <Menu label="Copy" testid="copy-menu">
-            { item("Call as JSON", "copy-call-json", is_blocked, |workspace| call(workspace, snippet::call_json)) }
-            { item("Call as executeTool code", "copy-call-code", is_blocked, |workspace| call(workspace, snippet::execute_tool)) }
+            { item("Call as JSON", "copy-call-json", is_blocked, |input| call(input, snippet::call_json)) }
+            { item("Call as executeTool code", "copy-call-code", is_blocked, |input| call(input, snippet::execute_tool)) }
             <hr />
-            { item("Tool as JSON", "copy-tool-json", false, |workspace| Some(snippet::tool_json(&workspace.tool()))) }
-            { item("Tool as registerTool code", "copy-tool-code", false, |workspace| Some(snippet::register_tool(&workspace.tool()))) }
+            { item("Tool as JSON", "copy-tool-json", false, |input| Some(snippet::tool_json(input.workspace().tool()))) }
+            { item("Tool as registerTool code", "copy-tool-code", false, |input| Some(snippet::register_tool(input.workspace().tool()))) }
             <hr />
             { item("All tools as JSON", "copy-tools-json", false, |_| {
                 Some(snippet::tools_json(store().recording().tools().map(|(_, tool)| &**tool)))
@@ -83,6 +81,6 @@ pub fn CopyMenu(Props { workspace }: &Props) -> Html {
     }
 }
 
-fn call(workspace: &Workspace, write: fn(&str, &Payload) -> Option<String>) -> Option<String> {
-    write(&workspace.tool().name, &workspace.editor().input().ok()?)
+fn call(input: &Input, write: fn(&str, &Payload) -> Option<String>) -> Option<String> {
+    write(&input.workspace().tool().name, &input.editor().input().ok()?)
 }

@@ -10,14 +10,13 @@ mod json;
 mod menus;
 mod notes;
 mod text;
-mod workspace;
 
 use std::rc::Rc;
 
 use gloo::render::request_animation_frame;
 use gloo::timers::callback::Timeout;
 use web_sys::HtmlInputElement;
-use webmcp_inspector::form::{Blocked, Editor, Sheet};
+use webmcp_inspector::form::{Blocked, Sheet, Workspace};
 use webmcp_inspector::recording::ToolKey;
 use webmcp_inspector::text::count;
 use webmcp_inspector::tool::Tool;
@@ -26,12 +25,11 @@ use yew::prelude::*;
 use self::fields::Fields;
 use self::json::JsonEditor;
 use self::menus::{CopyMenu, SavedMenu};
-use self::workspace::{Handle, Pane, use_workspace};
-use crate::store::{Notice, store};
+use crate::state::inputs::{Handle, Input, PAGE_OF_ROWS, Pane};
+use crate::state::signal::use_signal;
+use crate::state::{Notice, store};
 use crate::widgets::{JsonTree, RunBar, Tab, Tabs};
 
-/// A longer form is shown a page at a time, since the browser's work on each keystroke grows with the rows.
-const PAGE_OF_ROWS: usize = 1000;
 const NO_SAMPLE: &str = "No sample that fits this schema was found. The input is as it was.";
 const PANES: [(Pane, &str, &str); 3] = [
     (Pane::Form, "Form", "tab-form"),
@@ -49,12 +47,18 @@ pub struct Props {
 
 #[component]
 pub fn InputEditor(props: &Props) -> Html {
-    let workspace = use_workspace(props);
+    let opened = Rc::clone(&*use_memo((props.origin.clone(), props.tool.name.clone()), |_| {
+        Input::open(&props.origin, &props.tool)
+    }));
+    use_signal(&store().chosen);
+    use_signal(&opened.changed);
+    let input = opened.follow(&props.tool, props.target.as_ref().map(|target| target.document));
+    use_effect(move || opened.take_prefill());
     // Compiling the schema is the slow part of opening a form, so it waits until the form is on screen.
     let checks = use_painted();
-    let sheet = use_memo((workspace.clone(), checks), |(workspace, checks)| {
-        let editor = workspace.editor();
-        let mut sheet = editor.sheet((workspace.page() + 1) * PAGE_OF_ROWS);
+    let sheet = use_memo((input.clone(), checks), |(input, checks)| {
+        let editor = input.editor();
+        let mut sheet = editor.sheet((input.page.get() + 1) * PAGE_OF_ROWS);
         if *checks {
             editor.check(&mut sheet);
         }
@@ -62,7 +66,7 @@ pub fn InputEditor(props: &Props) -> Html {
     });
 
     // That notice is about this input, and must not be read as one about the next.
-    use_effect_with(workspace.clone(), |_| {
+    use_effect_with(input.clone(), |_| {
         || {
             if store().choices().notice == Some(Notice::Failed(NO_SAMPLE.into())) {
                 store().choose(|choices| choices.notice = None);
@@ -70,33 +74,33 @@ pub fn InputEditor(props: &Props) -> Html {
         }
     });
 
-    let (pane, blocked) = (workspace.pane(), workspace.editor().blocked());
+    let (pane, blocked) = (input.pane.get(), input.editor().blocked());
     let body = match pane {
-        Pane::Form if workspace.editor().has_form() => {
+        Pane::Form if input.editor().has_form() => {
             // The input may have shrunk since the page was chosen.
             let page = sheet.rows.len().saturating_sub(1) / PAGE_OF_ROWS;
             html! { <>
-                <Fields key={page} workspace={workspace.clone()} sheet={Shared(sheet.clone())} first={page * PAGE_OF_ROWS} />
-                <key="pager">{ pager(&workspace, page, sheet.has_more) }</>
+                <Fields key={page} input={input.clone()} sheet={Shared(sheet.clone())} first={page * PAGE_OF_ROWS} />
+                <key="pager">{ pager(&input, page, sheet.has_more) }</>
             </> }
         }
-        Pane::Form => no_form(&workspace, blocked.as_ref()),
-        Pane::Json => html! { <JsonEditor workspace={workspace.clone()} sheet={Shared(sheet.clone())} /> },
+        Pane::Form => no_form(&input, blocked.as_ref()),
+        Pane::Json => html! { <JsonEditor input={input.clone()} sheet={Shared(sheet.clone())} /> },
         Pane::Schema => schemas(&props.tool),
     };
-    let input = workspace.callback(|workspace, ()| Some(workspace.editor().input().ok()?.text.to_string()));
+    let text = input.callback(|input, ()| Some(input.editor().input().ok()?.text.to_string()));
     html! { <>
-        { toolbar(&workspace) }
+        { toolbar(&input) }
         <div class="input-body" role="tabpanel" aria-label="Input" data-checked={checks.to_string()}>
             { body }
             { unchecked(&sheet) }
         </div>
-        <RunBar target={props.target.clone()} {input} invalid={blocked.is_none() && sheet.is_invalid()}
-            disabled={blocked.is_some()} onpress={workspace.callback(|workspace, ()| workspace.finish())}>
-            { verdict(&workspace, &sheet, blocked) }
-            if workspace.can_undo() {
+        <RunBar target={props.target.clone()} input={text} invalid={blocked.is_none() && sheet.is_invalid()}
+            disabled={blocked.is_some()} onpress={input.callback(|input, ()| input.finish())}>
+            { verdict(&input, &sheet, blocked) }
+            if input.workspace().can_undo() {
                 <button type="button" class="link end" data-testid="undo" title="Bring back the input that was replaced"
-                    onclick={workspace.callback(|workspace, _| workspace.undo())}>{ "Undo" }</button>
+                    onclick={input.callback(|input, _| { input.change(Workspace::undo); input.go_to("") })}>{ "Undo" }</button>
             }
         </RunBar>
     </> }
@@ -125,36 +129,31 @@ fn use_painted() -> bool {
     *painted
 }
 
-fn toolbar(workspace: &Handle) -> Html {
+fn toolbar(input: &Handle) -> Html {
     let tabs: Rc<[Tab]> =
         PANES.iter().map(|&(_, label, testid)| Tab { label: label.into(), testid }).collect();
-    let selected = PANES.iter().position(|(pane, ..)| *pane == workspace.pane()).unwrap_or(0);
-    let fill_sample = workspace.callback(|workspace, _| {
-        if !workspace.replace(Editor::fill_sample) {
-            store().notify(Notice::Failed(NO_SAMPLE.into()));
+    let selected = PANES.iter().position(|(pane, ..)| *pane == input.pane.get()).unwrap_or(0);
+    let fill_sample = input.callback(|input, _| {
+        if !input.fill_sample() {
+            store().fail(NO_SAMPLE);
         }
     });
-    let clear = workspace.callback(|workspace, _| {
-        workspace.replace(|editor| {
-            editor.clear();
-            true
-        });
-    });
+    let clear = input.callback(|input, _| input.change(Workspace::clear));
     html! {
         <div class="toolbar input-toolbar">
             <Tabs label="Input" {tabs} {selected}
-                onselect={workspace.callback(|workspace, index: usize| workspace.show(PANES[index].0))} />
+                onselect={input.callback(|input, index: usize| input.show(PANES[index].0))} />
             <button type="button" class="link" data-testid="fill-sample" onclick={fill_sample}>{ "Fill sample" }</button>
             <button type="button" class="link" data-testid="clear-input" onclick={clear}>{ "Clear" }</button>
-            <SavedMenu workspace={workspace.clone()} />
-            <CopyMenu workspace={workspace.clone()} />
+            <SavedMenu input={input.clone()} />
+            <CopyMenu input={input.clone()} />
         </div>
     }
 }
 
-fn pager(workspace: &Handle, page: usize, has_more: bool) -> Html {
+fn pager(input: &Handle, page: usize, has_more: bool) -> Html {
     let turn = |text: &'static str, to: Option<usize>| {
-        let onclick = workspace.callback(move |workspace, _| workspace.turn_to(to.unwrap_or(page)));
+        let onclick = input.callback(move |input, _| input.turn_to(to.unwrap_or(page)));
         html! { <button type="button" class="link" disabled={to.is_none()} {onclick}>{ text }</button> }
     };
     html! {
@@ -167,7 +166,7 @@ fn pager(workspace: &Handle, page: usize, has_more: bool) -> Html {
     }
 }
 
-fn no_form(workspace: &Handle, blocked: Option<&Blocked>) -> Html {
+fn no_form(input: &Handle, blocked: Option<&Blocked>) -> Html {
     let reason = match blocked {
         Some(error) => format!("The JSON cannot be read. {error}."),
         None => "A form would change this input. It is sent as written.".into(),
@@ -175,7 +174,7 @@ fn no_form(workspace: &Handle, blocked: Option<&Blocked>) -> Html {
     html! {
         <div class="empty">
             <p>{ reason }</p>
-            <button type="button" onclick={workspace.callback(|workspace, _| workspace.show(Pane::Json))}>{ "Edit the JSON" }</button>
+            <button type="button" onclick={input.callback(|input, _| input.show(Pane::Json))}>{ "Edit the JSON" }</button>
         </div>
     }
 }
@@ -207,7 +206,7 @@ fn unchecked(sheet: &Sheet) -> Html {
 }
 
 /// Says what is wrong. In the form, a click goes to the first field at fault.
-fn verdict(workspace: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
+fn verdict(input: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
     let faulty = sheet.faulty_values();
     let tone = if blocked.is_some() || faulty > 0 { "bad" } else { "muted" };
     let (text, pointer) = match blocked {
@@ -224,9 +223,9 @@ fn verdict(workspace: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html 
     };
     html! {
         <span class={classes!("clip", tone)} role="status" data-testid="verdict">
-            if let Some(pointer) = pointer.filter(|_| workspace.pane() == Pane::Form) {
+            if let Some(pointer) = pointer.filter(|_| input.pane.get() == Pane::Form) {
                 <button type="button" class={classes!("link", tone)} title="Go to the first"
-                    onclick={workspace.callback(move |workspace, _| workspace.go_to(&pointer))}>{ text }</button>
+                    onclick={input.callback(move |input, _| input.go_to(&pointer))}>{ text }</button>
             } else {
                 { text }
             }

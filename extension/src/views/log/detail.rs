@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use web_sys::HtmlElement;
-use webmcp_inspector::recording::{Call, CallId, Caller, Document, EntryId, EntryKind, ToolKey};
+use webmcp_inspector::drive::Action;
+use webmcp_inspector::recording::{CallId, Caller, Document, EntryId, EntryKind};
 use webmcp_inspector::text::duration;
 use yew::prelude::*;
 
 use super::row::describe;
-use crate::browser::time_of_day;
-use crate::signal::use_signal;
-use crate::store::store;
-use crate::views::call::{CallResult, result_text};
+use crate::host::time_of_day;
+use crate::state::signal::use_signal;
+use crate::state::store;
+use crate::views::call::CallResult;
 use crate::views::findings::CallFindings;
-use crate::widgets::{Confirm, CopyButton, JsonTree, LongText, SourceLink, clipped, outcome_label};
+use crate::widgets::{CopyButton, JsonTree, LongText, SourceLink, clipped, outcome_label, use_consent};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -67,66 +67,30 @@ struct CallProps {
     call: CallId,
 }
 
-/// Where a call would run now and whether that needs consent, or why it cannot be repeated.
-fn replay_target(call: &Call) -> Result<(ToolKey, bool), &'static str> {
-    match &call.input {
-        None => return Err("Its input was not captured."),
-        Some(input) if input.is_cut() => return Err("Only the start of its input was captured."),
-        Some(_) => {}
-    }
-    let recording = store().recording();
-    let key = ToolKey { document: call.document, name: call.tool.name.clone() };
-    let (document, tool) = recording.present_tool(&key).ok_or("The page does not have this tool now.")?;
-    Ok((ToolKey { document: document.id, ..key }, tool.is_consequential() || call.tool.is_consequential()))
-}
-
 #[component]
 fn CallDetail(props: &CallProps) -> Html {
     use_signal(&store().log);
     use_signal(&store().tools);
-    let asking_about = use_state(|| None);
-    let replay_button = use_node_ref();
-    let recording = store().recording();
-    let Some(call) = recording.call(props.call) else { return Html::default() };
-
-    let (target, obstacle) = match replay_target(call) {
-        Ok(target) => (Some(target), None),
-        Err(obstacle) => (None, Some(obstacle)),
+    let (id, replay_button, recording) = (props.call, use_node_ref(), store().recording());
+    let input = recording.call(id).and_then(|call| call.input.clone());
+    let action =
+        Callback::from(move |()| Action::repeat(&store().recording(), store().recording().call(id)?).ok());
+    let sent = input.clone();
+    let run = move |permit| {
+        _ = sent.as_ref().map(|input| store().run(&permit, input.text.to_string(), Caller::Replay))
     };
-    let key = target.as_ref().map(|(key, _)| key.clone());
-    let replay = {
-        let (key, input) = (key.clone(), call.input.clone());
-        move || {
-            if let Some((key, input)) = key.as_ref().zip(input.as_ref()) {
-                store().run(key, input.text.to_string(), Caller::Replay);
-            }
-        }
-    };
-    let onreplay = {
-        let (asking_about, replay) = (asking_about.clone(), replay.clone());
-        move |_| match &target {
-            Some((key, true)) => asking_about.set(Some(key.clone())),
-            _ => replay(),
-        }
-    };
-    let asking = asking_about.is_some() && *asking_about == key;
-    let button = replay_button.clone();
-    let onanswer = move |yes| {
-        asking_about.set(None);
-        button.cast::<HtmlElement>().map(|button| button.focus());
-        if yes {
-            replay();
-        }
-    };
-    let input = call.input.clone();
-    let onedit = move |_| _ = key.clone().map(|key| store().show_tool(key, input.clone()));
+    let (replay, question) = use_consent(action, replay_button.clone(), run.into());
+    let Some(call) = recording.call(id) else { return Html::default() };
+    let target = Action::repeat(&recording, call).map(|action| action.key());
+    let (obstacle, onreplay) = (target.clone().err(), replay.reform(|_| ()));
+    let onedit = move |_| _ = target.clone().map(|key| store().show_tool(key, input.clone()));
     html! {
         <>
             <div class="toolbar">
                 <h2 class="clip"><code>{clipped(&call.tool.name, 128)}</code></h2>
                 <span class="end">
                     if let Some(command) = store().cancellation(call) {
-                        <button type="button" data-testid="cancel" onclick={move |_| store().send(command.clone())}>{"Cancel"}</button>
+                        <button type="button" data-testid="cancel" onclick={move |_| store().command(|_, outbox| outbox.cancel(command.clone()))}>{"Cancel"}</button>
                     }
                     if store().is_live() {
                         <button type="button" data-testid="replay" ref={replay_button} disabled={obstacle.is_some()} title={obstacle} onclick={onreplay}>{"Replay"}</button>
@@ -135,9 +99,7 @@ fn CallDetail(props: &CallProps) -> Html {
                     {close()}
                 </span>
             </div>
-            if asking {
-                <Confirm name={call.tool.name.clone()} {onanswer} />
-            }
+            {question}
             <div class="details" data-testid="detail" tabindex="0">
                 <p>
                     {outcome_label(call.outcome)}
@@ -155,7 +117,7 @@ fn CallDetail(props: &CallProps) -> Html {
                     }
                 </div>
                 <CallResult call={call.id} full=true />
-                {result_text(call).cloned().map(|text| html! { <p><CopyButton label="Copy the result" text={move |()| text.text.to_string()} /></p> })}
+                {call.result().cloned().map(|text| html! { <p><CopyButton label="Copy the result" text={move |()| text.text.to_string()} /></p> })}
                 <CallFindings call={call.id} />
                 if !call.steps.is_empty() {
                     <h3>{"Lifecycle"}</h3>

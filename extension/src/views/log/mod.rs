@@ -2,19 +2,18 @@
 
 mod detail;
 mod row;
-mod selection;
 
 use std::collections::HashSet;
 
 use web_sys::{HtmlInputElement, HtmlSelectElement};
-use webmcp_inspector::recording::{EntryId, Kind, LogFilter, LogRows, Outcome, Row};
+use webmcp_inspector::recording::{EntryId, Kind, LogFilter, LogRows, Outcome, Row, Selection};
 use yew::prelude::*;
 
 use self::detail::EntryDetail;
 use self::row::{ROW_HEIGHT, Timeline};
-use self::selection::Selection;
-use crate::signal::{use_shown, use_signal};
-use crate::store::{View, store};
+use crate::state::signal::{use_shown, use_signal};
+use crate::state::store;
+use crate::state::transfer::plan_selected_calls;
 use crate::widgets::{Filter, RowTops, Split, VirtualList, focus};
 
 const KINDS: [(Kind, &str); 4] =
@@ -23,7 +22,7 @@ const KINDS: [(Kind, &str); 4] =
 #[component]
 pub fn LogView() -> Html {
     use_signal(&store().chosen);
-    let second = store().choices().entry.map(|entry| html! { <EntryDetail key={entry.0} {entry} /> });
+    let second = store().choices().log.entry.map(|entry| html! { <EntryDetail key={entry.0} {entry} /> });
     let shown = use_shown();
     let is_open = second.is_some();
     // The button that led here, or that closed the details, has gone with the keyboard's place.
@@ -47,8 +46,12 @@ pub fn LogView() -> Html {
     }
 }
 
+fn select(rows: &[Row], entry: EntryId, extend: bool, toggle: bool) {
+    store().choose(|choices| choices.log.choose(&store().recording(), rows, entry, extend, toggle));
+}
+
 fn close_details() {
-    store().choose(|choices| (choices.entry, choices.calls) = Default::default());
+    store().choose(|choices| choices.log = Selection::default());
 }
 
 #[component]
@@ -60,14 +63,13 @@ fn Entries() -> Html {
     // A burst's heading and its first member are one entry, so the entry alone does not say which is chosen.
     let heading_chosen = use_state_eq(|| false);
     let matcher = use_mut_ref(LogRows::default);
-    let selection = use_mut_ref(Selection::default);
     let recording = store().recording();
     let revision = recording.revisions().log;
     let rows = use_memo((revision, (*filter).clone(), (*open_bursts).clone()), |(_, filter, open)| {
         matcher.borrow_mut().compute(&store().recording(), filter, open)
     });
 
-    let chosen = store().choices().entry;
+    let chosen = store().choices().log.entry;
     let active = chosen.and_then(|chosen| {
         let is_chosen =
             |row: &Row| recording.entries().get(row.entry()).is_some_and(|entry| entry.id == chosen);
@@ -94,11 +96,10 @@ fn Entries() -> Html {
     };
     let onmove = {
         let (rows, ids, heading_chosen) = (rows.clone(), ids.clone(), heading_chosen.clone());
-        let selection = selection.clone();
         Callback::from(move |(index, _, event): (usize, bool, KeyboardEvent)| {
             if let Some((row, entry)) = ids(index) {
                 heading_chosen.set(matches!(row, Row::Burst { .. }));
-                selection.borrow_mut().choose(&rows, entry, event.shift_key(), false);
+                select(&rows, entry, event.shift_key(), false);
             }
         })
     };
@@ -124,19 +125,13 @@ fn Entries() -> Html {
     let row = move |index: usize| {
         let Some((row, entry)) = ids(index) else { return Html::default() };
         let (rows, toggle, heading_chosen) = (rows.clone(), toggle.clone(), heading_chosen.clone());
-        let selection = selection.clone();
         let onclick = Callback::from(move |event: MouseEvent| {
             let is_burst = matches!(row, Row::Burst { .. });
             heading_chosen.set(is_burst);
             if is_burst {
                 toggle(entry);
             }
-            selection.borrow_mut().choose(
-                &rows,
-                entry,
-                event.shift_key(),
-                event.ctrl_key() || event.meta_key(),
-            );
+            select(&rows, entry, event.shift_key(), event.ctrl_key() || event.meta_key());
         });
         row::draw(&store().recording(), row, active == Some(index), timeline, onclick)
     };
@@ -177,11 +172,7 @@ fn toolbar(filter: &UseStateHandle<LogFilter>) -> Html {
         let label = event.target_unchecked_into::<HtmlSelectElement>().value();
         change(&|filter| filter.outcome = Outcome::ALL.into_iter().find(|outcome| outcome.label() == label));
     };
-    let selected = store().choices().calls.len();
-    let replay = |_| {
-        store()
-            .choose(|choices| (choices.view, choices.to_replay) = (View::Replay, Some(choices.calls.clone())))
-    };
+    let selected = store().choices().log.calls.len();
     html! {
         <div class="toolbar plain wrap">
             <button type="button" class="link" data-testid="clear" disabled={!store().is_live()} onclick={|_| store().clear_log()}>{"Clear"}</button>
@@ -194,7 +185,7 @@ fn toolbar(filter: &UseStateHandle<LogFilter>) -> Html {
                 }
             </select>
             if selected > 1 || (selected == 1 && !store().is_live()) {
-                <button type="button" class="link" data-testid="replay-selection" onclick={replay}>{format!("Replay {selected} selected")}</button>
+                <button type="button" class="link" data-testid="replay-selection" onclick={|_| plan_selected_calls()}>{format!("Replay {selected} selected")}</button>
             }
         </div>
     }

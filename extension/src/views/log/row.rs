@@ -5,9 +5,8 @@ use webmcp_inspector::recording::{Call, Entry, EntryKind, Navigation, Received, 
 use webmcp_inspector::text::{count, duration, short_url};
 use yew::prelude::*;
 
-use crate::browser::time_of_day;
-use crate::store::store;
-use crate::views::call::result_text;
+use crate::host::time_of_day;
+use crate::state::store;
 use crate::widgets::{clipped, outcome_class, outcome_label};
 
 pub const ROW_HEIGHT: u32 = 22;
@@ -68,7 +67,7 @@ pub fn draw(
             (kind, html! { <span class="event">{description}</span> })
         }
     };
-    let selected = call.map_or(active, |call| store().choices().calls.contains(&call.id));
+    let selected = call.map_or(active, |call| store().choices().log.calls.contains(&call.id));
     let class = classes!("entry", matches!(row, Row::Entry { in_burst: true, .. }).then_some("in-burst"));
     let id = id(recording, row);
     html! {
@@ -122,7 +121,8 @@ fn call_cells(call: &Call, timeline: Timeline) -> Html {
         }
         (_, Some(Returned::Nothing), _) => Some("undefined".to_owned()),
         (_, Some(Returned::NotJson(text) | Returned::Unserialisable(text)), _) => Some(clipped(text, 160)),
-        _ => result_text(call)
+        _ => call
+            .result()
             .map(|text| &*text.text)
             .or(call.destination.as_ref().map(|to| short_url(&to.url)))
             .map(|text| clipped(text, 160)),

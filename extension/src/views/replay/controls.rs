@@ -1,6 +1,6 @@
 //! Replay, Step and Stop, how far it has come, and what it is waiting for.
 
-use webmcp_inspector::replay::{Consent, Replay, Status};
+use webmcp_inspector::replay::{Replay, Status};
 use webmcp_inspector::report::export::Format;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::text::count;
@@ -8,17 +8,17 @@ use yew::prelude::*;
 
 use super::Props;
 use super::pace::use_progress;
-use crate::signal::use_signal;
-use crate::store::store;
-use crate::views::transfer::desk::desk;
-use crate::views::transfer::{download, kept};
+use crate::state::signal::use_signal;
+use crate::state::traces::traces;
+use crate::state::transfer::download;
+use crate::state::{kept, store};
 use crate::widgets::{Confirm, clipped};
 
 #[component]
 pub(super) fn Controls(Props { open }: &Props) -> Html {
     let driver = open.driver();
     use_progress(&driver);
-    use_signal(&desk().changed);
+    use_signal(&traces().changed);
     let replay = driver.machine();
     let status = replay.status();
     let is_busy = matches!(status, Status::Running | Status::WaitingForSubmit | Status::NeedsConsent);
@@ -33,16 +33,9 @@ pub(super) fn Controls(Props { open }: &Props) -> Html {
         let driver = driver.clone();
         move |_| {
             // The Log should show the calls that are about to be made.
-            if !store().is_live() {
-                store().show(None);
-            }
-            driver.update(|replay| {
-                if *replay.status() == Status::Finished {
-                    rewind(replay);
-                }
-                go(replay);
-            });
-            desk().changed.notify();
+            store().show_live();
+            driver.update(go);
+            traces().changed.notify();
         }
     };
     let onstop = {
@@ -51,7 +44,7 @@ pub(super) fn Controls(Props { open }: &Props) -> Html {
     };
     let onrewind = {
         let driver = driver.clone();
-        move |_| driver.update(rewind)
+        move |_| driver.update(Replay::rewind)
     };
     let ondownload = {
         let open = open.clone();
@@ -89,7 +82,7 @@ pub(super) fn Controls(Props { open }: &Props) -> Html {
                 <span class="end">
                     <code class="clip muted" data-testid="replay-name">{open.name.borrow().clone()}</code>
                     <button type="button" class="link" data-testid="replay-download" onclick={ondownload}>{"Download"}</button>
-                    <button type="button" class="icon" data-testid="replay-close" aria-label="Close this trace" onclick={|_| desk().plan(None)}>{"×"}</button>
+                    <button type="button" class="icon" data-testid="replay-close" aria-label="Close this trace" onclick={|_| traces().plan(None)}>{"×"}</button>
                 </span>
             </div>
             {match status {
@@ -104,12 +97,6 @@ pub(super) fn Controls(Props { open }: &Props) -> Html {
             }}
         </>
     }
-}
-
-/// Consent is for one run.
-fn rewind(replay: &mut Replay) {
-    replay.rewind();
-    replay.options.consent = Consent::None;
 }
 
 fn progress(replay: &Replay, missing: &[&str]) -> Html {

@@ -11,16 +11,16 @@ use super::edit;
 use super::pace::use_progress;
 use super::plan::link_switch;
 use super::steps::{marks, verdict};
-use crate::signal::use_signal;
-use crate::store::store;
-use crate::views::transfer::desk::{Open, desk};
+use crate::state::signal::use_signal;
+use crate::state::store;
+use crate::state::traces::{OpenTrace, traces};
 use crate::widgets::{JsonTree, clipped};
 
 const VALUE_WIDTH: usize = 600;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub open: Rc<Open>,
+    pub open: Rc<OpenTrace>,
     pub step: usize,
 }
 
@@ -28,7 +28,7 @@ pub struct Props {
 pub fn StepDetail(Props { open, step: index }: &Props) -> Html {
     let (driver, index) = (open.driver(), *index);
     use_progress(&driver);
-    use_signal(&desk().changed);
+    use_signal(&traces().changed);
     let replay = driver.machine();
     // Earlier steps can bring fresh values, up to the moment that this one runs.
     let input = use_memo(replay.reports().len().min(index), |_| {
@@ -81,7 +81,7 @@ pub fn StepDetail(Props { open, step: index }: &Props) -> Html {
     }
 }
 
-fn difference(open: &Rc<Open>, step: usize, report: &Report, difference: &Difference) -> Html {
+fn difference(open: &Rc<OpenTrace>, step: usize, report: &Report, difference: &Difference) -> Html {
     let path = report.path_to_check(difference);
     let check = |rule, testid: &'static str, label: &'static str, verb: &str| {
         let title = format!("{verb} {} in every call of this tool", clipped(&path, 200));

@@ -9,35 +9,32 @@ mod steps;
 use std::rc::Rc;
 
 use wasm_bindgen_futures::spawn_local;
-use webmcp_inspector::replay::{Replay, Start, Status};
+use webmcp_inspector::replay::{Replay, Status};
 use webmcp_inspector::text::count;
 use yew::prelude::*;
 
+use self::controls::Controls;
+use self::detail::StepDetail;
 use self::pace::use_progress;
-use self::{controls::Controls, detail::StepDetail, plan::Plan, steps::Steps};
-use super::transfer::desk::{Open, desk};
-use super::transfer::kept::{self, KeptTraces};
-use super::transfer::{ImportButton, shown_trace};
-use crate::signal::use_signal;
-use crate::store::store;
+use self::plan::Plan;
+use self::steps::Steps;
+use super::transfer::ImportButton;
+use super::transfer::kept::KeptTraces;
+use crate::state::signal::use_signal;
+use crate::state::traces::{OpenTrace, traces};
+use crate::state::transfer::plan_shown_calls;
+use crate::state::{kept, store};
 use crate::widgets::Split;
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    open: Rc<Open>,
+    open: Rc<OpenTrace>,
 }
 
 #[component]
 pub fn ReplayView() -> Html {
-    use_signal(&store().chosen);
-    use_signal(&desk().changed);
-    use_effect(|| {
-        if store().choices().to_replay.is_some() {
-            store().choose(|choices| choices.calls = choices.to_replay.take().unwrap_or_default());
-            spawn_local(plan_shown_calls(true));
-        }
-    });
-    match desk().planned() {
+    use_signal(&traces().changed);
+    match traces().planned() {
         Some(open) => {
             let key = Rc::as_ptr(&open) as usize;
             html! { <Workbench {key} {open} /> }
@@ -46,33 +43,10 @@ pub fn ReplayView() -> Html {
     }
 }
 
-/// Plans the calls that the Log shows. Their secrets are at hand, so it need not ask for them.
-async fn plan_shown_calls(only_selected: bool) {
-    if let Some(open) = desk().imported().filter(|_| !only_selected) {
-        return desk().plan(Some(open));
-    }
-    let (trace, redactor) = shown_trace(only_selected).await;
-    let open = Open::new(trace.file_stem(), trace, false);
-    let here = store().live().top().map(|top| top.url.clone());
-    open.driver().update(|replay| {
-        let names: std::collections::BTreeSet<_> =
-            replay.secret_names().into_iter().map(str::to_owned).collect();
-        redactor
-            .secrets()
-            .filter(|(name, _)| names.contains(*name))
-            .for_each(|(name, value)| replay.set_secret(name, value));
-        // A few calls from the middle of a visit depend on the state that a reload would lose.
-        if only_selected && replay.start_url().ok() == here {
-            replay.options.start = Start::Present;
-        }
-    });
-    desk().plan(Some(open));
-}
-
 /// Changes the trace, which is then kept.
-fn edit(open: &Rc<Open>, change: impl FnOnce(&mut Replay)) {
+fn edit(open: &Rc<OpenTrace>, change: impl FnOnce(&mut Replay)) {
     open.driver().update(change);
-    desk().changed.notify();
+    traces().changed.notify();
     kept::keep_changes(open.clone());
 }
 

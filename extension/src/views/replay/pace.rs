@@ -4,8 +4,8 @@ use gloo::timers::callback::Timeout;
 use webmcp_inspector::replay::{Replay, Status};
 use yew::prelude::*;
 
-use crate::driver::Driver;
-use crate::signal::use_shown;
+use crate::state::driver::Driver;
+use crate::state::signal::use_shown;
 
 const INTERVAL_MS: u32 = 100;
 

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use web_sys::HtmlInputElement;
-use webmcp_inspector::replay::{Consent, Forms, Link, Options, Replay, Start, origin_of};
+use webmcp_inspector::drive::Risk;
+use webmcp_inspector::replay::{Consent, Forms, Link, Replay, Start, origin_of};
 use webmcp_inspector::text::count;
 use webmcp_inspector::trace::Rule;
 use yew::prelude::*;
 
 use super::edit;
-use crate::signal::use_signal;
-use crate::store::store;
-use crate::views::transfer::desk::{Open, desk};
+use crate::state::signal::use_signal;
+use crate::state::store;
+use crate::state::traces::{OpenTrace, traces};
 use crate::widgets::clipped;
 
 /// The most rows of one kind. Each step's own details have the rest of its links.
@@ -19,14 +20,14 @@ const LISTED: usize = 50;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub open: Rc<Open>,
+    pub open: Rc<OpenTrace>,
     /// Where it runs cannot change halfway.
     pub begun: bool,
 }
 
 #[component]
 pub fn Plan(Props { open, begun }: &Props) -> Html {
-    use_signal(&desk().changed);
+    use_signal(&traces().changed);
     use_signal(&store().tools);
     let driver = open.driver();
     let replay = driver.machine();
@@ -56,22 +57,22 @@ pub fn Plan(Props { open, begun }: &Props) -> Html {
 
 /// A radio button, or a checkbox if it has no `group`.
 fn choice(
-    open: &Rc<Open>,
+    open: &Rc<OpenTrace>,
     (group, testid): (Option<&'static str>, &'static str),
     checked: bool,
     label: Html,
-    change: impl Fn(&mut Options) + 'static,
+    change: impl Fn(&mut Replay) + 'static,
 ) -> Html {
     let open = open.clone();
     let onchange = move |_| {
-        open.driver().update(|replay| change(&mut replay.options));
-        desk().changed.notify();
+        open.driver().update(&change);
+        traces().changed.notify();
     };
     let kind = if group.is_some() { "radio" } else { "checkbox" };
     html! { <label class="setting"><input type={kind} name={group} data-testid={testid} {checked} {onchange} /><span>{label}</span></label> }
 }
 
-fn place(open: &Rc<Open>, replay: &Replay) -> Html {
+fn place(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
     let here = store().live().top().map(|top| top.url.clone()).unwrap_or_default();
     let code = |text: &str| html! { <code>{clipped(text, 300)}</code> };
     let Some(recorded) = replay.recorded_origin() else {
@@ -88,9 +89,9 @@ fn place(open: &Rc<Open>, replay: &Replay) -> Html {
             <h3>{"Origin"}</h3>
             if let Some(other) = other {
                 {choice(open, (Some("origin"), "origin-recorded"), options.origin.is_none(), html! { <>{code(recorded)}{", as recorded"}</> },
-                    |options| (options.origin, options.start) = (None, Start::Recorded))}
+                    |replay| (replay.options.origin, replay.options.start) = (None, Start::Recorded))}
                 {choice(open, (Some("origin"), "origin-here"), options.origin.is_some(), html! { <>{code(&other)}{", the open page's"}</> },
-                    move |options| options.origin = Some(other.clone()))}
+                    move |replay| replay.options.origin = Some(other.clone()))}
             } else {
                 <p>{code(recorded)}</p>
             }
@@ -99,22 +100,22 @@ fn place(open: &Rc<Open>, replay: &Replay) -> Html {
             }
             <h3>{"Start"}</h3>
             {choice(open, (Some("start"), "start-recorded"), options.start == Start::Recorded, html! { <>{"Load "}{code(&first)}</> },
-                |options| options.start = Start::Recorded)}
+                |replay| replay.options.start = Start::Recorded)}
             if is_here || options.start == Start::Present {
                 {choice(open, (Some("start"), "start-present"), options.start == Start::Present, html! { {"Use the open page as it is"} },
-                    |options| options.start = Start::Present)}
+                    |replay| replay.options.start = Start::Present)}
             }
         </>
     }
 }
 
-fn secrets(open: &Rc<Open>, replay: &Replay) -> Html {
+fn secrets(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
     let fields: Vec<_> = replay.needed_secrets().into_iter().map(|name| {
         let (open, key) = (open.clone(), name.to_owned());
         let oninput = move |event: InputEvent| {
             let value = event.target_unchecked_into::<HtmlInputElement>().value();
             open.driver().update(|replay| replay.set_secret(&key, &value));
-            desk().changed.notify();
+            traces().changed.notify();
         };
         let value = replay.secret(name).unwrap_or_default().to_owned();
         html! {
@@ -132,10 +133,9 @@ fn secrets(open: &Rc<Open>, replay: &Replay) -> Html {
     }
 }
 
-fn permissions(open: &Rc<Open>, replay: &Replay) -> Html {
+fn permissions(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
     let steps = replay.steps();
-    let consequential = steps.iter().filter(|step| replay.is_consequential(&step.tool)).count();
-    let writing = steps.iter().filter(|step| !step.tool.is_read_only()).count();
+    let (consequential, writing) = (replay.steps_at(Risk::Consequential), replay.steps_at(Risk::Writes));
     let (allowed, submits) =
         (replay.options.consent == Consent::Planned, replay.options.forms == Forms::Submit);
     let allow = html! { {format!("Run {} without asking", count(consequential, "consequential step"))} };
@@ -144,18 +144,17 @@ fn permissions(open: &Rc<Open>, replay: &Replay) -> Html {
             <h3>{"Effects"}<span class="muted">{format!("{writing} of {} not marked read-only", count(steps.len(), "step"))}</span></h3>
             if consequential > 0 {
                 {choice(open, (None, "allow-consequential"), allowed, allow,
-                    move |options| options.consent = if allowed { Consent::None } else { Consent::Planned })}
+                    move |replay| replay.options.consent = if allowed { Consent::None } else { Consent::Planned })}
             }
             if steps.iter().any(|step| step.waits_for_person) {
-                // A form that posts then becomes consequential, which earlier consent did not cover.
                 {choice(open, (None, "submit-forms"), submits, html! { {"Submit the forms that wait for a person"} },
-                    move |options| (options.forms, options.consent) = (if submits { Forms::Wait } else { Forms::Submit }, Consent::None))}
+                    move |replay| replay.set_forms(if submits { Forms::Wait } else { Forms::Submit }))}
             }
         </>
     }
 }
 
-pub fn link_switch(open: &Rc<Open>, step: usize, link: &Link) -> Html {
+pub fn link_switch(open: &Rc<OpenTrace>, step: usize, link: &Link) -> Html {
     let (open, to, on) = (open.clone(), link.to.clone(), link.on);
     let onchange = move |_| edit(&open, |replay| replay.set_link(step, &to, !on));
     html! {
@@ -169,7 +168,7 @@ pub fn link_switch(open: &Rc<Open>, step: usize, link: &Link) -> Html {
     }
 }
 
-fn checks(open: &Rc<Open>, replay: &Replay) -> Html {
+fn checks(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
     let rows: Vec<_> = replay.trace().checks.iter().map(|check| {
         let (open, removed) = (open.clone(), check.clone());
         let onclick = move |_| edit(&open, |replay| replay.remove_check(&removed));

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use webmcp_inspector::drive::Risk;
 use webmcp_inspector::replay::{Replay, Status, Step, Verdict};
 use webmcp_inspector::text::short_url;
 use yew::prelude::*;
 
 use super::pace::use_progress;
-use crate::store::store;
-use crate::views::transfer::desk::Open;
+use crate::state::store;
+use crate::state::traces::OpenTrace;
 use crate::widgets::{RowTops, VirtualList, clipped};
 
 /// Also in replay.css.
@@ -16,7 +17,7 @@ const ROW_HEIGHT: u32 = 22;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub open: Rc<Open>,
+    pub open: Rc<OpenTrace>,
     pub chosen: Option<usize>,
     pub onchoose: Callback<Option<usize>>,
 }
@@ -105,13 +106,10 @@ pub fn marks(replay: &Replay, step: &Step) -> Html {
         live.live_documents().filter_map(|document| document.tools.get(&step.tool.name)).peekable();
     // A step from evals.json has only the page's word.
     let recorded = (step.origin.is_some() || definitions.peek().is_none()).then_some(&step.tool);
-    let definitions: Vec<_> = definitions.chain(recorded).collect();
-    let (class, label) = if definitions.iter().any(|tool| replay.is_consequential(tool)) {
-        ("bad", "consequential")
-    } else if definitions.iter().all(|tool| tool.is_read_only()) {
-        ("good", "read-only")
-    } else {
-        ("warn", "not read-only")
+    let (class, label) = match definitions.chain(recorded).map(|tool| replay.risk(tool)).max() {
+        Some(Risk::Consequential) => ("bad", "consequential"),
+        Some(Risk::Writes) => ("warn", "not read-only"),
+        _ => ("good", "read-only"),
     };
     html! {
         <>

@@ -6,7 +6,7 @@ use webmcp_inspector::recording::{Document, DocumentId};
 use webmcp_inspector::tool::{Refusal, Registry, Tool};
 use yew::prelude::*;
 
-use crate::store::store;
+use crate::state::store;
 use crate::views::findings::ToolFindings;
 use crate::widgets::{ElementLink, LongText, SourceLink, badges, clipped};
 

@@ -7,8 +7,8 @@ use webmcp_inspector::text::count;
 use webmcp_inspector::tool::{Refusal, Tool};
 use yew::prelude::*;
 
-use crate::signal::use_signal;
-use crate::store::store;
+use crate::state::signal::use_signal;
+use crate::state::store;
 use crate::views::findings::ToolMarker;
 use crate::widgets::{Filter, RowTops, VirtualList, badges, clipped, focus};
 
@@ -35,11 +35,9 @@ impl Row {
     fn choose(&self) -> bool {
         match self {
             Self::Heading(_) => return false,
-            Self::Tool(document, tool) => {
-                store().show_tool(ToolKey { document: *document, name: tool.name.clone() }, None)
-            }
+            Self::Tool(document, tool) => store().show_tool(ToolKey::new(*document, tool), None),
             Self::Refusal(document, refusal, position) => {
-                let key = ToolKey { document: *document, name: refusal.tool.name.clone() };
+                let key = ToolKey::new(*document, &refusal.tool);
                 store().choose(|choices| (choices.tool, choices.refusal) = (None, Some((key, *position))));
             }
         }

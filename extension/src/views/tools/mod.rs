@@ -15,8 +15,8 @@ use self::list::ToolList;
 use self::result::ResultPane;
 use super::findings::EmptyPageScan;
 use super::input::InputEditor;
-use crate::signal::use_signal;
-use crate::store::store;
+use crate::state::signal::use_signal;
+use crate::state::store;
 use crate::widgets::Split;
 
 #[component]
@@ -31,7 +31,7 @@ pub fn ToolsView() -> Html {
     let mut last_seen = last_seen.borrow_mut();
     last_seen.take_if(|(chosen, ..)| Some(&*chosen) != choices.tool.as_ref());
     if let Some((chosen, (document, tool))) = choices.tool.clone().zip(present) {
-        *last_seen = Some((chosen, ToolKey { document: document.id, name: tool.name.clone() }, tool.clone()));
+        *last_seen = Some((chosen, ToolKey::new(document.id, tool), tool.clone()));
     }
     let refusal = choices.refusal.as_ref().and_then(|(key, position)| {
         let refusal =
@@ -68,7 +68,7 @@ pub fn ToolsView() -> Html {
             {detail}
         </>
     };
-    let selected = present.map(|(document, tool)| ToolKey { document: document.id, name: tool.name.clone() });
+    let selected = present.map(|(document, tool)| ToolKey::new(document.id, tool));
     html! { <Split name="tools" shares={[27, 25]} first={html! { <ToolList {selected} /> }} {second} /> }
 }
 

@@ -4,10 +4,10 @@ use webmcp_inspector::recording::{Call, ToolKey};
 use webmcp_inspector::text::duration;
 use yew::prelude::*;
 
-use crate::browser::time_of_day;
-use crate::signal::use_signal;
-use crate::store::store;
-use crate::views::call::{CallResult, result_text};
+use crate::host::time_of_day;
+use crate::state::signal::use_signal;
+use crate::state::store;
+use crate::views::call::CallResult;
 use crate::widgets::{CopyButton, clipped, outcome_label};
 
 const EARLIER_CALLS: usize = 20;
@@ -26,7 +26,7 @@ pub fn ResultPane(props: &Props) -> Html {
     let is_its_own = |call: &&Call| {
         call.document == props.tool.document
             || recording
-                .present_tool(&ToolKey { document: call.document, name: props.tool.name.clone() })
+                .present_tool(&ToolKey::new(call.document, &call.tool))
                 .is_some_and(|(document, _)| document.id == props.tool.document)
     };
     let calls: Vec<_> = recording
@@ -40,7 +40,7 @@ pub fn ResultPane(props: &Props) -> Html {
         return html! { <div class="empty" data-testid="result"><p>{"No calls yet. The result appears here."}</p></div> };
     };
 
-    let (id, text) = (latest.id, result_text(latest).cloned());
+    let (id, text) = (latest.id, latest.result().cloned());
     let toggle_raw = {
         let raw = raw.clone();
         move |_| raw.set(!*raw)

@@ -1,14 +1,12 @@
 //! Import and Export, at the right of the tab bar, and the whole panel as a drop target.
 
 mod ask;
-pub mod desk;
 mod export;
 mod import;
 pub mod kept;
 
 use yew::prelude::*;
 
-pub use self::export::{download, shown_trace};
 pub use self::import::ImportButton;
 
 #[component]

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
 use ureq::tls::{RootCerts, TlsConfig};
+use webmcp_inspector::Millis;
 use webmcp_inspector::agent::{Conversation, Failure, FailureKind, Head, Heard, Remote, Request};
 
-use crate::session::now;
+use crate::session::{Session, now};
 
 pub struct Client<'a> {
     remote: &'a Remote,
@@ -16,7 +18,7 @@ pub struct Client<'a> {
 }
 
 impl<'a> Client<'a> {
-    pub fn new(remote: &'a Remote, timeout: Duration) -> Self {
+    pub fn new(remote: &'a Remote, timeout: Millis) -> Self {
         #[expect(
             deprecated,
             reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc"
@@ -28,7 +30,7 @@ impl<'a> Client<'a> {
             .tls_config(tls.unversioned_rustls_crypto_provider(provider).build())
             .http_status_as_error(false)
             .max_redirects(0)
-            .timeout_global(Some(timeout));
+            .timeout_global(Some(Duration::from_secs_f64(timeout / 1000.0)));
         // A local endpoint may be plain HTTP, which would show the key to a proxy.
         if remote.endpoint().is_local() {
             config = config.proxy(None);
@@ -36,17 +38,24 @@ impl<'a> Client<'a> {
         Self { remote, agent: config.build().into() }
     }
 
-    /// Returns once the conversation has heard the whole reply, or why there is none.
-    pub fn carry_out(&self, request: &Rc<Request>, conversation: &mut Conversation) {
-        let ending = self.stream(request, conversation).map_or_else(Heard::Failed, |()| Heard::End);
-        conversation.hear(request, ending, now());
-    }
-
-    fn stream(&self, request: &Rc<Request>, conversation: &mut Conversation) -> Result<(), Failure> {
+    /// Returns once the conversation has heard the whole reply, or why there is none. The page goes on meanwhile.
+    pub fn carry_out(
+        &self,
+        request: &Rc<Request>,
+        conversation: &mut Conversation,
+        session: &mut Session,
+    ) -> Result<()> {
         let headers = self.remote.headers().into_iter();
         let post =
             headers.fold(self.agent.post(self.remote.url()), |post, (name, value)| post.header(name, value));
-        let response = post.send(&*request.body).map_err(|error| failure(FailureKind::Unreachable, error))?;
+        let text = &*request.body;
+        let response = match session.wait_for(|| post.send(text))? {
+            Ok(response) => response,
+            Err(error) => {
+                conversation.hear(request, Heard::Failed(failure(FailureKind::Unreachable, error)), now());
+                return Ok(());
+            }
+        };
         let header = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
         let head = Head {
             status: response.status().as_u16(),
@@ -56,10 +65,12 @@ impl<'a> Client<'a> {
         conversation.hear(request, Heard::Head(head), now());
         let (mut body, mut buffer) = (response.into_body().into_reader(), [0; 16 << 10]);
         while conversation.request().is_some() {
-            match body.read(&mut buffer).map_err(|error| failure(FailureKind::BrokenStream, error.into()))? {
-                0 => break,
-                length => conversation.hear(request, Heard::Body(&buffer[..length]), now()),
-            }
+            let heard = match session.wait_for(|| body.read(&mut buffer))? {
+                Ok(0) => Heard::End,
+                Ok(length) => Heard::Body(&buffer[..length]),
+                Err(error) => Heard::Failed(failure(FailureKind::BrokenStream, error.into())),
+            };
+            conversation.hear(request, heard, now());
         }
         Ok(())
     }

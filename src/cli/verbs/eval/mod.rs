@@ -1,24 +1,26 @@
 //! `eval`: how often a model chooses the right tools for each prompt of an evals.json.
 
 mod client;
-mod report;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 use url::Url;
+use webmcp_inspector::Millis;
 use webmcp_inspector::agent::{
-    DEFAULT_STEP_LIMIT, Endpoint, Model, ModelError, Options, PRESETS, Permissions, Remote, Scorecard, Trial,
+    DEFAULT_STEP_LIMIT, Endpoint, Model, ModelError, Options, PRESETS, Remote, Scorecard, Trial,
 };
+use webmcp_inspector::drive::Risk;
 use webmcp_inspector::evals::{self, Case};
+use webmcp_inspector::report::{Format, Scores};
 use webmcp_inspector::text::count;
 
 use self::client::Client;
+use super::allowed;
 use crate::session::{BrowserArgs, Session, duration};
-use crate::terminal::{self, Format};
+use crate::terminal::{self, formats};
 use crate::{address, files};
 
 const KEY_VARIABLE: &str = "WEBMCP_API_KEY";
@@ -62,35 +64,22 @@ pub struct Args {
     debugging_tools: bool,
     /// How long one call of a tool may take
     #[arg(long, value_name = "TIME", value_parser = duration, default_value = "30s")]
-    timeout: Duration,
+    timeout: Millis,
     /// How long one reply of the model may take
     #[arg(long, value_name = "TIME", value_parser = duration, default_value = "5m")]
-    model_timeout: Duration,
+    model_timeout: Millis,
     /// How to print the report
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[arg(long, default_value = "text", value_parser = formats(&[]))]
+    pub format: Format,
     #[command(flatten)]
     browser: BrowserArgs,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let remote = remote(&args)?;
-    let cases = read_cases(&args)?;
+pub fn run(args: &Args) -> Result<Scores> {
+    let (remote, cases) = (remote(args)?, read_cases(args)?);
     let mut cards: Vec<Scorecard> = cases.iter().map(Scorecard::new).collect();
-    let outcome = run_cases(&args, &remote, &cases, &mut cards);
-    // Runs that were paid for are reported, whatever happened after them.
-    if cards.iter().any(|card| card.runs > 0) {
-        match args.format {
-            Format::Json => terminal::print_json(&report::json(&remote, &cards))?,
-            Format::Text => terminal::print(&report::text(&cards, args.min_pass))?,
-        }
-    }
-    outcome?;
-    let errors: Vec<&String> = cards.iter().flat_map(|card| &card.errors).collect();
-    if let Some(last) = errors.last() {
-        bail!("{} could not be scored. {last}", count(errors.len(), "run"));
-    }
-    Ok(crate::verdict(cards.iter().all(|card| card.meets(args.min_pass))))
+    let error = run_cases(args, &remote, &cases, &mut cards).err().map(|error| format!("{error:#}"));
+    Ok(Scores { model: remote.name().to_owned(), cards, min_pass: args.min_pass, error })
 }
 
 fn remote(args: &Args) -> Result<Remote> {
@@ -125,13 +114,9 @@ fn run_cases(args: &Args, remote: &Remote, cases: &[Case], cards: &mut [Scorecar
         with_debugging: args.debugging_tools,
         today: format!("{} (UTC)", time.split('T').next().unwrap_or_default()),
     };
-    let permissions = Permissions {
-        writes: args.allow_writes,
-        consequential: args.allow_consequential,
-        call_limit: args.timeout.as_secs_f64() * 1000.0,
-    };
+    let allowed = if args.allow_writes { allowed(args.allow_consequential) } else { Risk::ReadOnly };
     let client = Client::new(remote, args.model_timeout);
-    let mut session = Session::start(&args.browser)?;
+    let mut session = Session::start(&args.browser, terminal::note)?;
     terminal::note(&format!(
         "{}, {} each, with {}",
         count(cases.len(), "case"),
@@ -144,12 +129,11 @@ fn run_cases(args: &Args, remote: &Remote, cases: &[Case], cards: &mut [Scorecar
     for (case, card) in cases.iter().zip(cards) {
         for _ in 0..args.runs {
             session.open(&args.url)?;
-            ensure!(session.recording.tools().next().is_some(), "{}", session.why_no_tools());
-            let mut trial = Trial::new(case, options.clone(), permissions);
+            ensure!(session.recording.tools().next().is_some(), "{}", session.recording.why_no_tools());
+            let mut trial = Trial::new(case, options.clone(), allowed, args.timeout);
             session.drive(&mut trial)?;
             while let Some(request) = trial.conversation.request().cloned() {
-                client.carry_out(&request, &mut trial.conversation);
-                session.pump(Some(0.0))?;
+                client.carry_out(&request, &mut trial.conversation, &mut session)?;
                 session.drive(&mut trial)?;
             }
             failures = if card.add(case, &trial, &session.recording) { 0 } else { failures + 1 };

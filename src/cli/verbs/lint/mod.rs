@@ -1,24 +1,19 @@
-//! `lint`: findings for pages, tool lists and traces. `probe` and `scan` share its report.
+//! `lint`: findings for pages, tool lists and traces.
 
-mod markdown;
-pub mod report;
-mod sarif;
 mod scripts;
-mod text;
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use webmcp_inspector::lint::{Linter, Scope, check_list, check_page_source};
+use webmcp_inspector::report::Findings;
 use webmcp_inspector::source::Syntax;
-use webmcp_inspector::text::count;
 use webmcp_inspector::tool::ToolList;
 use webmcp_inspector::trace::{Trace, TraceError};
 
-use self::report::{Report, ReportArgs};
+use crate::config::ReportArgs;
 use crate::session::{BrowserArgs, Session};
-use crate::{address, files};
+use crate::{address, files, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,13 +24,13 @@ pub struct Args {
     #[arg(long)]
     scripts: bool,
     #[command(flatten)]
-    report: ReportArgs,
+    pub report: ReportArgs,
     #[command(flatten)]
     browser: BrowserArgs,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let mut report = Report::new(&args.report)?;
+pub fn run(args: &Args) -> Result<Findings> {
+    let mut report = args.report.findings()?;
     let mut session = None;
     for input in &args.inputs {
         let outcome = if is_data(input) {
@@ -45,7 +40,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 Ok(url) => {
                     let session = match &mut session {
                         Some(session) => session,
-                        None => session.insert(Session::start(&args.browser)?),
+                        None => session.insert(Session::start(&args.browser, terminal::note)?),
                     };
                     session.open(&url).and_then(|()| check_page(input, session, args.scripts, &mut report))
                 }
@@ -56,9 +51,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             report.could_not_check(input, &error);
         }
     }
-    drop(session);
-    let checked = count(report.tools, "tool");
-    report.print(&checked, Default::default())
+    Ok(report)
 }
 
 fn is_data(input: &str) -> bool {
@@ -71,7 +64,7 @@ fn is_data(input: &str) -> bool {
         || extension == "json" && !input.contains("://")
 }
 
-fn check_file(input: &str, report: &mut Report) -> Result<()> {
+fn check_file(input: &str, report: &mut Findings) -> Result<()> {
     let text = files::read_text(Path::new(input))?;
     let syntax = Path::new(input).extension().and_then(|extension| Syntax::of_extension(extension.to_str()?));
     ensure!(syntax.is_none(), "{input} is source code. `scan` reads that, and `lint` the page that runs it");
@@ -97,7 +90,7 @@ fn check_file(input: &str, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-fn check_page(input: &str, session: &mut Session, with_scripts: bool, report: &mut Report) -> Result<()> {
+fn check_page(input: &str, session: &mut Session, with_scripts: bool, report: &mut Findings) -> Result<()> {
     let tools = session.recording.tools().count();
     let mut findings = Linter::check(&session.recording, Scope::Live);
     if with_scripts || tools == 0 {
@@ -105,9 +98,6 @@ fn check_page(input: &str, session: &mut Session, with_scripts: bool, report: &m
     }
     report.add_recorded(input, &session.recording, findings);
     report.tools += tools;
-    if tools == 0 {
-        report.fell_short(input, &session.why_no_tools());
-    }
-    report.add_unseen(input, session);
+    report.add_unseen(input, &session.recording, session.unseen.as_deref());
     Ok(())
 }

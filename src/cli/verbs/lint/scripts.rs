@@ -9,7 +9,6 @@ use webmcp_inspector::source::{self, Syntax, Use};
 use webmcp_inspector::text::without_query;
 
 use crate::session::Session;
-use crate::terminal;
 
 /// Scans the documents and scripts of the page, and of the frames that share its process.
 pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
@@ -37,7 +36,7 @@ pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
             let reply = reply.ok().filter(|reply| reply["base64Encoded"] != true).unwrap_or_default();
             match reply["content"].as_str().or(reply["body"].as_str()) {
                 Some(text) => uses.extend(at_once(source::scan(text, syntax, url))),
-                None => terminal::note(&format!(
+                None => (session.notify)(&format!(
                     "Not scanned, since the browser has no text for it: {}",
                     without_query(url)
                 )),

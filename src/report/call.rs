@@ -1,0 +1,119 @@
+//! How one call went.
+
+use serde_json::{Value, json};
+
+use super::terminal::{safe, safe_lines};
+use super::{Format, Output, Report, Status, pretty};
+use crate::Millis;
+use crate::recording::{Call, Outcome, Received, Returned};
+use crate::schema::Validator;
+use crate::text::{self, stack};
+
+pub struct Called {
+    pub call: Call,
+    /// Present if it was cancelled for taking this long.
+    pub timeout: Option<Millis>,
+    /// What came of saving its trace, if that was asked for.
+    pub saved: Option<Result<String, String>>,
+}
+
+impl Report for Called {
+    fn render(&self, format: Format) -> Output {
+        let call = &self.call;
+        let error =
+            self.timeout.map(|timeout| format!("no result in {}", text::as_typed(timeout))).or(failure(call));
+        let status = Status::of(!matches!(self.saved, Some(Err(_))), error.is_none());
+        let mut notes = schema_problems(call).unwrap_or_default();
+        let body = if format == Format::Json {
+            pretty(&as_json(call, error))
+        } else {
+            as_text(call, error, &mut notes)
+        };
+        notes.extend(self.saved.clone().and_then(Result::ok));
+        Output { body, notes, errors: Vec::from_iter(self.saved.clone().and_then(Result::err)), status }
+    }
+}
+
+/// Chrome does not check a call against its schema, and trying bad input is a fair use.
+fn schema_problems(call: &Call) -> Option<Vec<String>> {
+    let validator = Validator::of(call.tool.input_schema.as_ref()?)?;
+    let problems =
+        validator.problems(&call.input.as_ref()?.parse().ok()?).into_iter().take(10).map(|problem| {
+            let place = if problem.pointer.is_empty() { "" } else { " at " };
+            safe(&format!("The input breaks the schema{place}{}: {}", problem.pointer, problem.message))
+                .into_owned()
+        });
+    Some(problems.collect())
+}
+
+/// What went wrong, in the most exact words that were seen.
+fn failure(call: &Call) -> Option<String> {
+    match (call.outcome, &call.error, &call.returned, &call.received) {
+        (Outcome::Completed, ..) => None,
+        (_, Some(thrown), ..) => Some(thrown.to_string()),
+        (_, _, Some(Returned::Unserialisable(why)), _) => Some(format!("the result is not JSON: {why}")),
+        (Outcome::ReportedFailure, ..) => Some("the result has isError: true".into()),
+        (Outcome::WaitingForSubmit, ..) => Some("the form is filled in. --submit presses its button".into()),
+        (Outcome::Interrupted, ..) => Some("the page went away during the call".into()),
+        (.., Some(Received::Error(error))) => Some(error.to_string()),
+        (outcome, ..) => Some(outcome.label().to_lowercase()),
+    }
+}
+
+fn as_json(call: &Call, error: Option<String>) -> Value {
+    let mut caveats: Vec<_> = call.caveats.iter().map(|caveat| caveat.explanation().to_owned()).collect();
+    let output = match &call.returned {
+        Some(Returned::Json(json)) => json.parse().unwrap_or_else(|why| {
+            caveats.push(format!("output is null because {why}."));
+            Value::Null
+        }),
+        _ => Value::Null,
+    };
+    let (received, received_error) = match call.received_or_inferred() {
+        Some((Received::Text(text), _)) => (Some(text.text), None),
+        Some((Received::Error(error), _)) => (None, Some(error.to_string())),
+        _ => (None, None),
+    };
+    let mut report = json!({
+        "status": call.outcome,
+        "output": output,
+        "received": received,
+        "error": error,
+        "receivedError": received_error,
+        "duration": call.duration,
+        "caveats": caveats,
+    });
+    if let Some(destination) = &call.destination {
+        let blocks: Vec<_> = destination.linked_data.iter().filter_map(|block| block.parse().ok()).collect();
+        report["destination"] = json!({ "url": destination.url, "linkedData": blocks });
+    }
+    report
+}
+
+/// The result alone, where a script can take it. All else is a note.
+fn as_text(call: &Call, error: Option<String>, notes: &mut Vec<String>) -> String {
+    let mut lines = Vec::new();
+    match &call.returned {
+        Some(Returned::NotJson(shown)) => lines.push(safe(shown).into_owned()),
+        Some(Returned::Nothing) => notes.push("The tool returned nothing.".into()),
+        _ => {}
+    }
+    notes.extend(call.destination.as_ref().map(|to| format!("The form led to {}", safe(&to.url))));
+    for payload in call.result().into_iter().chain(call.destination.iter().flat_map(|to| &to.linked_data)) {
+        notes.extend(
+            payload
+                .full_length
+                .map(|length| format!("This is only the start of the result's {length} characters.")),
+        );
+        lines.push(payload.parse().map_or_else(|_| safe_lines(&payload.text), |value| pretty(&value)));
+    }
+    let took = call.duration.map(|ms| format!(" after {}", text::duration(ms))).unwrap_or_default();
+    let why = error.map(|error| format!(": {}", safe(&error))).unwrap_or_default();
+    notes.push(format!("{}{took}{why}", call.outcome.label()));
+    let frames = call.error.iter().flat_map(|thrown| stack::frames(&thrown.stack));
+    notes.extend(
+        frames.filter_map(|frame| Some(format!("    at {} {}", frame.location?.in_full(), frame.function))),
+    );
+    notes.extend(call.caveats.iter().map(|caveat| caveat.explanation().to_owned()));
+    lines.join("\n")
+}

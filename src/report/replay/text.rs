@@ -1,0 +1,105 @@
+//! The plan and the verdicts, for people.
+
+use super::Run;
+use crate::drive::Risk;
+use crate::replay::{Difference, Replay, Report};
+use crate::report::terminal::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, safe_lines};
+use crate::text::{count, duration, shorten};
+
+/// In a longer trace, only the steps that fail get a line.
+const LISTED: usize = 200;
+const LINKS_LISTED: usize = 20;
+const VALUE_WIDTH: usize = 300;
+
+pub fn plan(file: &str, replay: &Replay) -> String {
+    let steps = replay.steps();
+    let consequential = replay.steps_at(Risk::Consequential);
+    let mut about = count(steps.len(), "step");
+    if replay.recorded_origin().is_some() {
+        let writing = replay.steps_at(Risk::Writes);
+        about += &format!(
+            " on {} ({writing} not read-only, {consequential} consequential)",
+            replay.origins().join(", ")
+        );
+    }
+    let mut lines = vec![format!("{} {}", paint(BOLD, file), paint(DIM, &about))];
+    let links =
+        steps.iter().enumerate().flat_map(|(index, step)| step.links.iter().map(move |link| (index, link)));
+    lines.extend(links.filter(|(_, link)| link.on).take(LINKS_LISTED).map(|(index, link)| {
+        paint(
+            DIM,
+            &format!(
+                "  step {} takes {} from {} of step {}",
+                index + 1,
+                link.to,
+                link.from,
+                link.from_step + 1
+            ),
+        )
+    }));
+    lines.join("\n")
+}
+
+pub fn step(replay: &Replay, index: usize) -> Option<String> {
+    let (step, report) = (&replay.steps()[index], &replay.reports()[index]);
+    let passes = report.verdict.passes();
+    if passes && replay.steps().len() > LISTED {
+        return None;
+    }
+    let (style, mark) = if passes { (GREEN, "✓") } else { (RED, "✕") };
+    let took = report.duration().map(|time| format!(" {}", duration(time))).unwrap_or_default();
+    let mut lines: Vec<_> = step.case.iter().map(|title| format!("  {}", paint(BOLD, title))).collect();
+    let verdict = paint(style, report.verdict.label());
+    lines.push(format!(
+        "  {} {} {} {verdict}{}",
+        paint(style, mark),
+        index + 1,
+        paint(CYAN, &step.tool.name),
+        paint(DIM, &took)
+    ));
+    lines.extend(report.notes.iter().map(|note| format!("      {}", paint(DIM, note))));
+    for difference in &report.differences {
+        let [path, recorded, live] = describe(difference);
+        lines.extend(
+            [paint(YELLOW, &path), paint(RED, &recorded), paint(GREEN, &live)]
+                .map(|line| format!("      {line}")),
+        );
+    }
+    Some(lines.join("\n"))
+}
+
+/// A report's notes and differences, without colour.
+pub fn details(report: &Report) -> Vec<String> {
+    report.notes.iter().cloned().chain(report.differences.iter().flat_map(describe)).collect()
+}
+
+fn describe(difference: &Difference) -> [String; 3] {
+    let [recorded, live] = difference.excerpts(VALUE_WIDTH).map(|side| side.unwrap_or("(absent)".to_owned()));
+    [
+        shorten(&difference.path, VALUE_WIDTH).into_owned(),
+        format!("  - recorded {recorded}"),
+        format!("  + live     {live}"),
+    ]
+}
+
+pub fn summary(run: &Run, updates: bool) -> String {
+    let failed = run.reports.iter().filter(|report| !report.verdict.passes()).count();
+    let mut parts = vec![paint(GREEN, &format!("{} passed", run.reports.len() - failed))];
+    parts.extend((failed > 0).then(|| paint(RED, &format!("{failed} failed"))));
+    let left = run.replay.steps().len() - run.reports.len();
+    parts.extend((left > 0).then(|| paint(YELLOW, &format!("{left} not reached"))));
+    let advice = if run.updated > 0 {
+        format!(
+            "\nUpdated {} in the trace. {}",
+            count(run.updated, "step"),
+            run.replay.trace().removal_summary()
+        )
+    } else if !updates && run.replay.recorded_origin().is_some() && run.reports.iter().any(Report::can_accept)
+    {
+        "\n--update accepts the live results. To ignore a path, use the panel or the trace's \"checks\"."
+            .to_owned()
+    } else {
+        String::new()
+    };
+    format!("{}{}\n", parts.join(", "), safe_lines(&advice))
+}
