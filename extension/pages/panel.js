@@ -1,4 +1,3 @@
-// @ts-ignore: the build generates it
 import init, { start } from '../generated/panel.js';
 
 /** @param {unknown} cause */
