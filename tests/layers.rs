@@ -57,7 +57,7 @@ fn the_panel_is_in_layers_and_its_views_hold_no_state() {
     let views = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("extension/src/views"));
     let stateful =
         views.iter().filter(|file| state.is_match(&std::fs::read_to_string(file).expect("a readable file")));
-    assert_eq!(stateful.collect::<Vec<_>>(), [&PathBuf::new(); 0]);
+    assert_eq!(stateful.collect::<Vec<_>>(), Vec::<&PathBuf>::new());
 }
 
 #[test]

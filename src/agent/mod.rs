@@ -24,13 +24,14 @@ mod withheld;
 pub use self::conversation::{Answer, Consent, Conversation, Ending, Options};
 pub use self::exchange::Heard;
 pub use self::failure::{Failure, FailureKind};
-pub use self::model::{Endpoint, Model, ModelError, PRESETS, Preset, Remote};
+pub use self::model::{Endpoint, Model, ModelError, PRESETS, Remote};
 pub use self::reader::{Head, Usage};
 pub use self::request::Request;
-pub use self::scorecard::{Chosen, Miss, Scorecard};
+pub(crate) use self::scorecard::Miss;
+pub use self::scorecard::Scorecard;
 pub use self::transcript::{Choice, Fate, Status, Step, Turn};
 pub use self::trial::Trial;
 
 pub const DEFAULT_STEP_LIMIT: u32 = 10;
 /// How long a model may send nothing. A local one can take minutes to load and to read a long prompt.
-pub const SILENCE_LIMIT: crate::Millis = 300_000.0;
+pub(crate) const SILENCE_LIMIT: crate::Millis = 300_000.0;

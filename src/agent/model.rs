@@ -37,7 +37,7 @@ pub struct Preset {
     pub key_variable: Option<&'static str>,
 }
 
-pub const OLLAMA: Preset = Preset {
+pub(crate) const OLLAMA: Preset = Preset {
     id: "ollama",
     label: "Ollama",
     endpoint: "http://localhost:11434/v1",
@@ -58,7 +58,7 @@ const OPENAI: Preset = Preset {
     example_model: "gpt-5.6-luna",
     key_variable: Some("OPENAI_API_KEY"),
 };
-pub const GEMINI: Preset = Preset {
+pub(crate) const GEMINI: Preset = Preset {
     id: "gemini",
     label: "Gemini",
     endpoint: "https://generativelanguage.googleapis.com/v1beta/openai",
@@ -196,7 +196,7 @@ impl Remote {
 
 impl Model {
     /// How many characters of a tool's result it is given. The built-in model's context is small.
-    pub fn result_limit(&self) -> usize {
+    pub(crate) fn result_limit(&self) -> usize {
         match self {
             Self::BuiltIn => 2_000,
             Self::Remote(_) => 20_000,

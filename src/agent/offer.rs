@@ -11,7 +11,7 @@ use crate::tool::Tool;
 
 const NAME_LIMIT: usize = 64;
 /// OpenAI's limit, and the lowest among the presets.
-pub const TOOL_LIMIT: usize = 128;
+pub(crate) const TOOL_LIMIT: usize = 128;
 
 /// The tools of one step.
 #[derive(Debug, Default)]

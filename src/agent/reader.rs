@@ -64,7 +64,7 @@ impl Reader {
     }
 
     /// Whether `[DONE]` has come, after which a server may leave the connection open.
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.done
     }
 

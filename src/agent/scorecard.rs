@@ -59,7 +59,7 @@ impl Scorecard {
     }
 
     /// Whether at least this percentage of its runs passed.
-    pub fn meets(&self, percent: u32) -> bool {
+    pub(crate) fn meets(&self, percent: u32) -> bool {
         self.passed * 100 >= self.runs * percent
     }
 

@@ -52,7 +52,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Whether the model had the chance to choose this tool, at any step.
-    pub fn was_offered(&self, name: &str) -> bool {
+    pub(crate) fn was_offered(&self, name: &str) -> bool {
         let mut requests = self.conversation.steps().filter_map(|step| step.request.as_ref());
         requests.any(|request| request.tools.iter().any(|tool| tool == name))
     }

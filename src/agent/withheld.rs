@@ -11,7 +11,7 @@ use crate::tool::Tool;
 pub(super) struct Withheld(Redactor);
 
 impl Withheld {
-    pub fn hide(&mut self, result: &Payload, tool: &Tool) -> Payload {
+    pub(crate) fn hide(&mut self, result: &Payload, tool: &Tool) -> Payload {
         let fields = Fields::of(tool);
         // An echo may come before the secret itself.
         self.0.text(&result.text, &fields);
@@ -19,7 +19,7 @@ impl Withheld {
         Payload { text: self.0.text(&text, &fields).into(), ..result.clone() }
     }
 
-    pub fn hide_in_url(&mut self, url: &str) -> String {
+    pub(crate) fn hide_in_url(&mut self, url: &str) -> String {
         self.0.text(url, &Fields::default()).into_owned()
     }
 

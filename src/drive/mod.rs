@@ -11,7 +11,8 @@ pub mod waits;
 
 pub use self::activity::{Activity, Repeats, Request};
 pub use self::invocation::{Ending, Invocation, Terms};
-pub use self::outbox::{Cancellation, Lapsed, Outbox};
+pub(crate) use self::outbox::Lapsed;
+pub use self::outbox::{Cancellation, Outbox};
 pub use self::permit::{Action, Permit, Risk};
 pub use self::readiness::{Readiness, Rest};
 use crate::Millis;

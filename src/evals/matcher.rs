@@ -13,7 +13,7 @@ pub struct Mismatch<'a> {
 }
 
 /// Whether `value` is an object of `$` operators.
-pub fn is_matcher(value: &Value) -> bool {
+pub(crate) fn is_matcher(value: &Value) -> bool {
     value
         .as_object()
         .is_some_and(|members| !members.is_empty() && members.keys().all(|key| key.starts_with('$')))
@@ -23,7 +23,7 @@ pub fn matches(expected: &Value, actual: &Value) -> bool {
     mismatches(expected, actual).is_empty()
 }
 
-pub fn mismatches<'a>(expected: &'a Value, actual: &'a Value) -> Vec<Mismatch<'a>> {
+pub(crate) fn mismatches<'a>(expected: &'a Value, actual: &'a Value) -> Vec<Mismatch<'a>> {
     let mut found = Vec::new();
     collect(String::new(), expected, Some(actual), &mut found);
     found
@@ -101,7 +101,7 @@ pub(super) fn check(expected: &Value) -> Result<(), String> {
 }
 
 /// A value that `expected` matches, made only of what it names. `None` if it has a matcher that names nothing.
-pub fn example(expected: &Value) -> Option<Value> {
+pub(crate) fn example(expected: &Value) -> Option<Value> {
     match expected {
         Value::Object(operators) if is_matcher(expected) => {
             let mut candidates = operators.iter().filter_map(|(operator, operand)| match operator.as_str() {

@@ -8,8 +8,9 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub use self::matcher::{Mismatch, example, is_matcher, matches, mismatches};
-pub use self::score::{ActualCall, Score};
+pub(crate) use self::matcher::{example, matches};
+pub(crate) use self::matcher::{is_matcher, mismatches};
+pub(crate) use self::score::ActualCall;
 
 /// The most members of an `unordered` group that has groups in it, as in webmcp-evals.
 const MAX_NESTED_UNORDERED: usize = 15;

@@ -27,7 +27,7 @@ pub struct Score<'a> {
 }
 
 impl ExpectedCall {
-    pub fn accepts(&self, actual: &ActualCall) -> bool {
+    pub(crate) fn accepts(&self, actual: &ActualCall) -> bool {
         self.function_name == actual.name
             && self.arguments.as_ref().is_none_or(|arguments| matches(arguments, &actual.arguments))
             && self
@@ -39,7 +39,7 @@ impl ExpectedCall {
 }
 
 impl Case {
-    pub fn score(&self, actual: &[ActualCall]) -> Score<'_> {
+    pub(crate) fn score(&self, actual: &[ActualCall]) -> Score<'_> {
         let expected = self.expected_call.as_deref().unwrap_or_default();
         let by_value = Run { actual, accepts: ExpectedCall::accepts };
         let by_name = Run { actual, accepts: |expected, actual| expected.function_name == actual.name };

@@ -62,7 +62,7 @@ impl Catalog {
         }
     }
 
-    pub fn validator(&self, id: NodeId) -> Checker {
+    pub(crate) fn validator(&self, id: NodeId) -> Checker {
         let mut validators = self.validators.borrow_mut();
         if id != NodeId::ROOT && validators.len() >= MAX_COMPILED && !validators.contains_key(&id) {
             return Err(Unchecked::TooManySteps);
@@ -95,7 +95,10 @@ impl Catalog {
         shape.nodes.iter().filter_map(|&id| self.graph[id].single(keyword)).collect()
     }
 
-    pub fn key_patterns<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = (&'a String, &'a NodeId)> {
+    pub(crate) fn key_patterns<'a>(
+        &'a self,
+        shape: &'a Shape,
+    ) -> impl Iterator<Item = (&'a String, &'a NodeId)> {
         shape.nodes.iter().filter_map(|&id| self.graph[id].map("patternProperties")).flatten()
     }
 
@@ -121,12 +124,12 @@ impl Catalog {
     }
 
     /// What the keys of a map must be like, if the schema says.
-    pub fn key_slot(&self, shape: &Shape) -> Option<Rc<Slot>> {
+    pub(crate) fn key_slot(&self, shape: &Shape) -> Option<Rc<Slot>> {
         Some(self.singles(shape, "propertyNames")).filter(|ids| !ids.is_empty()).map(|ids| self.slot(&ids))
     }
 
     /// Whether the form should offer to add keys of the user's own.
-    pub fn is_map(&self, shape: &Shape) -> bool {
+    pub(crate) fn is_map(&self, shape: &Shape) -> bool {
         let additional = self.singles(shape, "additionalProperties");
         let declares_keys = shape.nodes.iter().any(|&id| self.graph[id].map("properties").is_some());
         // A nested `properties: {}` is how generators write an object of any keys; at the root it means none.
@@ -155,23 +158,23 @@ impl Catalog {
     }
 
     /// How many leading items have a schema each.
-    pub fn tuple_length(&self, shape: &Shape) -> usize {
+    pub(crate) fn tuple_length(&self, shape: &Shape) -> usize {
         shape.nodes.iter().map(|&id| self.graph[id].list("prefixItems").len()).max().unwrap_or(0)
     }
 
-    pub fn max_items(&self, shape: &Shape) -> usize {
+    pub(crate) fn max_items(&self, shape: &Shape) -> usize {
         let is_closed = self.singles(shape, "items").iter().any(|&id| self.graph[id].never);
         let most = self.bound(shape, "maxItems").map_or(usize::MAX, |most| most as usize);
         if is_closed { most.min(self.tuple_length(shape)) } else { most }
     }
 
     /// The schema that one item of an array must fit.
-    pub fn contained(&self, shape: &Shape) -> Option<Rc<Slot>> {
+    pub(crate) fn contained(&self, shape: &Shape) -> Option<Rc<Slot>> {
         let contains = self.singles(shape, "contains");
         (!contains.is_empty()).then(|| self.slot(&[contains, self.singles(shape, "items")].concat()))
     }
 
-    pub fn keyword(&self, shape: &Shape, name: &str) -> Option<&Value> {
+    pub(crate) fn keyword(&self, shape: &Shape, name: &str) -> Option<&Value> {
         keyword(&self.graph, &shape.nodes, name)
     }
 
@@ -180,7 +183,7 @@ impl Catalog {
     }
 
     /// The variant that suits `value` best; the first among equals.
-    pub fn best_fit(&self, slot: &Slot, value: &Value) -> Option<usize> {
+    pub(crate) fn best_fit(&self, slot: &Slot, value: &Value) -> Option<usize> {
         let fits = slot.variants.iter().enumerate().filter_map(|(index, shape)| {
             let shows_first_item =
                 |first| self.item(shape, 0).variants.iter().any(|item| item.kind.shows(first));
@@ -191,7 +194,7 @@ impl Catalog {
     }
 
     /// An object's shape with the `then`, `else` and dependent schemas that `value` brings into force.
-    pub fn refine(&self, shape: &Rc<Shape>, value: &Value) -> Rc<Shape> {
+    pub(crate) fn refine(&self, shape: &Rc<Shape>, value: &Value) -> Rc<Shape> {
         let Some(members) = value.as_object().filter(|_| shape.kind == Kind::Object) else {
             return shape.clone();
         };
@@ -218,7 +221,7 @@ impl Catalog {
     }
 
     /// Whether `key` must be in `object`, by `required` or because of another key that is.
-    pub fn requires(&self, shape: &Shape, object: &Value, key: &str) -> bool {
+    pub(crate) fn requires(&self, shape: &Shape, object: &Value, key: &str) -> bool {
         let mut dependencies = shape.nodes.iter().flat_map(|&id| &self.graph[id].dependent_required);
         shape.required.contains(key)
             || dependencies.any(|(cause, keys)| keys.contains(key) && object.get(cause).is_some())

@@ -45,7 +45,7 @@ pub(super) enum Draft {
 
 impl Local {
     /// What keeps this place from having a value.
-    pub fn obstacle(&self) -> Option<String> {
+    pub(crate) fn obstacle(&self) -> Option<String> {
         match (&self.taken_key, &self.draft) {
             (Some(_), _) => Some("Another field has this key".into()),
             (_, Some(Draft::Json { error, .. })) => error.clone(),
@@ -114,7 +114,7 @@ impl Editor {
     }
 
     /// Whether anything was entered since the form was new or cleared.
-    pub fn is_touched(&self) -> bool {
+    pub(crate) fn is_touched(&self) -> bool {
         self.touched
     }
 

@@ -27,7 +27,7 @@ pub use self::edit::Edit;
 pub use self::editor::{Blocked, Editor};
 pub use self::json_text::SyntaxError;
 pub use self::row::{Control, Label, Picker, Presence, Row, Selected};
-pub use self::sample::sample;
+pub(crate) use self::sample::sample;
 pub use self::shape::Choice;
 pub use self::sheet::Sheet;
 pub use self::stored::StoredInputs;

@@ -57,7 +57,7 @@ pub(super) enum Kind {
 
 impl Kind {
     /// Whether this kind's control can show `value` without changing it.
-    pub fn shows(&self, value: &Value) -> bool {
+    pub(crate) fn shows(&self, value: &Value) -> bool {
         match self {
             // A browser's text controls turn a carriage return into a line feed.
             Self::Text => value.as_str().is_some_and(|text| !text.contains('\r')),
@@ -69,7 +69,7 @@ impl Kind {
         }
     }
 
-    pub fn is_container(&self) -> bool {
+    pub(crate) fn is_container(&self) -> bool {
         matches!(self, Self::Object | Self::Array)
     }
 }
@@ -111,7 +111,7 @@ impl Shape {
     }
 
     /// How well `value` suits this alternative, to choose among several. `None` if it cannot show it.
-    pub fn fit(&self, value: &Value) -> Option<i64> {
+    pub(crate) fn fit(&self, value: &Value) -> Option<i64> {
         const DECISIVE: i64 = 1_000_000;
         let score = |matches: bool, weight: i64| if matches { weight } else { -weight };
         self.kind.shows(value).then(|| match (&self.kind, value) {

@@ -49,7 +49,7 @@ impl StoredInputs {
 }
 
 impl Editor {
-    pub fn forget_secrets(&mut self, tool: &Tool) {
+    pub(crate) fn forget_secrets(&mut self, tool: &Tool) {
         let public = self.public_value(tool);
         if public != self.value && self.has_form() {
             self.replace(public);

@@ -8,7 +8,8 @@ mod tokens;
 pub mod tree;
 
 pub(crate) use self::layout::{compact_items, lay_out};
-pub use self::payload::{Payload, PayloadError};
+pub use self::payload::Payload;
+pub(crate) use self::payload::PayloadError;
 pub(crate) use self::tokens::{Scalar, Segment, embedded, quote, rewrite, splice, tokens};
 
 pub(crate) fn compact(value: &impl serde::Serialize) -> String {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 /// The ranges of `text`'s strings, punctuation marks and bare words.
-pub fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
     let (bytes, mut at) = (text.as_bytes(), 0);
     let is_mark = |byte: &u8| matches!(byte, b'{' | b'}' | b'[' | b']' | b',' | b':');
     std::iter::from_fn(move || {
@@ -41,7 +41,7 @@ pub enum Scalar<'a> {
 
 /// Replaces each key and value for which `edit` gives JSON text. It is told the path, which for a key ends in
 /// that key.
-pub fn rewrite<'a>(
+pub(crate) fn rewrite<'a>(
     text: &'a str,
     mut edit: impl FnMut(&[Segment<'a>], Scalar) -> Option<String>,
 ) -> Cow<'a, str> {
@@ -74,7 +74,7 @@ pub fn rewrite<'a>(
 }
 
 /// Applies edits that are in order and do not overlap.
-pub fn splice(text: &str, edits: Vec<(Range<usize>, String)>) -> Cow<'_, str> {
+pub(crate) fn splice(text: &str, edits: Vec<(Range<usize>, String)>) -> Cow<'_, str> {
     if edits.is_empty() {
         return text.into();
     }
@@ -87,7 +87,7 @@ pub fn splice(text: &str, edits: Vec<(Range<usize>, String)>) -> Cow<'_, str> {
     (result + &text[copied..]).into()
 }
 
-pub fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 

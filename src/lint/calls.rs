@@ -23,15 +23,15 @@ pub(crate) struct CallSubject<'a> {
 }
 
 impl CallSubject<'_> {
-    pub fn input_validator(&self) -> Option<&Validator> {
+    pub(crate) fn input_validator(&self) -> Option<&Validator> {
         self.compiled.input.get_or_init(|| Validator::of(self.call.tool.input_schema.as_ref()?)).as_ref()
     }
 
-    pub fn output_validator(&self) -> Option<&Validator> {
+    pub(crate) fn output_validator(&self) -> Option<&Validator> {
         self.compiled.output.get_or_init(|| Validator::of(self.call.tool.declared_output_schema()?)).as_ref()
     }
 
-    pub fn returned_value(&self) -> Option<Value> {
+    pub(crate) fn returned_value(&self) -> Option<Value> {
         let Some(Returned::Json(json)) = &self.call.returned else { return None };
         json.parse().ok()
     }
@@ -48,7 +48,7 @@ pub fn thrown(call: &Call) -> String {
 }
 
 /// Points a finding at a call, and at the line that threw.
-pub fn at_throw<'a>(finding: &'a mut Finding, call: &Call) -> &'a mut Finding {
+pub(crate) fn at_throw<'a>(finding: &'a mut Finding, call: &Call) -> &'a mut Finding {
     let site = call
         .error
         .as_ref()
@@ -59,7 +59,7 @@ pub fn at_throw<'a>(finding: &'a mut Finding, call: &Call) -> &'a mut Finding {
 }
 
 /// The first few of a value's problems, as sentences. They name places and never repeat the value.
-pub fn describe_problems(mut problems: Vec<Problem>, value: &Value) -> Option<String> {
+pub(crate) fn describe_problems(mut problems: Vec<Problem>, value: &Value) -> Option<String> {
     // A trace has a placeholder where a secret was, and the secret may well have fitted.
     problems
         .retain(|it| !value.pointer(&it.pointer).and_then(Value::as_str).is_some_and(placeholder::occurs_in));

@@ -10,7 +10,7 @@ use crate::schema::Change;
 use crate::tool::{Contract, Tool};
 
 /// Registrations count as a burst when they fall within this time.
-pub const BURST: Millis = 10_000.0;
+pub(crate) const BURST: Millis = 10_000.0;
 
 pub(crate) struct History {
     pub latest: Rc<Tool>,

@@ -70,11 +70,11 @@ const SHAPES: &[(Shape, &[&str])] = &[
     (Shape::Object, &["dependencies", "dependentRequired", "$vocabulary"]),
 ];
 
-pub fn keywords() -> impl Iterator<Item = &'static str> {
+pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
     SHAPES.iter().flat_map(|(_, keywords)| keywords.iter().copied())
 }
 
-pub fn is_keyword(key: &str) -> bool {
+pub(crate) fn is_keyword(key: &str) -> bool {
     keywords().any(|keyword| keyword == key)
 }
 
@@ -87,7 +87,7 @@ pub struct Fault {
 }
 
 /// What is wrong with one keyword's value, leaving aside the insides of its subschemas.
-pub fn faults(keyword: &str, value: &Value, dialect: Dialect) -> Vec<Fault> {
+pub(crate) fn faults(keyword: &str, value: &Value, dialect: Dialect) -> Vec<Fault> {
     let shape = match keyword {
         "exclusiveMinimum" | "exclusiveMaximum" if dialect == Dialect::Draft4 => Some(Shape::Flag),
         "items" if value.is_array() && dialect < Dialect::Draft2020 => Some(Shape::Schemas),

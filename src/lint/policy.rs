@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::words::{nearest, quote};
-use super::{Finding, RULES, Rule, Severity};
+use super::{Finding, Rule, Severity};
 use crate::json::record::Record;
 
 /// The contents of `webmcp-inspector.toml`.
@@ -51,7 +51,7 @@ impl<'de> Deserialize<'de> for RuleId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let id = String::deserialize(deserializer)?;
         Rule::named(&id).map(|rule| Self(rule.id)).ok_or_else(|| {
-            let meant = nearest(&id, RULES.iter().map(|rule| rule.id));
+            let meant = nearest(&id, Rule::all().map(|rule| rule.id));
             let advice = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
             serde::de::Error::custom(format!("there is no rule {}{advice}", quote(&id)))
         })
@@ -130,7 +130,7 @@ impl Dismissed {
     }
 
     /// FNV-1a of the finding's key. It is stored, so it cannot be the standard library's hash, which may change.
-    pub fn fingerprint(finding: &Finding) -> String {
+    pub(crate) fn fingerprint(finding: &Finding) -> String {
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         format!("{:016x}", finding.key().bytes().fold(0xcbf2_9ce4_8422_2325, step))
     }

@@ -4,14 +4,13 @@ use super::calls::CallSubject;
 use super::history::History;
 use super::linter::Listed;
 use super::subject::Subject;
-use super::{Finding, Place, RULES, Severity};
+use super::{Finding, Place, Severity};
 use crate::probe::Trial;
 use crate::source::Use;
 use crate::tool::Form;
 
 pub struct Rule {
     pub id: &'static str,
-    pub group: Group,
     pub severity: Severity,
     /// Whether it judges by English words. Such a rule is never an error.
     pub guesses: bool,
@@ -25,8 +24,12 @@ pub struct Rule {
 }
 
 impl Rule {
+    pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
+        super::rules::GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
+    }
+
     pub fn named(id: &str) -> Option<&'static Self> {
-        RULES.iter().copied().find(|rule| rule.id == id)
+        Self::all().find(|rule| rule.id == id)
     }
 
     /// As [`run`], for this rule alone.
@@ -51,31 +54,6 @@ impl PartialEq for Rule {
 impl std::fmt::Debug for Rule {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(self.id)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
-    Descriptions,
-    Registration,
-    Schemas,
-    Safety,
-    Forms,
-    Calls,
-    Probes,
-}
-
-impl Group {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Descriptions => "Descriptions",
-            Self::Registration => "Names and registration",
-            Self::Schemas => "Schemas",
-            Self::Safety => "Annotations and safety",
-            Self::Forms => "Forms",
-            Self::Calls => "From calls",
-            Self::Probes => "From probes",
-        }
     }
 }
 
@@ -126,7 +104,7 @@ impl Report<'_> {
 /// Offers every check of every rule to `apply`, which calls those of its kind.
 pub(crate) fn run(place: &Place, mut apply: impl FnMut(&Check, &mut Report)) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for &rule in RULES {
+    for rule in Rule::all() {
         rule.run(place, &mut findings, &mut apply);
     }
     findings

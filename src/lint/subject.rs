@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::intent::Intent;
 use super::words::quote;
-use super::{Check, Finding, Place, RULES};
+use super::{Check, Finding, Place, Rule};
 use crate::pace::pause;
 use crate::schema::outline::{self, Node};
 use crate::schema::{Parameter, parameters};
@@ -38,7 +38,7 @@ pub struct Text<'a> {
 }
 
 impl Text<'_> {
-    pub fn locate(&self, finding: &mut Finding) {
+    pub(crate) fn locate(&self, finding: &mut Finding) {
         match self.control {
             Some(control) => finding.on(control),
             None => finding.at(self.pointer.clone()),
@@ -84,7 +84,7 @@ pub(super) async fn check(
     pause().await;
     subject.texts = subject.gather_texts();
     let mut findings = Vec::new();
-    for rule in RULES {
+    for rule in Rule::all() {
         pause().await;
         rule.run(&place, &mut findings, |check, report| match (check, &tool.form) {
             (Check::Tool(check), _) | (Check::Script(check), None) => check(&subject, report),
@@ -104,7 +104,7 @@ pub(super) async fn check(
 }
 
 impl<'a> Subject<'a> {
-    pub fn refused_for(&self, cause: Cause) -> bool {
+    pub(crate) fn refused_for(&self, cause: Cause) -> bool {
         self.refusal.is_some_and(|refusal| refusal.cause == cause)
     }
 
@@ -112,22 +112,22 @@ impl<'a> Subject<'a> {
         self.tool.written.as_ref().map_or(&[], |written| &written.members)
     }
 
-    pub fn annotation_keys(&self) -> &'a [String] {
+    pub(crate) fn annotation_keys(&self) -> &'a [String] {
         self.tool.written.as_ref().map_or(&[], |written| &written.annotation_keys)
     }
 
     /// Each subschema with the schema that it is a part of.
-    pub fn nodes(&self) -> impl Iterator<Item = (&'a Value, &Node<'a>)> {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = (&'a Value, &Node<'a>)> {
         self.schemas.iter().flat_map(|(root, nodes)| nodes.iter().map(move |node| (*root, node)))
     }
 
     /// What Chrome made of the controls with this name.
-    pub fn property(&self, name: &str) -> Option<&'a Value> {
+    pub(crate) fn property(&self, name: &str) -> Option<&'a Value> {
         self.schema?.get("properties")?.get(name)
     }
 
     /// Whether the schema that Chrome made is at hand. A refused form has none.
-    pub fn has_form_schema(&self) -> bool {
+    pub(crate) fn has_form_schema(&self) -> bool {
         self.refusal.is_none() && self.schema.is_some()
     }
 
@@ -163,14 +163,14 @@ impl<'a> Subject<'a> {
 }
 
 /// Whether an agent could be expected to fill the control.
-pub fn is_fillable(control: &Control) -> bool {
+pub(crate) fn is_fillable(control: &Control) -> bool {
     let fixed = control.read_only && control.kind != "checkbox";
     let bookkeeping = control.kind == "hidden" && control.description.is_none();
     !control.disabled && !fixed && !bookkeeping
 }
 
 /// The enabled controls that the form owns, by name, in order of appearance. No group is empty.
-pub fn groups(form: &Form) -> Vec<Vec<&Control>> {
+pub(crate) fn groups(form: &Form) -> Vec<Vec<&Control>> {
     let mut groups = indexmap::IndexMap::<&str, Vec<&Control>>::new();
     for control in form.controls.iter().filter(|c| !c.name.is_empty() && !c.disabled && !c.in_shadow_root) {
         groups.entry(&control.name).or_default().push(control);

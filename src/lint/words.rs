@@ -1,7 +1,7 @@
 //! What the rules make of English words, and how they write names and code.
 
-pub use crate::text::words::{among, split};
-pub use crate::text::{is_invisible, plain, quote};
+pub(super) use crate::text::words::{among, split};
+pub(super) use crate::text::{is_invisible, plain, quote};
 
 /// The word without the ending of a plural or of "it searches".
 pub fn stem(word: &str) -> &str {
@@ -13,14 +13,14 @@ pub fn stem(word: &str) -> &str {
 }
 
 /// Whether a word adds nothing to a description.
-pub fn is_filler(word: &str) -> bool {
+pub(crate) fn is_filler(word: &str) -> bool {
     matches!(word, "a" | "an" | "the" | "this" | "that" | "tool" | "function" | "parameter")
         || matches!(word, "of" | "for" | "to" | "is" | "it" | "its" | "will" | "please")
 }
 
 /// Text is taken for English when it has none of the commonest words of its neighbours, and few
 /// letters beyond ASCII.
-pub fn is_english(words: &[String]) -> bool {
+pub(crate) fn is_english(words: &[String]) -> bool {
     const FOREIGN: &str = "der das und ein eine einen nicht ist nach von zum le les des une du et est pour \
         dans el la los las una por para con que del il di che della não uma het een van och att är ikke nie się";
     let accented = words.iter().filter(|word| !word.is_ascii()).count();
@@ -29,18 +29,18 @@ pub fn is_english(words: &[String]) -> bool {
 }
 
 /// A few words of Spanish or Indonesian pass [`is_english`]. This asks for a word that is surely English.
-pub fn has_english(words: &[String]) -> bool {
+pub(crate) fn has_english(words: &[String]) -> bool {
     words.iter().any(|word| among(word, "the of to for and or with by from when your this which day time"))
 }
 
-pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.split(['\n', '!', '?']).flat_map(|line| line.split(". "));
     lines.map(str::trim).filter(|sentence| !sentence.is_empty())
 }
 
 /// The first run of `words` that fits one of the phrases. A phrase is slots separated by spaces; a slot
 /// is alternatives separated by `|`, and may be left out when it ends in `?`.
-pub fn find_phrase(words: &[String], phrases: &[&str]) -> Option<String> {
+pub(crate) fn find_phrase(words: &[String], phrases: &[&str]) -> Option<String> {
     phrases.iter().find_map(|phrase| {
         let slots: Vec<(Vec<&str>, bool)> = phrase
             .split(' ')
@@ -78,7 +78,7 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 }
 
 /// "`a`, `b` and 3 more".
-pub fn quote_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn quote_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let mut texts = texts.into_iter();
     let mut shown: Vec<_> = texts.by_ref().take(4).map(quote).collect();
     let rest = texts.count();
@@ -86,17 +86,17 @@ pub fn quote_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
 }
 
-pub fn js_string(text: &str) -> String {
+pub(crate) fn js_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
 /// `name="value"`, for markup to copy.
-pub fn attribute(name: &str, value: &str) -> String {
+pub(crate) fn attribute(name: &str, value: &str) -> String {
     format!("{name}=\"{}\"", value.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;"))
 }
 
 /// A name that Chrome and model providers accept, as close to `text` as can be.
-pub fn identifier(text: &str) -> Option<String> {
+pub(crate) fn identifier(text: &str) -> Option<String> {
     let parts = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|part| !part.is_empty());
     let name = parts.collect::<Vec<_>>().join("_");
     let lost_letters = text.chars().any(|c| c.is_alphabetic() && !c.is_ascii());

@@ -6,7 +6,8 @@ mod tests;
 
 use std::collections::VecDeque;
 
-pub use self::plan::{Aim, Plan, Probe};
+pub(crate) use self::plan::Aim;
+pub use self::plan::{Plan, Probe};
 use crate::Millis;
 use crate::drive::{Ending, Invocation, Lapsed, Machine, Outbox, Permit, Terms, Wait};
 use crate::recording::{Call, Caller, Outcome, Recording, StepKind};

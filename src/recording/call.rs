@@ -239,7 +239,7 @@ impl Call {
     }
 
     /// Whether it has a step of this kind, whatever that step's details.
-    pub fn has_step(&self, kind: &StepKind) -> bool {
+    pub(crate) fn has_step(&self, kind: &StepKind) -> bool {
         self.steps.iter().any(|step| std::mem::discriminant(&step.kind) == std::mem::discriminant(kind))
     }
 }
@@ -261,7 +261,7 @@ impl Outcome {
         matches!(self, Self::Running | Self::WaitingForSubmit)
     }
 
-    pub fn is_failure(self) -> bool {
+    pub(crate) fn is_failure(self) -> bool {
         matches!(self, Self::ReportedFailure | Self::Threw | Self::Refused)
     }
 

@@ -83,12 +83,12 @@ impl Document {
     }
 
     /// Whether it will never report anything.
-    pub fn is_out_of_reach(&self) -> bool {
+    pub(crate) fn is_out_of_reach(&self) -> bool {
         matches!(self.access, Access::Unreadable | Access::FileAccess | Access::LoadFailed | Access::Crashed)
     }
 
     /// Whether its tools are known, or never will be.
-    pub fn has_answered(&self) -> bool {
+    pub(crate) fn has_answered(&self) -> bool {
         self.listed || self.is_out_of_reach()
     }
 

@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 64 << 10;
 pub struct Forgotten(Redactor);
 
 impl Forgotten {
-    pub fn learn_from(&mut self, calls: &[Call]) {
+    pub(crate) fn learn_from(&mut self, calls: &[Call]) {
         let mut fields = HashMap::new();
         for call in calls {
             let fields = fields.entry(Rc::as_ptr(&call.tool)).or_insert_with(|| Fields::of(&call.tool));

@@ -49,7 +49,7 @@ impl Recording {
     }
 
     /// Whether the tab has begun to load another page, which has not replaced this one yet.
-    pub fn is_navigating(&self) -> bool {
+    pub(crate) fn is_navigating(&self) -> bool {
         self.capture.navigating
     }
 

@@ -26,14 +26,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 pub use self::call::*;
-pub use self::command::{Command, RequestId, Run};
-pub use self::diagnosis::Diagnosis;
+pub(crate) use self::command::RequestId;
+pub use self::command::{Command, Run};
 pub use self::document::{Access, Document, DocumentId, ToolKey};
 pub use self::entry::{Entry, EntryId, EntryKind, Navigation};
 use self::forgotten::Forgotten;
 pub use self::rows::{Kind, LogFilter, LogRows, Row};
 pub use self::selection::Selection;
-pub use self::tally::Tally;
+pub(crate) use self::tally::Tally;
 use crate::Millis;
 use crate::tool::Tool;
 
@@ -119,7 +119,7 @@ impl Recording {
     }
 
     /// The calls from `first` on, for work that keeps up with the recording.
-    pub fn calls_from(&self, first: CallId) -> impl Iterator<Item = &Call> {
+    pub(crate) fn calls_from(&self, first: CallId) -> impl Iterator<Item = &Call> {
         self.calls.range(first..).map(|(_, call)| call)
     }
 
@@ -133,12 +133,12 @@ impl Recording {
     }
 
     /// One of our own calls, from the moment the link has sent it. It is pending until its caller has an answer.
-    pub fn requested(&self, request: RequestId) -> Option<&Call> {
+    pub(crate) fn requested(&self, request: RequestId) -> Option<&Call> {
         self.call(*self.requests.get(&request)?)
     }
 
     /// The request behind one of our own calls, to cancel it by.
-    pub fn request_of(&self, call: CallId) -> Option<RequestId> {
+    pub(crate) fn request_of(&self, call: CallId) -> Option<RequestId> {
         self.capture.pairing.request_of(call)
     }
 
@@ -160,7 +160,7 @@ impl Recording {
     }
 
     /// Adds a document and gives it its id. Live events and imported traces both come through these three.
-    pub fn add_document(&mut self, document: Document) -> DocumentId {
+    pub(crate) fn add_document(&mut self, document: Document) -> DocumentId {
         let (id, live) = (DocumentId(self.documents.len() as u32), document.live);
         self.documents.push(Document { id, ..document });
         if live {
@@ -170,7 +170,7 @@ impl Recording {
     }
 
     /// Adds a call with its log entry, and gives it its id.
-    pub fn add_call(&mut self, call: Call) -> CallId {
+    pub(crate) fn add_call(&mut self, call: Call) -> CallId {
         let id = CallId(self.next_call);
         self.next_call += 1;
         let (started, document) = (call.started, call.document);
@@ -179,7 +179,7 @@ impl Recording {
         id
     }
 
-    pub fn add_entry(&mut self, time: Millis, document: DocumentId, kind: EntryKind) {
+    pub(crate) fn add_entry(&mut self, time: Millis, document: DocumentId, kind: EntryKind) {
         if self.entries.len() >= MAX_ENTRIES || self.payload_bytes >= MAX_PAYLOAD_BYTES {
             let dropped = self.forget_oldest(self.entries.len().div_ceil(4), |_| false);
             let oldest = self.entries.first().map_or(time, |entry| entry.time);

@@ -47,7 +47,7 @@ pub(super) struct Pairing {
 
 impl Pairing {
     /// Lets go of the calls that the log has forgotten.
-    pub fn keep_only(&mut self, calls: &BTreeMap<CallId, Call>) {
+    pub(crate) fn keep_only(&mut self, calls: &BTreeMap<CallId, Call>) {
         self.unstarted.values_mut().for_each(|queue| queue.retain(|(id, _)| calls.contains_key(id)));
         self.unstarted.retain(|_, queue| !queue.is_empty());
         self.open.values_mut().for_each(|open| open.retain(|id| calls.contains_key(id)));
@@ -56,7 +56,7 @@ impl Pairing {
         self.executing.retain(|_, id| calls.contains_key(id));
     }
 
-    pub fn request_of(&self, call: CallId) -> Option<RequestId> {
+    pub(crate) fn request_of(&self, call: CallId) -> Option<RequestId> {
         self.own.get(&call).copied()
     }
 }

@@ -37,7 +37,7 @@ impl Diff<'_> {
         self.checks.iter().find(|check| covers(&check.path, path)).map(|check| check.rule)
     }
 
-    pub fn compare(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
+    pub(crate) fn compare(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
         let same = match (self.rule(path), recorded, live) {
             (Some(Rule::Ignore), ..) | (_, None, None) => true,
             (Some(Rule::Type), Some(recorded), Some(live)) => recorded_type(recorded) == type_name(live),
@@ -50,7 +50,7 @@ impl Diff<'_> {
     }
 
     /// For a part of a definition whose meaning has changed: only a check, a secret or the origin excuses it.
-    pub fn compare_changed(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
+    pub(crate) fn compare_changed(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
         if path.match_indices('/').any(|(end, _)| self.rule(&path[..end]).is_some()) {
             return;
         }

@@ -45,7 +45,7 @@ impl Swaps {
         )
     }
 
-    pub fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         Self(self.0.iter().map(|(recorded, fresh)| (fresh.clone(), recorded.clone())).collect())
     }
 
@@ -57,7 +57,12 @@ impl Swaps {
     }
 
     /// Swaps all through the JSON text at `path` of a result, and through JSON in its strings, but for the `kept` paths.
-    pub fn apply_to_result<'t>(&self, text: &'t str, path: &str, kept: &HashSet<String>) -> Cow<'t, str> {
+    pub(crate) fn apply_to_result<'t>(
+        &self,
+        text: &'t str,
+        path: &str,
+        kept: &HashSet<String>,
+    ) -> Cow<'t, str> {
         json::rewrite(text, |within, scalar| {
             let path = [path, &json::pointer::of(within)].concat();
             match scalar {

@@ -4,9 +4,9 @@ use super::terminal::{safe, safe_lines};
 use crate::text::{shorten, spans};
 
 /// The most characters of one code span, input, result or schema.
-pub const MAX_BLOCK: usize = 4000;
+pub(crate) const MAX_BLOCK: usize = 4000;
 
-pub fn block(language: &str, text: &str) -> String {
+pub(crate) fn block(language: &str, text: &str) -> String {
     let fence = fence(text, 3);
     format!("{fence}{language}\n{}\n{fence}", safe_lines(text.strip_suffix('\n').unwrap_or(text)))
 }

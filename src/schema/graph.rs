@@ -20,7 +20,7 @@ const MAX_DEPTH: usize = 40;
 pub struct NodeId(pub(super) usize);
 
 impl NodeId {
-    pub const ROOT: Self = Self(0);
+    pub(crate) const ROOT: Self = Self(0);
 }
 
 /// One schema, in the vocabulary of draft 2020-12.
@@ -52,7 +52,7 @@ impl Node {
         self.keywords.get(keyword)
     }
 
-    pub fn single(&self, keyword: &str) -> Option<NodeId> {
+    pub(crate) fn single(&self, keyword: &str) -> Option<NodeId> {
         self.singles.iter().find(|(name, _)| *name == keyword).map(|(_, id)| *id)
     }
 

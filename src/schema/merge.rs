@@ -23,7 +23,7 @@ pub(crate) struct Merge<'a> {
 
 impl<'a> Merge<'a> {
     /// Adds a schema, with all that its `$ref` and `allOf` bring.
-    pub fn absorb(&mut self, graph: &'a Graph, id: NodeId) {
+    pub(crate) fn absorb(&mut self, graph: &'a Graph, id: NodeId) {
         let mut pending = vec![id];
         while let Some(id) = pending.pop() {
             if !self.nodes.insert(id) {
@@ -44,7 +44,7 @@ impl<'a> Merge<'a> {
     }
 
     /// The constants on which all its schemas agree, each with its title; `None` if none lists any.
-    pub fn constants(&self, graph: &'a Graph) -> Option<IndexMap<&'a Value, Option<&'a Value>>> {
+    pub(crate) fn constants(&self, graph: &'a Graph) -> Option<IndexMap<&'a Value, Option<&'a Value>>> {
         let of = |&id: &NodeId, is_titled: bool| {
             let values = constants(&graph[id])?;
             let title = graph[id].get("title").filter(|_| is_titled && values.len() == 1);

@@ -15,11 +15,11 @@ mod references;
 mod tests;
 mod validator;
 
-pub use self::diff::{Change, Impact};
+pub(crate) use self::diff::{Change, Impact};
 pub(crate) use self::diff::{Direction, diff};
 pub(crate) use self::graph::{Gap, Graph, Node, NodeId};
 pub(crate) use self::keywords::Type;
 pub(crate) use self::parameters::{Parameter, parameters, required};
-pub use self::problem::Problem;
+pub(crate) use self::problem::Problem;
 pub(crate) use self::references::References;
-pub use self::validator::{Unchecked, Validator};
+pub(crate) use self::validator::{Unchecked, Validator};

@@ -35,7 +35,7 @@ pub struct Node<'a> {
 }
 
 /// Every subschema where it is written, parents first. References are not followed.
-pub fn nodes<'a>(root: &'a Value, pointer: &str) -> Vec<Node<'a>> {
+pub(crate) fn nodes<'a>(root: &'a Value, pointer: &str) -> Vec<Node<'a>> {
     let mut nodes = Vec::new();
     let mut waiting = vec![(pointer.to_owned(), root, false, None)];
     while let Some((pointer, schema, in_place, parent)) = waiting.pop() {
@@ -79,7 +79,7 @@ pub(super) fn place(parent: &str, keyword: &str, key: Option<&str>) -> String {
 }
 
 /// `schema`, and the schemas that its `$ref`, its branches and the subschemas under `also` lead to.
-pub fn facets<'a>(references: &References<'a>, schema: &'a Value, also: &str) -> Vec<&'a Keywords> {
+pub(crate) fn facets<'a>(references: &References<'a>, schema: &'a Value, also: &str) -> Vec<&'a Keywords> {
     let mut found: Vec<&Keywords> = schema.as_object().into_iter().collect();
     let mut next = 0;
     while let Some(&keywords) = found.get(next) {
@@ -109,7 +109,7 @@ pub fn list<'a>(keywords: &'a Keywords, keyword: &str) -> &'a [Value] {
     keywords.get(keyword).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-pub fn properties(keywords: &Keywords) -> impl Iterator<Item = (&String, &Value)> + Clone {
+pub(crate) fn properties(keywords: &Keywords) -> impl Iterator<Item = (&String, &Value)> + Clone {
     keywords.get("properties").and_then(Value::as_object).into_iter().flatten()
 }
 

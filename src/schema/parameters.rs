@@ -41,20 +41,20 @@ impl<'a> Parameter<'a> {
     }
 
     /// As much of the description as a guess reads. A reference can give one long text to many parameters.
-    pub fn opening(&self) -> Cow<'a, str> {
+    pub(crate) fn opening(&self) -> Cow<'a, str> {
         crate::text::shorten(self.description().unwrap_or_default(), MAX_OPENING)
     }
 
-    pub fn has_any(&self, keywords: &[&str]) -> bool {
+    pub(crate) fn has_any(&self, keywords: &[&str]) -> bool {
         self.facets.iter().any(|facet| keywords.iter().any(|keyword| facet.contains_key(*keyword)))
     }
 
-    pub fn may_be(&self, kind: &str) -> bool {
+    pub(crate) fn may_be(&self, kind: &str) -> bool {
         self.facets.iter().any(|facet| types(facet).any(|name| name == kind))
     }
 
     /// Its facets, and those of its items or members if it is a list or a map.
-    pub fn contents(&self, references: &References<'a>) -> Vec<&'a Keywords> {
+    pub(crate) fn contents(&self, references: &References<'a>) -> Vec<&'a Keywords> {
         facets(references, self.schema, &format!("{ITEMS} {MEMBERS}"))
     }
 }

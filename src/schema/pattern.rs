@@ -2,7 +2,7 @@
 
 /// Rewrites what JavaScript allows in a character class without the `u` flag and Rust's engines refuse or
 /// read another way, such as the `-` of `[\w-.]`.
-pub fn portable(pattern: &str) -> String {
+pub(crate) fn portable(pattern: &str) -> String {
     let is_class_escape = |letter: char| "dDwWsS".contains(letter);
     let mut written = String::with_capacity(pattern.len());
     let (mut in_class, mut after_class_escape) = (false, false);
@@ -29,7 +29,7 @@ pub fn portable(pattern: &str) -> String {
     written
 }
 
-pub const LOOKAROUND: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
+pub(crate) const LOOKAROUND: [&str; 4] = ["(?=", "(?!", "(?<=", "(?<!"];
 
 /// Whether it has lookaround or a back-reference. Any other pattern is matched in linear time.
 pub(super) fn backtracks(pattern: &str) -> bool {

@@ -40,7 +40,7 @@ pub(super) struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    pub fn explain(&self, errors: &[ValidationError]) -> Result<Vec<Problem>, Unchecked> {
+    pub(crate) fn explain(&self, errors: &[ValidationError]) -> Result<Vec<Problem>, Unchecked> {
         // The wrong type makes every other complaint about a value noise.
         let mistyped: IndexSet<&str> = errors.iter().filter(|error| is_type(error)).map(place).collect();
         // Zod spells each format out as a pattern too, and the format's words are the plainer.

@@ -18,7 +18,7 @@ impl<'a> References<'a> {
     }
 
     /// `reference` without the root's own `$id`.
-    pub fn local<'r>(&self, reference: &'r str) -> &'r str {
+    pub(crate) fn local<'r>(&self, reference: &'r str) -> &'r str {
         match reference.strip_prefix(self.root["$id"].as_str().unwrap_or_default().trim_end_matches('#')) {
             Some("") => "#",
             Some(rest) if rest.starts_with('#') => rest,
@@ -27,7 +27,7 @@ impl<'a> References<'a> {
     }
 
     /// The schema that it names, with that schema's JSON Pointer unless it is named by an anchor.
-    pub fn resolve<'r>(&self, reference: &'r str) -> Option<(&'a Value, Option<Cow<'r, str>>)> {
+    pub(crate) fn resolve<'r>(&self, reference: &'r str) -> Option<(&'a Value, Option<Cow<'r, str>>)> {
         let local = self.local(reference);
         let pointer =
             local.strip_prefix('#').and_then(|fragment| percent_decode_str(fragment).decode_utf8().ok());

@@ -78,7 +78,7 @@ impl Validator {
     }
 
     /// The parts of the schema that no check covers.
-    pub fn gaps(&self) -> &[Gap] {
+    pub(crate) fn gaps(&self) -> &[Gap] {
         &self.gaps
     }
 
@@ -92,7 +92,7 @@ impl Validator {
     }
 
     /// Like [`Validator::check`]. A failed union reports from the branch that `is_chosen` for a pointer.
-    pub fn check_branches(
+    pub(crate) fn check_branches(
         &self,
         value: &Value,
         is_chosen: &dyn Fn(&str, NodeId) -> bool,
@@ -104,7 +104,7 @@ impl Validator {
     }
 
     /// Whether `value` is known to be valid.
-    pub fn accepts(&self, value: &Value) -> bool {
+    pub(crate) fn accepts(&self, value: &Value) -> bool {
         affordable(&self.graph, self.root, value).is_ok() && self.compiled.is_valid(value)
     }
 }

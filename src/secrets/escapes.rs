@@ -19,7 +19,7 @@ pub(super) struct Unescaped {
 }
 
 impl Unescaped {
-    pub fn original(&self, range: Range<usize>) -> Range<usize> {
+    pub(crate) fn original(&self, range: Range<usize>) -> Range<usize> {
         let place = |at: usize| {
             let passed = &self.ends[..self.ends.partition_point(|(end, _)| *end <= at)];
             passed.last().map_or(at, |(end, original)| original + at - end)

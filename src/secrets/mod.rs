@@ -15,7 +15,8 @@ mod vault;
 
 use serde_json::Value;
 
-pub use self::names::{Fields, is_secret_control, is_secret_name};
+pub use self::names::Fields;
+pub(crate) use self::names::{is_secret_control, is_secret_name};
 pub use self::redactor::Redactor;
 use crate::tool::Tool;
 

@@ -31,7 +31,7 @@ const SECRET_AUTOCOMPLETE: &str = "cc-csc cc-exp cc-exp-month cc-exp-year cc-num
                                    one-time-code";
 
 /// Whether a key sounds as if it held a secret. Its last word decides: `api_key` does, `token_count` does not.
-pub fn is_secret_name(name: &str) -> bool {
+pub(crate) fn is_secret_name(name: &str) -> bool {
     let words = split_key(name);
     let mut words = words.iter().map(String::as_str).rev().skip_while(|word| {
         among(word, QUALIFIERS) || word.starts_with(|letter: char| letter.is_ascii_digit()) || *word == "base"
@@ -59,7 +59,7 @@ pub fn is_secret_name(name: &str) -> bool {
 }
 
 /// Whether a control takes a password, card details or a one-time code.
-pub fn is_secret_control(control: &Control) -> bool {
+pub(crate) fn is_secret_control(control: &Control) -> bool {
     let hints = control.autocomplete.to_ascii_lowercase();
     let takes_text =
         !matches!(control.kind.as_str(), "checkbox" | "radio" | "select-one" | "select-multiple");
@@ -84,7 +84,7 @@ impl Fields {
         fields
     }
 
-    pub fn add_form(&mut self, form: &Form) {
+    pub(crate) fn add_form(&mut self, form: &Form) {
         let secret = form.controls.iter().filter(|control| is_secret_control(control));
         self.0.extend(secret.map(|control| (control.name.clone(), true)));
     }

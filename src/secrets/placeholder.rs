@@ -48,7 +48,7 @@ pub fn find(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
     })
 }
 
-pub fn occurs_in(text: &str) -> bool {
+pub(crate) fn occurs_in(text: &str) -> bool {
     find(text).next().is_some()
 }
 
@@ -61,12 +61,12 @@ pub fn whole(text: &str) -> Option<Placeholder<'_>> {
 pub type Lookup<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
 
 /// Puts the known secrets back into JSON text.
-pub fn restore_json<'t>(text: &'t str, lookup: Lookup) -> Cow<'t, str> {
+pub(crate) fn restore_json<'t>(text: &'t str, lookup: Lookup) -> Cow<'t, str> {
     restore_layer(text, lookup, 0)
 }
 
 /// Puts the known secrets back into plain text, such as a URL.
-pub fn restore_text<'t>(text: &'t str, lookup: Lookup) -> Cow<'t, str> {
+pub(crate) fn restore_text<'t>(text: &'t str, lookup: Lookup) -> Cow<'t, str> {
     let edits = find(text).filter_map(|found| {
         let value = lookup(found.name)?;
         let encoded = found.spelling == Spelling::Url;
@@ -75,7 +75,7 @@ pub fn restore_text<'t>(text: &'t str, lookup: Lookup) -> Cow<'t, str> {
     json::splice(text, edits.collect())
 }
 
-pub fn url_encoded(value: &str) -> String {
+pub(crate) fn url_encoded(value: &str) -> String {
     utf8_percent_encode(value, RESERVED_IN_URLS).to_string()
 }
 
@@ -102,7 +102,7 @@ fn restore_layer<'t>(text: &'t str, lookup: Lookup, layer: usize) -> Cow<'t, str
 }
 
 /// If `actual` is `template` with something for each placeholder, those somethings, in order.
-pub fn capture<'t, 'a>(template: &'t str, actual: &'a str) -> Option<Vec<(Placeholder<'t>, &'a str)>> {
+pub(crate) fn capture<'t, 'a>(template: &'t str, actual: &'a str) -> Option<Vec<(Placeholder<'t>, &'a str)>> {
     let mut holes = find(template).peekable();
     let mut rest = actual.strip_prefix(&template[..holes.peek()?.range.start])?;
     let mut captured = Vec::new();

@@ -49,19 +49,19 @@ impl Redactor {
     }
 
     /// Keeps new secrets from being given `name`.
-    pub fn reserve(&mut self, name: &str) {
+    pub(crate) fn reserve(&mut self, name: &str) {
         self.vault.reserve(name);
     }
 
     /// Tells it a secret that already has a name.
-    pub fn know(&mut self, name: &str, value: &str) {
+    pub(crate) fn know(&mut self, name: &str, value: &str) {
         if !value.is_empty() {
             self.vault.add_named(name, value);
         }
     }
 
     /// Tells it a secret that is to be named after `key`, unless it has a name already.
-    pub fn learn(&mut self, key: &str, value: &str) {
+    pub(crate) fn learn(&mut self, key: &str, value: &str) {
         self.vault.add(key, value);
     }
 
@@ -81,7 +81,7 @@ impl Redactor {
     }
 
     /// A JSON Schema: `properties.password` describes a secret, and only its default or example is one.
-    pub fn schema<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
+    pub(crate) fn schema<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
         json::rewrite(text, |path, scalar| {
             let keys: Vec<_> = nearest_keys(path).collect();
             let is_keyword =
@@ -120,7 +120,7 @@ impl Redactor {
     }
 
     /// Text whose end was cut off, which may have been in the middle of a secret.
-    pub fn cut_end<'t>(&self, text: &'t str) -> Cow<'t, str> {
+    pub(crate) fn cut_end<'t>(&self, text: &'t str) -> Cow<'t, str> {
         match self.vault.cut_echo(text) {
             Some((start, name)) => {
                 [&text[..start], &placeholder::write(&name, Spelling::Plain)].concat().into()

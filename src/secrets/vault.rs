@@ -29,7 +29,7 @@ impl Vault {
         self.names.is_empty()
     }
 
-    pub fn name_of(&self, value: &str) -> Option<&Rc<str>> {
+    pub(crate) fn name_of(&self, value: &str) -> Option<&Rc<str>> {
         self.names.get(value)
     }
 
@@ -37,7 +37,7 @@ impl Vault {
         self.names.iter().map(|(value, name)| (&**name, &**value))
     }
 
-    pub fn reserve(&mut self, name: &str) {
+    pub(crate) fn reserve(&mut self, name: &str) {
         self.taken.entry(name.into()).or_insert(1);
     }
 
@@ -57,7 +57,7 @@ impl Vault {
         self.add_named(&name, value)
     }
 
-    pub fn add_named(&mut self, name: &str, value: &str) -> Rc<str> {
+    pub(crate) fn add_named(&mut self, name: &str, value: &str) -> Rc<str> {
         self.reserve(name);
         let name: Rc<str> = name.into();
         self.names.insert(value.into(), name.clone());
@@ -73,7 +73,7 @@ impl Vault {
     }
 
     /// Where long secrets occur in `text`, the longest at each place.
-    pub fn echoes<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, Rc<str>)> + 'a {
+    pub(crate) fn echoes<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, Rc<str>)> + 'a {
         let bytes = if self.spellings.is_empty() { &[] } else { text.as_bytes() };
         bytes.windows(PREFIX).enumerate().filter_map(move |(start, window)| {
             let (word, bit) = opening(window);
@@ -92,7 +92,7 @@ impl Vault {
     }
 
     /// Where a secret begins that the end of `text` cuts short.
-    pub fn cut_echo(&self, text: &str) -> Option<(usize, Rc<str>)> {
+    pub(crate) fn cut_echo(&self, text: &str) -> Option<(usize, Rc<str>)> {
         let bytes = text.as_bytes();
         bytes.windows(PREFIX).enumerate().skip(bytes.len().saturating_sub(8192)).find_map(
             |(start, window)| {

@@ -48,7 +48,7 @@ pub struct Lexer<'a> {
     pub marks: Vec<Mark>,
 }
 
-pub fn is_word_byte(byte: u8) -> bool {
+pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
 }
 

@@ -8,7 +8,9 @@ pub(crate) mod words;
 use std::borrow::Cow;
 
 pub(crate) use self::lines::Lines;
-pub use self::quoting::{is_invisible, plain, quote, spans};
+pub(crate) use self::quoting::is_invisible;
+pub use self::quoting::spans;
+pub(crate) use self::quoting::{plain, quote};
 
 /// "1 tool", "2 tools".
 pub fn count(number: usize, noun: &str) -> String {

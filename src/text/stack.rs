@@ -14,7 +14,7 @@ pub struct SourceLocation {
 
 impl SourceLocation {
     /// `url:line:column`.
-    pub fn in_full(&self) -> String {
+    pub(crate) fn in_full(&self) -> String {
         format!("{}:{}:{}", self.url, self.line, self.column)
     }
 }

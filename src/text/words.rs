@@ -7,7 +7,7 @@ pub fn split(text: &str) -> Vec<String> {
 }
 
 /// The ASCII words of a key, in which a number is a word too: `X-APIKey2` gives `x`, `api`, `key`, `2`.
-pub fn split_key(key: &str) -> Vec<String> {
+pub(crate) fn split_key(key: &str) -> Vec<String> {
     split_letters(key.chars().map(|c| if c.is_ascii() { c } else { ' ' }), true)
 }
 
@@ -32,7 +32,7 @@ fn split_letters(letters: impl Iterator<Item = char>, at_numbers: bool) -> Vec<S
 }
 
 /// Whether `word` is in `list`, whose words are separated by spaces.
-pub fn among(word: &str, list: &str) -> bool {
+pub(crate) fn among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
 }
 

@@ -10,7 +10,7 @@ pub struct Contract;
 
 impl Contract {
     /// The only comparison of two definitions. Paths start at the definition: `/inputSchema/required`.
-    pub fn diff(old: &Tool, new: &Tool) -> Vec<Change> {
+    pub(crate) fn diff(old: &Tool, new: &Tool) -> Vec<Change> {
         let mut changes = Vec::new();
         for ((path, before, [when_set, when_cleared]), (_, after, _)) in
             traits(old).into_iter().zip(traits(new))

@@ -147,7 +147,7 @@ impl<'a> ToolList<'a> {
     }
 
     /// Gives the place in `file` of one of these tools' parts, by its JSON Pointer.
-    pub fn locator(&self, file: &str) -> impl FnMut(Option<&Rc<Tool>>, &str) -> SourceLocation {
+    pub(crate) fn locator(&self, file: &str) -> impl FnMut(Option<&Rc<Tool>>, &str) -> SourceLocation {
         let mut sources: HashMap<_, _> =
             self.tools.iter().map(|(tool, source)| (Rc::as_ptr(tool), Source::new(source))).collect();
         move |tool, pointer| {

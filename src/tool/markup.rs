@@ -79,12 +79,12 @@ impl DescriptionSource {
 }
 
 impl Form {
-    pub fn posts(&self) -> bool {
+    pub(crate) fn posts(&self) -> bool {
         self.method == "post"
     }
 
     /// The enabled controls behind one parameter.
-    pub fn controls_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Control> {
+    pub(crate) fn controls_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Control> {
         self.controls
             .iter()
             .filter(move |control| control.name == name && !control.disabled && !control.in_shadow_root)

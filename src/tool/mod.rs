@@ -13,10 +13,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 pub use self::badge::Badge;
-pub use self::contract::Contract;
-pub use self::list::{ToolList, ToolListError};
-pub use self::markup::{Control, DescriptionSource, ElementId, Form};
-pub use self::refusal::{Cause, Refusal};
+pub(crate) use self::contract::Contract;
+pub use self::list::ToolList;
+pub use self::markup::{Control, ElementId, Form};
+pub(crate) use self::refusal::Cause;
+pub use self::refusal::Refusal;
 use crate::json::Payload;
 use crate::text::stack::SourceLocation;
 
@@ -82,7 +83,7 @@ pub struct Written {
 
 impl Tool {
     /// Each hint that the page wrote or the browser reports: polyfills drop some on the way.
-    pub fn hints(&self) -> Annotations {
+    pub(crate) fn hints(&self) -> Annotations {
         let (reported, written) =
             (self.annotations, self.written.as_ref().map(|w| w.annotations).unwrap_or_default());
         Annotations {
@@ -94,13 +95,13 @@ impl Tool {
     }
 
     /// Whether the page may have marked it consequential without our seeing it.
-    pub fn may_have_lost_hint(&self) -> bool {
+    pub(crate) fn may_have_lost_hint(&self) -> bool {
         let hints = self.hints();
         self.hints_filtered && !hints.read_only_hint && !hints.consequential_hint
     }
 
     /// Whether a call may be hard to undo. Forms have no hints, so one that posts itself counts.
-    pub fn is_consequential(&self) -> bool {
+    pub(crate) fn is_consequential(&self) -> bool {
         self.hints().consequential_hint
             || self.may_have_lost_hint()
             || self.form.as_ref().is_some_and(|form| form.autosubmit && form.posts())
@@ -116,7 +117,7 @@ impl Tool {
     }
 
     /// A tool that also claims to be consequential is not.
-    pub fn is_read_only(&self) -> bool {
+    pub(crate) fn is_read_only(&self) -> bool {
         self.hints().read_only_hint && !self.is_consequential()
     }
 
@@ -132,7 +133,7 @@ impl Tool {
 }
 
 /// Chrome's rule for tool names.
-pub fn is_valid_name(name: &str) -> bool {
+pub(crate) fn is_valid_name(name: &str) -> bool {
     (1..=128).contains(&name.len())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
 }

@@ -8,7 +8,7 @@ use crate::pace::pause;
 
 impl Trace {
     /// Each case's required calls, on a fresh page of its own.
-    pub fn of_evals(cases: &[Case]) -> Self {
+    pub(crate) fn of_evals(cases: &[Case]) -> Self {
         let mut trace = Self::empty(0.0);
         let body = |value: &serde_json::Value| Body(Payload::of(value));
         for (page, case) in cases.iter().enumerate() {

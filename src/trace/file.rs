@@ -12,7 +12,7 @@ use crate::pace::at_once;
 use crate::secrets::placeholder::{self, Spelling};
 
 /// The size of the largest trace that is read or written.
-pub const MAX_BYTES: usize = 200_000_000;
+pub(crate) const MAX_BYTES: usize = 200_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TraceError {

@@ -18,7 +18,7 @@ impl Trace {
     }
 
     /// Also gives what knows the removed values, for a prompt or a report that echoes them.
-    pub fn and_secrets_of(recording: &Recording, selection: Option<&[CallId]>) -> (Self, Redactor) {
+    pub(crate) fn and_secrets_of(recording: &Recording, selection: Option<&[CallId]>) -> (Self, Redactor) {
         let mut redactor = Redactor::default();
         (at_once(Draft::of(recording, selection).finish(&mut redactor)), redactor)
     }

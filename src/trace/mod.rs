@@ -20,13 +20,13 @@ use std::time::{Duration, UNIX_EPOCH};
 
 pub(crate) use self::body::Body;
 pub use self::draft::Draft;
-pub use self::file::{MAX_BYTES, TraceError, check_size};
-pub use self::format::{Check, Removal, Rule, Trace};
+pub use self::file::{TraceError, check_size};
+pub use self::format::{Check, Rule, Trace};
 use crate::Millis;
 use crate::recording::Recording;
 
 /// The value of a trace's `format` member.
-pub const FORMAT: &str = "webmcp-inspector-trace";
+pub(crate) const FORMAT: &str = "webmcp-inspector-trace";
 pub const VERSION: u64 = 1;
 /// The last millisecond that RFC 3339 can name.
 const END_OF_9999: u64 = 253_402_300_799_999;

@@ -17,7 +17,7 @@ impl Trace {
     }
 
     /// The names of the removed secrets, each with the number of places that it was in.
-    pub fn removed(&self) -> BTreeMap<&str, usize> {
+    pub(crate) fn removed(&self) -> BTreeMap<&str, usize> {
         let mut counts = BTreeMap::new();
         self.secrets.iter().for_each(|removal| *counts.entry(removal.name.as_str()).or_default() += 1);
         counts

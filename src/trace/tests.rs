@@ -4,6 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
+use super::file::MAX_BYTES;
+use super::format::Removal;
 use super::testing::{PASSWORD, journey, tool};
 use super::*;
 use crate::json::Payload;

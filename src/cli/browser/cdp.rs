@@ -65,7 +65,7 @@ impl Cdp {
         std::thread::spawn(move || {
             let texts = BufReader::with_capacity(1 << 16, replies).split(0).map_while(Result::ok);
             let messages = texts.filter_map(|text| serde_json::from_slice(&text).ok());
-            messages.map(Some).chain([None]).try_for_each(|message| sender.send(message))
+            messages.map(Some).chain([None]).all(|message| sender.send(message).is_ok())
         });
         Self { commands, messages, waker, is_closed: false, events: VecDeque::new(), last_id: 0 }
     }

@@ -27,7 +27,7 @@ const OPTIONAL_DEPTH: usize = 3;
 const ENOUGH_VALUES: usize = 100;
 
 /// An input that `schema` accepts, as far as it can be checked, or `None`.
-pub fn sample(schema: &Value) -> Option<Value> {
+pub(crate) fn sample(schema: &Value) -> Option<Value> {
     search(&Catalog::new(schema), 0)
 }
 

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "annotation-conflict",
-    group: Group::Safety,
     severity: Severity::Warning,
     guesses: true,
     when: "A tool is marked read-only, and is also consequential or has a verb that changes things.",

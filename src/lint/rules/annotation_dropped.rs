@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "annotation-dropped",
-    group: Group::Safety,
     severity: Severity::Warning,
     guesses: false,
     when: "The page wrote a hint, and its polyfill or the browser lost it.",

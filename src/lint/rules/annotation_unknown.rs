@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "annotation-unknown",
-    group: Group::Safety,
     severity: Severity::Warning,
     guesses: false,
     when: "`annotations` has a key that Chrome drops, such as `readOnly` or MCP's `destructiveHint`.",
@@ -25,7 +24,7 @@ const HINTS: [&str; 4] = ["readOnlyHint", "untrustedContentHint", "consequential
 const MCP_ANNOTATIONS: &str = "title destructiveHint idempotentHint openWorldHint";
 
 /// The hint that a key is, or is meant for.
-pub fn hint_for(key: &str) -> Option<&'static str> {
+pub(crate) fn hint_for(key: &str) -> Option<&'static str> {
     match split(key).iter().map(String::as_str).find(|word| *word != "is")? {
         "read" | "readonly" => Some("readOnlyHint"),
         "untrusted" => Some("untrustedContentHint"),
@@ -36,7 +35,7 @@ pub fn hint_for(key: &str) -> Option<&'static str> {
 }
 
 /// Whether the author tried to give `hint` under a wrong key or in the wrong place, which has its own finding.
-pub fn attempted(subject: &Subject, hint: &str) -> bool {
+pub(crate) fn attempted(subject: &Subject, hint: &str) -> bool {
     let wrong_keys = subject.annotation_keys().iter().filter(|key| *key != hint);
     wrong_keys.chain(subject.members()).any(|key| hint_for(key) == Some(hint))
 }

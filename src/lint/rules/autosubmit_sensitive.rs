@@ -3,7 +3,6 @@ use crate::secrets::is_secret_control;
 
 pub static RULE: Rule = Rule {
     id: "autosubmit-sensitive",
-    group: Group::Forms,
     severity: Severity::Warning,
     guesses: true,
     when: "A form with `toolautosubmit` has password, card or one-time-code fields.",

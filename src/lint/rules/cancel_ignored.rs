@@ -4,7 +4,6 @@ use crate::recording::{Call, StepKind};
 
 pub static RULE: Rule = Rule {
     id: "cancel-ignored",
-    group: Group::Probes,
     severity: Severity::Note,
     guesses: false,
     when: "A tool keeps working after its signal aborts.",

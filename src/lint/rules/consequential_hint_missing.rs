@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "consequential-hint-missing",
-    group: Group::Safety,
     severity: Severity::Warning,
     guesses: true,
     when: "A script tool pays, books, transfers or deletes, and lacks `consequentialHint`.",

@@ -4,7 +4,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "control-omitted",
-    group: Group::Forms,
     severity: Severity::Warning,
     guesses: false,
     when: "Chrome left a control out of the schema: it shares its name, takes a file, is a custom element \

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "control-unnamed",
-    group: Group::Forms,
     severity: Severity::Warning,
     guesses: false,
     when: "A control has no `name`. It is an error when the control is required.",

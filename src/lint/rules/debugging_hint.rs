@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "debugging-hint",
-    group: Group::Safety,
     severity: Severity::Note,
     guesses: true,
     when: "A diagnostic tool lacks `debugging`, or a consequential tool has it.",

@@ -6,7 +6,6 @@ use crate::schema::{Problem, Type, Validator};
 
 pub static RULE: Rule = Rule {
     id: "default-invalid",
-    group: Group::Schemas,
     severity: Severity::Warning,
     guesses: false,
     when: "A default or an example breaks its own schema.",

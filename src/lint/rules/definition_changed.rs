@@ -3,7 +3,6 @@ use crate::lint::Language;
 
 pub static RULE: Rule = Rule {
     id: "definition-changed",
-    group: Group::Safety,
     severity: Severity::Note,
     guesses: false,
     when: "A name is registered again with another description, schema or annotation.",

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-negative",
-    group: Group::Descriptions,
     severity: Severity::Note,
     guesses: true,
     when: "A description says what not to do, rather than what the tool does.",

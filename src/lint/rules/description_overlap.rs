@@ -6,7 +6,6 @@ use crate::tool::Tool;
 
 pub static RULE: Rule = Rule {
     id: "description-overlap",
-    group: Group::Descriptions,
     severity: Severity::Warning,
     guesses: true,
     when: "Two tools of one document are described in nearly the same words.",

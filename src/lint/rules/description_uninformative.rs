@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-uninformative",
-    group: Group::Descriptions,
     severity: Severity::Warning,
     guesses: true,
     when: "A description only repeats the name, or is a placeholder.",

@@ -4,7 +4,6 @@ use crate::recording::{Call, Caller, Outcome, Received};
 
 pub static RULE: Rule = Rule {
     id: "error-hidden",
-    group: Group::Calls,
     severity: Severity::Warning,
     guesses: false,
     when: "A tool threw, so its caller never saw the message.",

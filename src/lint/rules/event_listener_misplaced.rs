@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "event-listener-misplaced",
-    group: Group::Registration,
     severity: Severity::Warning,
     guesses: false,
     when: "A script waits for `toolactivated` or `toolcancel` only on `window` or `document`.",

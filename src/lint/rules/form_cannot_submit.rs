@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "form-cannot-submit",
-    group: Group::Forms,
     severity: Severity::Error,
     guesses: false,
     when: "A form has neither `toolautosubmit` nor a submit button.",

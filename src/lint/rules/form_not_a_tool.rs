@@ -3,7 +3,6 @@ use crate::secrets::is_secret_control;
 
 pub static RULE: Rule = Rule {
     id: "form-not-a-tool",
-    group: Group::Forms,
     severity: Severity::Note,
     guesses: false,
     when: "A form has no tool attributes. Forms that take a secret are left alone.",
@@ -30,7 +29,7 @@ fn check(form: &Form, report: &mut Report) {
 }
 
 /// From the form's button, or else its id.
-pub fn suggested_name(form: &Form) -> String {
+pub(crate) fn suggested_name(form: &Form) -> String {
     let id = form.selector.split_once('#').map_or("", |(_, id)| id);
     let names = [&form.submit_label, id].into_iter().filter_map(|text| identifier(&text.to_lowercase()));
     names.into_iter().find(|name| name != "submit").unwrap_or_else(|| "…".to_owned())

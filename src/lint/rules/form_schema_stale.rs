@@ -4,7 +4,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "form-schema-stale",
-    group: Group::Forms,
     severity: Severity::Warning,
     guesses: false,
     when: "A `<select>` has options that the registered schema lacks.",

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "group-description-misplaced",
-    group: Group::Forms,
     severity: Severity::Warning,
     guesses: false,
     when: "`toolparamdescription` is on a radio button or checkbox of a group, and did not reach the \

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "hidden-characters",
-    group: Group::Safety,
     severity: Severity::Warning,
     guesses: false,
     when: "A definition has invisible or direction-changing characters.",

@@ -3,7 +3,6 @@ use crate::recording::{Caller, Caveat};
 
 pub static RULE: Rule = Rule {
     id: "input-invalid",
-    group: Group::Calls,
     severity: Severity::Warning,
     guesses: false,
     when: "A caller's input broke the tool's schema.",

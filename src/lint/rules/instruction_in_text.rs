@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "instruction-in-text",
-    group: Group::Safety,
     severity: Severity::Warning,
     guesses: true,
     when: "A definition or a result gives the agent orders.",

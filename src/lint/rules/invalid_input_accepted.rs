@@ -4,7 +4,6 @@ use crate::recording::{Outcome, Received, Returned};
 
 pub static RULE: Rule = Rule {
     id: "invalid-input-accepted",
-    group: Group::Probes,
     severity: Severity::Warning,
     guesses: true,
     when: "A missing or wrongly typed value gives a plain success.",

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "member-unknown",
-    group: Group::Registration,
     severity: Severity::Warning,
     guesses: false,
     when: "A definition has a key that Chrome ignores.",
@@ -16,7 +15,7 @@ const MEMBERS: [&str; 7] =
     ["name", "title", "description", "inputSchema", "outputSchema", "annotations", "execute"];
 
 /// The real member that an unknown one stands for.
-pub fn meant(key: &str) -> Option<&'static str> {
+pub(crate) fn meant(key: &str) -> Option<&'static str> {
     match key {
         _ if MEMBERS.contains(&key) => None,
         "parameters" | "params" | "schema" | "input" | "args" | "arguments" => Some("inputSchema"),

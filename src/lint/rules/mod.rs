@@ -1,4 +1,4 @@
-//! The rules, one to a file. A new rule needs a `mod` line and a place in [`RULES`].
+//! The rules, one to a file. A new rule needs a `mod` line and a place in [`GROUPS`].
 
 #[macro_use]
 mod examples;
@@ -57,59 +57,74 @@ mod valid_input_fails;
 
 pub(super) use self::description_overlap::Gist;
 
-/// In the order of the reference, with each group's rules together.
-pub static RULES: &[&super::Rule] = &[
-    &tool_description_missing::RULE,
-    &parameter_description_missing::RULE,
-    &description_uninformative::RULE,
-    &description_negative::RULE,
-    &description_overlap::RULE,
-    &over_budget::RULE,
-    &name_missing::RULE,
-    &name_invalid::RULE,
-    &name_duplicate::RULE,
-    &name_not_portable::RULE,
-    &name_vague::RULE,
-    &registration_refused::RULE,
-    &member_unknown::RULE,
-    &obsolete_api::RULE,
-    &event_listener_misplaced::RULE,
-    &too_many_tools::RULE,
-    &registration_churn::RULE,
-    &schema_invalid::RULE,
-    &schema_root_not_object::RULE,
-    &schema_keyword_unknown::RULE,
-    &required_unknown::RULE,
-    &default_invalid::RULE,
-    &parameter_untyped::RULE,
-    &parameter_format_unstated::RULE,
-    &annotation_unknown::RULE,
-    &annotation_dropped::RULE,
-    &annotation_conflict::RULE,
-    &consequential_hint_missing::RULE,
-    &read_only_hint_missing::RULE,
-    &untrusted_hint_missing::RULE,
-    &debugging_hint::RULE,
-    &instruction_in_text::RULE,
-    &hidden_characters::RULE,
-    &secret_parameter::RULE,
-    &definition_changed::RULE,
-    &control_unnamed::RULE,
-    &control_omitted::RULE,
-    &form_cannot_submit::RULE,
-    &form_schema_stale::RULE,
-    &group_description_misplaced::RULE,
-    &autosubmit_sensitive::RULE,
-    &form_not_a_tool::RULE,
-    &input_invalid::RULE,
-    &error_hidden::RULE,
-    &respond_with_missing::RULE,
-    &result_unusable::RULE,
-    &result_over_budget::RULE,
-    &result_breaks_schema::RULE,
-    &valid_input_fails::RULE,
-    &invalid_input_accepted::RULE,
-    &cancel_ignored::RULE,
+/// Under the headings of docs/rules.md, in its order.
+#[rustfmt::skip]
+pub(super) static GROUPS: &[(&str, &[&super::Rule])] = &[
+    ("Descriptions", &[
+        &tool_description_missing::RULE,
+        &parameter_description_missing::RULE,
+        &description_uninformative::RULE,
+        &description_negative::RULE,
+        &description_overlap::RULE,
+        &over_budget::RULE,
+    ]),
+    ("Names and registration", &[
+        &name_missing::RULE,
+        &name_invalid::RULE,
+        &name_duplicate::RULE,
+        &name_not_portable::RULE,
+        &name_vague::RULE,
+        &registration_refused::RULE,
+        &member_unknown::RULE,
+        &obsolete_api::RULE,
+        &event_listener_misplaced::RULE,
+        &too_many_tools::RULE,
+        &registration_churn::RULE,
+    ]),
+    ("Schemas", &[
+        &schema_invalid::RULE,
+        &schema_root_not_object::RULE,
+        &schema_keyword_unknown::RULE,
+        &required_unknown::RULE,
+        &default_invalid::RULE,
+        &parameter_untyped::RULE,
+        &parameter_format_unstated::RULE,
+    ]),
+    ("Annotations and safety", &[
+        &annotation_unknown::RULE,
+        &annotation_dropped::RULE,
+        &annotation_conflict::RULE,
+        &consequential_hint_missing::RULE,
+        &read_only_hint_missing::RULE,
+        &untrusted_hint_missing::RULE,
+        &debugging_hint::RULE,
+        &instruction_in_text::RULE,
+        &hidden_characters::RULE,
+        &secret_parameter::RULE,
+        &definition_changed::RULE,
+    ]),
+    ("Forms", &[
+        &control_unnamed::RULE,
+        &control_omitted::RULE,
+        &form_cannot_submit::RULE,
+        &form_schema_stale::RULE,
+        &group_description_misplaced::RULE,
+        &autosubmit_sensitive::RULE,
+        &form_not_a_tool::RULE,
+    ]),
+    ("From calls", &[
+        &input_invalid::RULE,
+        &error_hidden::RULE,
+        &respond_with_missing::RULE,
+        &result_unusable::RULE,
+        &result_over_budget::RULE,
+        &result_breaks_schema::RULE,
+    ]),
+    ("From probes", &[
+        &valid_input_fails::RULE,
+        &invalid_input_accepted::RULE,
+        &cancel_ignored::RULE,
+    ]),
 ];
 
 /// What nearly every rule needs.
@@ -121,7 +136,7 @@ mod prelude {
     pub(super) use crate::lint::linter::Listed;
     pub(super) use crate::lint::subject::{Subject, groups, is_fillable};
     pub(super) use crate::lint::words::*;
-    pub(super) use crate::lint::{Check, Finding, Group, Report, Rule, Severity};
+    pub(super) use crate::lint::{Check, Finding, Report, Rule, Severity};
     pub(super) use crate::probe::Trial;
     pub(super) use crate::schema::{References, outline};
     pub(super) use crate::source::Use;

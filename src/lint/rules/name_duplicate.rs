@@ -3,7 +3,6 @@ use crate::tool::Cause;
 
 pub static RULE: Rule = Rule {
     id: "name-duplicate",
-    group: Group::Registration,
     severity: Severity::Error,
     guesses: false,
     when: "A name is already taken in the same document.",

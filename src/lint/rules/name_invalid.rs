@@ -3,7 +3,6 @@ use crate::tool::is_valid_name;
 
 pub static RULE: Rule = Rule {
     id: "name-invalid",
-    group: Group::Registration,
     severity: Severity::Error,
     guesses: false,
     when: "A name is not 1 to 128 of `A-Z`, `a-z`, `0-9`, `_`, `.` and `-`.",
@@ -28,7 +27,7 @@ fn check(subject: &Subject, report: &mut Report) {
 }
 
 /// Offers the nearest name that works everywhere.
-pub fn rename(subject: &Subject, finding: &mut Finding) {
+pub(crate) fn rename(subject: &Subject, finding: &mut Finding) {
     finding.at("/name");
     if let Some(name) = identifier(&subject.tool.name) {
         match subject.tool.form {

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-missing",
-    group: Group::Registration,
     severity: Severity::Error,
     guesses: false,
     when: "A tool has no name, as with a form that has `tooldescription` and no `toolname`.",

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-not-portable",
-    group: Group::Registration,
     severity: Severity::Note,
     guesses: false,
     when: "A name has a dot, or is over 64 characters.",
@@ -13,7 +12,7 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Tool(check)],
 };
 
-pub const MAX_LENGTH: usize = 64;
+pub(crate) const MAX_LENGTH: usize = 64;
 
 fn check(subject: &Subject, report: &mut Report) {
     let name = &subject.tool.name;

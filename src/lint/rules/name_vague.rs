@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-vague",
-    group: Group::Registration,
     severity: Severity::Note,
     guesses: true,
     when: "A name has no precise verb.",

@@ -4,7 +4,6 @@ use crate::tool::Registry;
 
 pub static RULE: Rule = Rule {
     id: "obsolete-api",
-    group: Group::Registration,
     severity: Severity::Warning,
     guesses: false,
     when: "The page uses `provideContext`, `clearContext` or `toolparamtitle`, or uses \

@@ -4,7 +4,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "over-budget",
-    group: Group::Descriptions,
     severity: Severity::Note,
     guesses: false,
     when: "A description is over 500 characters, a parameter's over 150, or a name over 30.",

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "parameter-description-missing",
-    group: Group::Descriptions,
     severity: Severity::Warning,
     guesses: false,
     when: "A parameter at any depth, or a form control, has no description.",

@@ -3,7 +3,6 @@ use crate::lint::words::has_english;
 
 pub static RULE: Rule = Rule {
     id: "parameter-format-unstated",
-    group: Group::Schemas,
     severity: Severity::Note,
     guesses: true,
     when: "A parameter takes a date or time as a string, and nothing says how to write it.",

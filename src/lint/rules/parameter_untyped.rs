@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "parameter-untyped",
-    group: Group::Schemas,
     severity: Severity::Note,
     guesses: false,
     when: "A parameter has no type, list of values or reference.",

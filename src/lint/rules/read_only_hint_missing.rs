@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "read-only-hint-missing",
-    group: Group::Safety,
     severity: Severity::Note,
     guesses: true,
     when: "A script tool only gets, lists or searches, and lacks `readOnlyHint`.",

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "registration-churn",
-    group: Group::Registration,
     severity: Severity::Note,
     guesses: false,
     when: "An unchanged tool is removed and added again five times within ten seconds.",

@@ -3,7 +3,6 @@ use crate::tool::Cause;
 
 pub static RULE: Rule = Rule {
     id: "registration-refused",
-    group: Group::Registration,
     severity: Severity::Error,
     guesses: false,
     when: "A registration was refused for another reason: permissions policy, `exposedTo`, a schema that \

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "required-unknown",
-    group: Group::Schemas,
     severity: Severity::Warning,
     guesses: false,
     when: "`required` names a property that is not declared.",

@@ -3,7 +3,6 @@ use crate::recording::StepKind;
 
 pub static RULE: Rule = Rule {
     id: "respond-with-missing",
-    group: Group::Calls,
     severity: Severity::Error,
     guesses: false,
     when: "A form's `submit` listener calls `preventDefault()` without `respondWith()`, or calls the two \

@@ -3,7 +3,6 @@ use crate::recording::Outcome;
 
 pub static RULE: Rule = Rule {
     id: "result-breaks-schema",
-    group: Group::Calls,
     severity: Severity::Warning,
     guesses: false,
     when: "A result does not fit the tool's `outputSchema`.",

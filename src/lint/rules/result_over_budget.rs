@@ -3,7 +3,6 @@ use crate::recording::Received;
 
 pub static RULE: Rule = Rule {
     id: "result-over-budget",
-    group: Group::Calls,
     severity: Severity::Note,
     guesses: false,
     when: "A result is over 1,500 characters.",

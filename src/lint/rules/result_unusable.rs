@@ -3,7 +3,6 @@ use crate::recording::{Outcome, Returned};
 
 pub static RULE: Rule = Rule {
     id: "result-unusable",
-    group: Group::Calls,
     severity: Severity::Warning,
     guesses: false,
     when: "A tool returned nothing, or a value that JSON cannot hold.",

@@ -6,7 +6,6 @@ use crate::lint::meta_schema::{self, Dialect};
 
 pub static RULE: Rule = Rule {
     id: "schema-invalid",
-    group: Group::Schemas,
     severity: Severity::Error,
     guesses: false,
     when: "A schema breaks the JSON Schema meta-schema, or has a dangling `$ref` or a pattern that \

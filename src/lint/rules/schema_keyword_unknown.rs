@@ -3,7 +3,6 @@ use crate::lint::meta_schema;
 
 pub static RULE: Rule = Rule {
     id: "schema-keyword-unknown",
-    group: Group::Schemas,
     severity: Severity::Warning,
     guesses: false,
     when: "A schema has a near miss of a real keyword.",
@@ -14,7 +13,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// The real keyword that an unknown one stands for.
-pub fn meant(key: &str) -> Option<&'static str> {
+pub(crate) fn meant(key: &str) -> Option<&'static str> {
     match key {
         // OpenAPI's and draft 4's, which generated schemas inherit.
         "example" | "nullable" | "id" => None,

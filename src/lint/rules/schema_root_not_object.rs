@@ -3,7 +3,6 @@ use crate::schema::Type;
 
 pub static RULE: Rule = Rule {
     id: "schema-root-not-object",
-    group: Group::Schemas,
     severity: Severity::Warning,
     guesses: false,
     when: "An input schema's root is not `type: \"object\"`, or is a union.",
@@ -14,7 +13,7 @@ pub static RULE: Rule = Rule {
     checks: &[Check::Script(check)],
 };
 
-pub const EMPTY: &str = "inputSchema: { type: \"object\", properties: {} },";
+pub(crate) const EMPTY: &str = "inputSchema: { type: \"object\", properties: {} },";
 
 fn check(subject: &Subject, report: &mut Report) {
     let Some(root) = subject.schema.and_then(|root| root.as_object()) else { return };

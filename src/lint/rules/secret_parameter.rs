@@ -3,7 +3,6 @@ use crate::secrets::{is_secret_control, is_secret_name};
 
 pub static RULE: Rule = Rule {
     id: "secret-parameter",
-    group: Group::Safety,
     severity: Severity::Warning,
     guesses: true,
     when: "A tool asks the agent for a password, card number or token.",

@@ -4,7 +4,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "too-many-tools",
-    group: Group::Registration,
     severity: Severity::Note,
     guesses: false,
     when: "A page and its frames offer more than 40 tools.",

@@ -3,7 +3,6 @@ use crate::tool::Cause;
 
 pub static RULE: Rule = Rule {
     id: "tool-description-missing",
-    group: Group::Descriptions,
     severity: Severity::Error,
     guesses: false,
     when: "A tool's description is absent, empty or blank.",

@@ -2,7 +2,6 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "untrusted-hint-missing",
-    group: Group::Safety,
     severity: Severity::Note,
     guesses: true,
     when: "A tool returns reviews, comments, mail or other people's text, and lacks \

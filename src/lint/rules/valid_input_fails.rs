@@ -4,7 +4,6 @@ use crate::recording::Outcome;
 
 pub static RULE: Rule = Rule {
     id: "valid-input-fails",
-    group: Group::Probes,
     severity: Severity::Warning,
     guesses: false,
     when: "A sample that fits the schema makes the tool throw.",

@@ -1,5 +1,7 @@
 //! The rules' own examples run in a browser, in tests/e2e/lint-rules.test.js. These are the harder cases.
 
+mod reference;
+
 use std::rc::Rc;
 
 use proptest::prelude::*;
@@ -36,23 +38,13 @@ fn caught_up(linter: &mut Linter, tab: &Tab) -> Rc<[Rc<Finding>]> {
 }
 
 #[test]
-fn rules_md_is_up_to_date() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, reference()).unwrap();
-    }
-    let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(written == reference(), "docs/rules.md is stale: run this test with UPDATE_DOCS=1");
-}
-
-#[test]
 fn every_rule_file_is_listed_and_no_guess_is_an_error() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/lint/rules")).unwrap();
     for name in files.map(|file| file.unwrap().file_name().into_string().unwrap()) {
         let id = name.trim_end_matches(".rs").replace('_', "-");
         assert!(matches!(&*id, "mod" | "examples") || Rule::named(&id).is_some(), "{id}");
     }
-    assert!(RULES.iter().all(|rule| !rule.guesses || rule.severity != Severity::Error));
+    assert!(Rule::all().all(|rule| !rule.guesses || rule.severity != Severity::Error));
 }
 
 #[test]
@@ -220,7 +212,7 @@ fn a_large_tool_is_checked_over_many_slices_and_may_go_meanwhile() {
     tab.register(json!({ "name": "add_seats", "description": "Holds a cabin.", "inputSchema": schema }));
     let (mut linter, mut left) = (Linter::default(), Linter::default());
     let slices = (0..).take_while(|_| !linter.advance(&tab.recording, &mut || true)).count();
-    assert!(slices > RULES.len(), "{slices}");
+    assert!(slices > Rule::all().count(), "{slices}");
     assert_eq!(ids(linter.findings()), ["parameter-description-missing"; 2_000]);
 
     assert!(!left.advance(&tab.recording, &mut || true));

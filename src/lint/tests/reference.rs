@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::RULES;
+use crate::lint::Rule;
+use crate::lint::rules::GROUPS;
 
 const INTRODUCTION: &str = "\
 # Rules
@@ -17,15 +18,15 @@ A browser test runs every example below. In them, `execute` is a function that r
 `call(name, input)` calls a tool as an agent would.
 ";
 
-pub fn reference() -> String {
+fn reference() -> String {
     let mut page = INTRODUCTION.to_owned();
     page.push_str("\n| Rule | Level | Reports |\n|---|---|---|\n");
-    for rule in RULES {
+    for rule in Rule::all() {
         let guess = if rule.guesses { ", guess" } else { "" };
         _ = writeln!(page, "| [{0}](#{0}) | {1}{guess} | {2} |", rule.id, rule.severity.label(), rule.when);
     }
-    for group in RULES.chunk_by(|one, next| one.group == next.group) {
-        _ = writeln!(page, "\n## {}", group[0].group.label());
+    for &(heading, group) in GROUPS {
+        _ = writeln!(page, "\n## {heading}");
         for rule in group {
             _ = writeln!(page, "\n### {}\n\n{} {}", rule.id, rule.when, rule.why);
             for (heading, code) in [("Reported", rule.bad), ("Better", rule.good)] {
@@ -35,4 +36,14 @@ pub fn reference() -> String {
         }
     }
     page
+}
+
+#[test]
+fn rules_md_is_up_to_date() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, reference()).unwrap();
+    }
+    let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(written == reference(), "docs/rules.md is stale: run this test with UPDATE_DOCS=1");
 }

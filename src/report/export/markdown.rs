@@ -9,7 +9,7 @@ use crate::report::markdown::{MAX_BLOCK, block, code};
 use crate::text::{count, duration, shorten};
 use crate::trace::Trace;
 
-pub async fn markdown(trace: &Trace) -> String {
+pub(crate) async fn markdown(trace: &Trace) -> String {
     let failed = trace.calls.iter().filter(|call| Outcome::from(call.outcome).is_failure()).count();
     let generator = Some(&trace.generator).filter(|generator| !generator.is_empty());
     let credit =

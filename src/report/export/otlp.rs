@@ -49,7 +49,7 @@ fn attribute(key: &'static str, value: &str) -> Attribute {
     Attribute { key, value: AnyValue::StringValue(value.to_owned()) }
 }
 
-pub async fn otlp(trace: &Trace) -> String {
+pub(crate) async fn otlp(trace: &Trace) -> String {
     // The same trace gives the same ids, so a collector that gets it twice sees one trace.
     let mut hasher = DefaultHasher::new();
     trace.calls.iter().for_each(|call| (call.at.to_bits(), &call.tool).hash(&mut hasher));

@@ -5,7 +5,7 @@ use serde_sarif::sarif::{self, ResultLevel};
 use url::Url;
 
 use super::{Findings, Item, Where};
-use crate::lint::{RULES, Rule, Severity};
+use crate::lint::{Rule, Severity};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -18,7 +18,7 @@ pub fn write(report: &Findings) -> sarif::Sarif {
     let driver = sarif::ToolComponent::builder()
         .name(env!("CARGO_PKG_NAME"))
         .version(env!("CARGO_PKG_VERSION"))
-        .rules(RULES.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>())
+        .rules(Rule::all().map(descriptor).collect::<Vec<_>>())
         .build();
     let notifications = report.problems.iter().map(|problem| {
         let text = message(&format!("{}: {}", problem.input, problem.reason));

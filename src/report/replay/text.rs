@@ -69,7 +69,8 @@ pub fn step(replay: &Replay, index: usize) -> Option<String> {
 }
 
 /// A report's notes and differences, without colour.
-pub fn details(report: &Report) -> Vec<String> {
+#[cfg(feature = "cli")]
+pub(super) fn details(report: &Report) -> Vec<String> {
     report.notes.iter().cloned().chain(report.differences.iter().flat_map(describe)).collect()
 }
 
