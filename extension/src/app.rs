@@ -115,7 +115,7 @@ fn Banners() -> Html {
             } else if late {
                 <div class="banner" data-testid="late">
                     <span>{"This page was open before the extension. Reload it to capture other callers' inputs, results and errors."}</span>
-                    <button class="link" data-testid="reload" onclick={|_| store().command(|_, outbox| outbox.reload())}>{"Reload"}</button>
+                    <button class="link" data-testid="reload" onclick={|_| store().command(|tick| tick.outbox.reload())}>{"Reload"}</button>
                 </div>
             }
             if let Some((class, role, text)) = notice {

@@ -19,7 +19,7 @@ use super::transcript::{Choice, Fate, Status, Step, Turn};
 use super::withheld::Withheld;
 use super::{SILENCE_LIMIT, result};
 use crate::Millis;
-use crate::drive::{Machine, Outbox, Permit, Readiness, Rest, Terms, Wait};
+use crate::drive::{Machine, Outbox, Permit, Readiness, Rest, Terms, Tick, Wait};
 use crate::recording::{Caller, Recording};
 
 const RETRIES: u32 = 3;
@@ -290,27 +290,27 @@ impl Conversation {
 }
 
 impl Machine for Conversation {
-    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
+    fn advance(&mut self, tick: &mut Tick) -> Wait {
         loop {
             match &mut self.state {
                 State::Rest(_) => return Wait::Owner,
-                State::Preparing(readiness) => match readiness.check(recording, None, now) {
+                State::Preparing(readiness) => match readiness.check(tick.recording, None, tick.now) {
                     Rest::NotYet(time) => return Wait::Until(time),
-                    _ => self.send(recording, now),
+                    _ => self.send(tick.recording, tick.now),
                 },
-                State::Asking { last_heard, .. } if now < *last_heard + SILENCE_LIMIT => {
+                State::Asking { last_heard, .. } if tick.now < *last_heard + SILENCE_LIMIT => {
                     return Wait::Until(*last_heard + SILENCE_LIMIT);
                 }
                 State::Asking { .. } => {
                     let detail = format!("It sent nothing for {}.", crate::text::duration(SILENCE_LIMIT));
-                    self.fail(&Failure::new(FailureKind::TimedOut, detail), now);
+                    self.fail(&Failure::new(FailureKind::TimedOut, detail), tick.now);
                 }
-                State::Backoff(time) if now < *time => return Wait::Until(*time),
+                State::Backoff(time) if tick.now < *time => return Wait::Until(*time),
                 State::Backoff(_) => self.enter(State::Preparing(Readiness::of_present_page())),
-                State::Choosing => self.take_up_choice(None, recording, now, outbox),
+                State::Choosing => self.take_up_choice(None, tick),
                 State::Consent(_) => return Wait::Owner,
                 State::Running(_) => {
-                    if let Some(wait) = self.watch_call(recording, now, outbox) {
+                    if let Some(wait) = self.watch_call(tick) {
                         return wait;
                     }
                 }

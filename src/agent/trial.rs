@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::conversation::{Answer, Conversation, Options};
 use super::transcript::{Choice, Fate};
 use crate::Millis;
-use crate::drive::{Machine, Outbox, Risk, Terms, Wait};
+use crate::drive::{Machine, Risk, Terms, Tick, Wait};
 use crate::evals::{ActualCall, Case, Message, Role};
 use crate::recording::{Caller, Received, Recording};
 
@@ -77,9 +77,9 @@ impl<'a> Trial<'a> {
 }
 
 impl Machine for Trial<'_> {
-    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
+    fn advance(&mut self, tick: &mut Tick) -> Wait {
         loop {
-            let wait = self.conversation.advance(recording, now, outbox);
+            let wait = self.conversation.advance(tick);
             let Some(consent) = self.conversation.consent().cloned() else {
                 return if self.conversation.request().is_some() { Wait::Owner } else { wait };
             };
@@ -87,7 +87,7 @@ impl Machine for Trial<'_> {
                 Ok(_) => Answer::Once,
                 Err(action) => Answer::Pretend(self.stand_in(&action.tool.name, &consent.input)),
             };
-            self.conversation.answer(answer, recording, now, outbox);
+            self.conversation.answer(answer, tick);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One of our own calls, from its sending to its end.
 
-use super::{Cancellation, Lapsed, Machine, Outbox, Permit, Wait, waits};
+use super::{Cancellation, Lapsed, Machine, Outbox, Permit, Tick, Wait, waits};
 use crate::Millis;
 use crate::recording::{Call, Caller, Command, Outcome, Received, Recording, RequestId, StepKind};
 
@@ -58,18 +58,11 @@ enum Stage {
 }
 
 impl Invocation {
-    pub fn start(
-        permit: Permit,
-        input: String,
-        terms: Terms,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
-    ) -> Result<Self, Lapsed> {
-        let request = outbox.run(&permit, recording, input, terms.caller)?;
-        let document = recording.document(permit.action().document).ok_or(Lapsed)?.key.clone();
+    pub fn start(permit: Permit, input: String, terms: Terms, tick: &mut Tick) -> Result<Self, Lapsed> {
+        let request = tick.outbox.run(&permit, tick.recording, input, terms.caller)?;
+        let document = tick.recording.document(permit.action().document).ok_or(Lapsed)?.key.clone();
         let (answered, is_cancelled, is_submitted, ending) = Default::default();
-        let (stage, sent, since) = (Stage::Running, now, now);
+        let (stage, sent, since) = (Stage::Running, tick.now, tick.now);
         Ok(Self {
             terms,
             sent,
@@ -123,14 +116,14 @@ impl Invocation {
 }
 
 impl Machine for Invocation {
-    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
-        let call = recording.requested(self.request);
+    fn advance(&mut self, tick: &mut Tick) -> Wait {
+        let call = tick.recording.requested(self.request);
         if let Some(call) = call.filter(|call| !call.outcome.is_pending()) {
             self.answered = Some(Box::new(call.clone()));
         }
         let waits = call.is_some_and(|call| call.outcome == Outcome::WaitingForSubmit) && !self.is_cancelled;
         if waits && self.ending.is_none() {
-            self.submit(&self.permit.clone(), recording, outbox);
+            self.submit(&self.permit.clone(), tick.recording, tick.outbox);
         }
         let timeout =
             if call.is_some() { self.terms.timeout } else { self.terms.timeout.min(waits::DELIVERY) };
@@ -138,11 +131,11 @@ impl Machine for Invocation {
             Stage::TimedOut => Stage::TimedOut,
             _ if self.answered.is_some() => Stage::Answered,
             _ if waits && !self.is_submitted => Stage::WaitingForSubmit,
-            Stage::Running if now >= self.since + timeout => Stage::TimedOut,
+            Stage::Running if tick.now >= self.since + timeout => Stage::TimedOut,
             _ => Stage::Running,
         };
         if std::mem::replace(&mut self.stage, stage) != stage {
-            self.since = now;
+            self.since = tick.now;
         }
         let (patience, ending) = match stage {
             _ if self.ending.is_some() => return Wait::Owner,
@@ -154,14 +147,12 @@ impl Machine for Invocation {
             }
             Stage::Answered => (0.0, Ending::Answered),
             Stage::TimedOut => {
-                self.cancel(outbox);
-                (
-                    if call.is_some() && self.answered.is_none() { waits::AFTERMATH } else { 0.0 },
-                    Ending::TimedOut,
-                )
+                self.cancel(tick.outbox);
+                let may_answer = call.is_some() && self.answered.is_none();
+                (if may_answer { waits::AFTERMATH } else { 0.0 }, Ending::TimedOut)
             }
         };
-        if now < self.since + patience {
+        if tick.now < self.since + patience {
             return Wait::Until(self.since + patience);
         }
         self.ending = Some(ending);

@@ -22,7 +22,14 @@ use crate::recording::Recording;
 ///
 /// The panel and the command line both call `advance` after each batch of events and when a wait runs out.
 pub trait Machine {
-    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait;
+    fn advance(&mut self, tick: &mut Tick) -> Wait;
+}
+
+/// What a machine has while it advances: all that is known of the page, the time, and the way to the page.
+pub struct Tick<'a> {
+    pub recording: &'a Recording,
+    pub now: Millis,
+    pub outbox: &'a mut Outbox,
 }
 
 /// When a machine next needs to advance.

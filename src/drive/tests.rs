@@ -94,7 +94,7 @@ impl Scene {
         let (permit, mut outbox) = (form_action(&tab, submits).approve(), Outbox::new(0.0));
         let terms = Terms { attended, ..Terms::unattended(Caller::You, 2_000.0) };
         let invocation =
-            Invocation::start(permit, "{}".into(), terms, &tab.recording, 0.0, &mut outbox).unwrap();
+            Invocation::start(permit, "{}".into(), terms, &mut tab.tick(0.0, &mut outbox)).unwrap();
         let Some(Command::Run(run)) = outbox.take().pop() else { panic!("it sends the call") };
         Self { tab, invocation, outbox, run }
     }
@@ -106,7 +106,7 @@ impl Scene {
     }
 
     fn at(&mut self, now: Millis) -> (Wait, Option<Ending>) {
-        (self.invocation.advance(&self.tab.recording, now, &mut self.outbox), self.invocation.ending())
+        (self.invocation.advance(&mut self.tab.tick(now, &mut self.outbox)), self.invocation.ending())
     }
 }
 

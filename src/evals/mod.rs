@@ -8,8 +8,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub(crate) use self::matcher::{example, matches};
-pub(crate) use self::matcher::{is_matcher, mismatches};
+pub(crate) use self::matcher::{example, is_matcher, matches, mismatches};
 pub(crate) use self::score::ActualCall;
 
 /// The most members of an `unordered` group that has groups in it, as in webmcp-evals.
@@ -105,7 +104,7 @@ pub fn parse(text: &str) -> Result<Vec<Case>, EvalsError> {
 
 /// The text of an evals.json. Secrets are the caller's to remove: `export::evals` does it for a trace.
 pub fn write(cases: &[Case]) -> String {
-    serde_json::to_string_pretty(cases).unwrap_or_default() + "\n"
+    crate::json::pretty(&cases) + "\n"
 }
 
 impl Case {

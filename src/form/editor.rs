@@ -167,7 +167,7 @@ impl Editor {
     }
 
     pub fn json(&self) -> Rc<str> {
-        self.text.clone().unwrap_or_else(|| json_text::pretty(&self.value).into())
+        self.text.clone().unwrap_or_else(|| crate::json::pretty(&self.value).into())
     }
 
     /// A warning about a part of the JSON that the page will not receive as written.

@@ -52,10 +52,6 @@ fn locate(text: &str, error: &serde_json::Error) -> SyntaxError {
     SyntaxError { line: error.line().max(1), column: column.max(1), message: message.into() }
 }
 
-pub(super) fn pretty(value: &Value) -> String {
-    format!("{value:#}")
-}
-
 /// A warning about a part of `text` that the page will not get as written.
 pub(super) fn warning(text: &str) -> Option<String> {
     let words = || tokens(text).filter_map(|token| text.get(token));

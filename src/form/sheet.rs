@@ -363,7 +363,7 @@ fn parameter(entry: &Entry) -> Option<&str> {
 }
 
 fn json_box(value: Option<&Value>) -> Control {
-    Control::Json { text: value.map(json_text::pretty).unwrap_or_default() }
+    Control::Json { text: value.map(crate::json::pretty).unwrap_or_default() }
 }
 
 fn own_problem(local: &Local) -> Option<String> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::json::Payload;
+use crate::json::{Payload, pretty};
 use crate::tool::Tool;
 
 /// JSON from a page. What a [`Value`] cannot hold is passed on as written.
@@ -34,10 +34,6 @@ impl Json {
         // The code may be pasted into an HTML page. `<` occurs only inside strings.
         code.replace("</", "<\\/").replace("<!--", "\\u003c!--")
     }
-}
-
-fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_default()
 }
 
 fn literal(text: &str) -> String {

@@ -16,6 +16,10 @@ pub(crate) fn compact(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("every key is a string")
 }
 
+pub(crate) fn pretty(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("every key is a string")
+}
+
 /// A value's type as JSON names it.
 pub(crate) fn type_name(value: &serde_json::Value) -> &'static str {
     use serde_json::Value;

@@ -85,11 +85,7 @@ impl Compiled {
 
     fn check(&self, call: &Call) -> Vec<Finding> {
         let subject = CallSubject { call, compiled: self };
-        let mut findings = run(&self.place, |check, report| {
-            if let Check::Call(check) = check {
-                check(&subject, report);
-            }
-        });
+        let mut findings = run!(Check::Call, &self.place, &subject);
         findings.iter_mut().for_each(|finding| finding.place.call = Some(call.id));
         findings
     }

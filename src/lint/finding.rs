@@ -151,17 +151,10 @@ pub struct Counts {
 
 impl Counts {
     pub fn of(severities: impl IntoIterator<Item = Severity>) -> Self {
-        let mut counts = Self::default();
-        severities.into_iter().for_each(|severity| counts.add(severity));
-        counts
-    }
-
-    pub fn add(&mut self, severity: Severity) {
-        match severity {
-            Severity::Error => self.errors += 1,
-            Severity::Warning => self.warnings += 1,
-            Severity::Note => self.notes += 1,
-        }
+        let mut counts = [0; 3];
+        severities.into_iter().for_each(|severity| counts[severity as usize] += 1);
+        let [errors, warnings, notes] = counts;
+        Self { errors, warnings, notes }
     }
 
     /// The severities that occur, gravest first.

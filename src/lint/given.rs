@@ -37,11 +37,7 @@ pub fn check_list(list: &ToolList, file: &str) -> Vec<Finding> {
 }
 
 pub fn check_source(found: &Use) -> Vec<Finding> {
-    run(&Place { source: Some(found.source.clone()), ..Place::default() }, |check, report| {
-        if let Check::Source(check) = check {
-            check(found, report);
-        }
-    })
+    run!(Check::Source, &Place { source: Some(found.source.clone()), ..Place::default() }, found)
 }
 
 /// As [`check_source`], for a page that is open: its forms are checked in the DOM, not in its source.
@@ -50,9 +46,5 @@ pub fn check_page_source(found: &Use) -> Vec<Finding> {
 }
 
 pub fn check_probes(probed: &Probed) -> Vec<Finding> {
-    run(&Place::of_tool(probed.plan.document, &probed.plan.tool), |check, report| {
-        if let Check::Trials(check) = check {
-            check(&probed.trials, report);
-        }
-    })
+    run!(Check::Trials, &Place::of_tool(probed.plan.document, &probed.plan.tool), &probed.trials)
 }

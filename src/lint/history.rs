@@ -82,11 +82,7 @@ impl Histories {
     /// Checks the histories that changed. Returns whether it got through them all.
     pub fn check(&mut self, out_of_time: &mut dyn FnMut() -> bool) -> bool {
         for (key, (history, findings)) in self.tools.iter_mut().filter(|(_, (_, found))| found.is_none()) {
-            let found = run(&Place::of_tool(key.document, &history.latest), |check, report| {
-                if let Check::History(check) = check {
-                    check(history, report);
-                }
-            });
+            let found = run!(Check::History, &Place::of_tool(key.document, &history.latest), history);
             *findings = Some(found.into_iter().map(Rc::new).collect());
             if out_of_time() {
                 return false;

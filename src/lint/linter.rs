@@ -79,13 +79,7 @@ impl Checked {
                 let rival = rival.filter(|_| refusal.cause == Cause::NameDuplicate).map(of_tool);
                 Sliced::new(subject::check(here, refusal.tool.clone(), Some(refusal), rival, from_list))
             }
-            Item::Form(form) => Sliced::new(async move {
-                run(&here, |check, report| {
-                    if let Check::PlainForm(check) = check {
-                        check(&form, report);
-                    }
-                })
-            }),
+            Item::Form(form) => Sliced::new(async move { run!(Check::PlainForm, &here, &form) }),
         };
         Self { item, place, gist, checking: Some(checking), findings: Vec::new() }
     }
@@ -177,11 +171,7 @@ impl Linter {
             }
         }
         let findings = pages.iter().flat_map(|(top, tools)| {
-            run(&Place { document: Some(*top), ..Place::default() }, |check, report| {
-                if let Check::Page(check) = check {
-                    check(tools, report);
-                }
-            })
+            run!(Check::Page, &Place { document: Some(*top), ..Place::default() }, tools)
         });
         findings.map(Rc::new).collect()
     }

@@ -24,5 +24,5 @@ pub use self::given::{check_list, check_page_source, check_probes, check_source}
 pub use self::linter::{Linter, Scope};
 pub use self::policy::{Dismissed, Policy};
 pub use self::rule::Rule;
-use self::rule::{Check, Report, run};
+use self::rule::{Check, run};
 pub use self::subject::Cost;

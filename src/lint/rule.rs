@@ -11,9 +11,7 @@ use crate::tool::Form;
 
 pub struct Rule {
     pub id: &'static str,
-    pub severity: Severity,
-    /// Whether it judges by English words. Such a rule is never an error.
-    pub guesses: bool,
+    pub(super) grade: Grade,
     /// What it reports, in one line.
     pub when: &'static str,
     pub why: &'static str,
@@ -23,7 +21,29 @@ pub struct Rule {
     pub(crate) checks: &'static [Check],
 }
 
+/// A rule that judges by English words only guesses, and so is never an error.
+#[derive(Clone, Copy)]
+pub(super) enum Grade {
+    Error,
+    Warning,
+    Note,
+    GuessedWarning,
+    GuessedNote,
+}
+
 impl Rule {
+    pub fn severity(&self) -> Severity {
+        match self.grade {
+            Grade::Error => Severity::Error,
+            Grade::Warning | Grade::GuessedWarning => Severity::Warning,
+            Grade::Note | Grade::GuessedNote => Severity::Note,
+        }
+    }
+
+    pub fn guesses(&self) -> bool {
+        matches!(self.grade, Grade::GuessedWarning | Grade::GuessedNote)
+    }
+
     pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
         super::rules::GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
     }
@@ -32,7 +52,7 @@ impl Rule {
         Self::all().find(|rule| rule.id == id)
     }
 
-    /// As [`run`], for this rule alone.
+    /// Offers each of its checks to `apply`, which calls those of its kind.
     pub(super) fn run(
         &'static self,
         place: &Place,
@@ -89,7 +109,7 @@ impl Report<'_> {
         let index = self.findings.len();
         self.findings.push(Finding {
             rule: self.rule,
-            severity: self.rule.severity,
+            severity: self.rule.severity(),
             message: message.into(),
             help: help.into(),
             snippet: None,
@@ -101,11 +121,18 @@ impl Report<'_> {
     }
 }
 
-/// Offers every check of every rule to `apply`, which calls those of its kind.
-pub(crate) fn run(place: &Place, mut apply: impl FnMut(&Check, &mut Report)) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for rule in Rule::all() {
-        rule.run(place, &mut findings, &mut apply);
-    }
-    findings
+/// The findings of every check of one kind, as in `run!(Check::Source, &place, found)`.
+macro_rules! run {
+    ($kind:path, $place:expr, $subject:expr) => {{
+        let (place, mut findings) = ($place, Vec::new());
+        for rule in $crate::lint::Rule::all() {
+            rule.run(place, &mut findings, |check, report| {
+                if let $kind(check) = check {
+                    check($subject, report)
+                }
+            });
+        }
+        findings
+    }};
 }
+pub(super) use run;

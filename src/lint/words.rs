@@ -1,5 +1,6 @@
 //! What the rules make of English words, and how they write names and code.
 
+pub(super) use crate::json::quote as js_string;
 pub(super) use crate::text::words::{among, split};
 pub(super) use crate::text::{is_invisible, plain, quote};
 
@@ -84,10 +85,6 @@ pub(crate) fn quote_all<'a>(texts: impl IntoIterator<Item = &'a str>) -> String 
     let rest = texts.count();
     let last = if rest > 0 { format!("{rest} more") } else { shown.pop().unwrap_or_default() };
     if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
-}
-
-pub(crate) fn js_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
 }
 
 /// `name="value"`, for markup to copy.

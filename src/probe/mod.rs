@@ -9,8 +9,8 @@ use std::collections::VecDeque;
 pub(crate) use self::plan::Aim;
 pub use self::plan::{Plan, Probe};
 use crate::Millis;
-use crate::drive::{Ending, Invocation, Lapsed, Machine, Outbox, Permit, Terms, Wait};
-use crate::recording::{Call, Caller, Outcome, Recording, StepKind};
+use crate::drive::{Ending, Invocation, Lapsed, Machine, Outbox, Permit, Terms, Tick, Wait};
+use crate::recording::{Call, Caller, Outcome, StepKind};
 
 /// A tool that answers sooner cannot be caught at work.
 const SLOW_ENOUGH: Millis = 150.0;
@@ -45,6 +45,7 @@ impl Probed {
 }
 
 /// Carries out tools' plans, one call at a time.
+#[derive(Default)]
 pub struct Prober {
     /// Each is planned when its turn comes, since planning a thousand at once would take a while.
     waiting: VecDeque<Permit>,
@@ -57,13 +58,7 @@ pub struct Prober {
 
 impl Prober {
     pub fn new(permits: impl IntoIterator<Item = Permit>, timeout: Millis) -> Self {
-        Self {
-            waiting: permits.into_iter().collect(),
-            current: None,
-            running: None,
-            done: Vec::new(),
-            timeout,
-        }
+        Self { waiting: permits.into_iter().collect(), timeout, ..Self::default() }
     }
 
     pub fn done(&self) -> &[Probed] {
@@ -88,15 +83,15 @@ impl Prober {
     }
 
     /// Follows the running call. Gives nothing once it has been dealt with.
-    fn follow(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Option<Wait> {
+    fn follow(&mut self, tick: &mut Tick) -> Option<Wait> {
         let ((aim, invocation), (_, probed, _)) = (self.running.as_mut()?, self.current.as_mut()?);
-        let wait = invocation.advance(recording, now, outbox);
-        let has = |step| invocation.call(recording).is_some_and(|call| call.has_step(&step));
+        let wait = invocation.advance(tick);
+        let has = |step| invocation.call(tick.recording).is_some_and(|call| call.has_step(&step));
         let is_working = has(StepKind::Execute) && !has(StepKind::Returned) && !has(StepKind::Threw);
         if invocation.ending() == Some(Ending::Unsubmitted) || *aim == Aim::Cancel && is_working {
-            invocation.cancel(outbox);
+            invocation.cancel(tick.outbox);
         }
-        let call = invocation.call(recording);
+        let call = invocation.call(tick.recording);
         let watched_until = invocation.sent + probed.usual_time().unwrap_or_default() * 1.5 + WATCH;
         let cut_short = match (invocation.ending(), call.map(|call| (call.outcome, &call.returned))) {
             (None, _) => return Some(wait),
@@ -107,7 +102,7 @@ impl Prober {
             (_, Some((Outcome::Refused, None))) if *aim == Aim::Valid => {
                 Some("the browser refused the valid sample")
             }
-            _ if *aim == Aim::Cancel && is_working && now < watched_until => {
+            _ if *aim == Aim::Cancel && is_working && tick.now < watched_until => {
                 return Some(Wait::Until(watched_until));
             }
             _ => None,
@@ -122,9 +117,9 @@ impl Prober {
 }
 
 impl Machine for Prober {
-    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
+    fn advance(&mut self, tick: &mut Tick) -> Wait {
         loop {
-            if let Some(wait) = self.follow(recording, now, outbox) {
+            if let Some(wait) = self.follow(tick) {
                 return wait;
             }
             let Some((permit, probed, next)) = &mut self.current else {
@@ -142,7 +137,7 @@ impl Machine for Prober {
             };
             *next += 1;
             let terms = Terms::unattended(Caller::Probe, self.timeout);
-            match Invocation::start(permit.clone(), probe.input.to_string(), terms, recording, now, outbox) {
+            match Invocation::start(permit.clone(), probe.input.to_string(), terms, tick) {
                 Ok(invocation) => self.running = Some((probe.aim.clone(), invocation)),
                 Err(Lapsed) => self.end_tool(Some("it was removed or changed")),
             }

@@ -22,7 +22,7 @@ fn prober(tools: &[&str]) -> (Tab, Prober, Outbox) {
 
 fn rules_broken_by(execute: impl Fn(Value) -> Result<Value, &'static str>) -> Vec<&'static str> {
     let (mut tab, mut prober, mut outbox) = prober(&["get_airport"]);
-    while prober.advance(&tab.recording, tab.now, &mut outbox) != Wait::Owner {
+    while prober.advance(&mut tab.tick(tab.now, &mut outbox)) != Wait::Owner {
         outbox.take().iter().for_each(|command| tab.obey(command, |_, input| execute(input)));
     }
     assert!(tab.recording.calls().all(|call| call.caller == Caller::Probe));
@@ -57,12 +57,12 @@ fn one_mistake_gives_one_finding() {
 #[test]
 fn a_tool_that_hangs_is_cancelled_and_one_that_changed_is_not_called() {
     let (mut tab, mut prober, mut outbox) = prober(&["a", "b"]);
-    prober.advance(&tab.recording, tab.now, &mut outbox);
+    prober.advance(&mut tab.tick(tab.now, &mut outbox));
     assert!(matches!(&outbox.take()[..], [Command::Run(run)] if run.name == "a"));
     tab.register(
         json!({ "name": "b", "description": "Details.", "annotations": { "consequentialHint": true } }),
     );
-    assert_eq!(prober.advance(&tab.recording, tab.now + waits::STEP, &mut outbox), Wait::Owner);
+    assert_eq!(prober.advance(&mut tab.tick(tab.now + waits::STEP, &mut outbox)), Wait::Owner);
     assert!(matches!(outbox.take()[..], [Command::Cancel { .. }]));
     let reasons: Vec<_> = prober.done().iter().map(|probed| probed.cut_short).collect();
     assert_eq!(reasons, [Some("a call did not end in time"), Some("it was removed or changed")]);

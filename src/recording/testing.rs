@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{CallId, Command, Recording, Run};
 use crate::Millis;
+use crate::drive::{Outbox, Tick};
 
 pub struct Tab {
     pub recording: Recording,
@@ -20,6 +21,10 @@ pub fn payload(value: &Value) -> Value {
 }
 
 impl Tab {
+    pub fn tick<'a>(&'a self, now: Millis, outbox: &'a mut Outbox) -> Tick<'a> {
+        Tick { recording: &self.recording, now, outbox }
+    }
+
     pub fn new(url: &str) -> Self {
         let mut tab = Self {
             recording: Recording::default(),

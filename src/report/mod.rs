@@ -64,5 +64,5 @@ impl Status {
 }
 
 fn pretty(value: &impl serde::Serialize) -> String {
-    terminal::safe_lines(&serde_json::to_string_pretty(value).unwrap_or_default())
+    terminal::safe_lines(&crate::json::pretty(value))
 }

@@ -10,7 +10,6 @@ use super::keywords::{ANNOTATIONS, Type};
 use super::merge::{Merge, bound, constants, implied_type, keyword, split, types};
 use super::{Graph, Node, NodeId};
 use crate::json::pointer::child;
-use crate::text::quote;
 use crate::text::words::among;
 
 /// Past either limit, a schema whose text changed counts as broken.
@@ -31,7 +30,6 @@ pub struct Change {
     pub impact: Impact,
     /// A JSON Pointer to where it is written: in the new definition, or in the old one if only that has it.
     pub path: String,
-    pub message: String,
     /// What each side has there.
     pub values: [Option<Value>; 2],
 }
@@ -50,35 +48,17 @@ pub(crate) fn diff(roots: [&Value; 2], direction: Direction) -> Vec<Change> {
         Direction::Output => (Impact::Compatible, Impact::Breaking),
     };
     let mut differ = Differ { graphs: &graphs, narrower, wider, known: HashMap::new(), steps: MAX_STEPS };
-    let whole = || {
-        Note::new(
-            Impact::Breaking,
-            [Some(String::new()), Some(String::new())],
-            "It changed, and is too intricate to compare.",
-        )
-    };
-    let notes = differ.compare([&[NodeId::ROOT]; 2], 0).unwrap_or_else(|| [whole()].into());
-    let change = |Note { impact, places, message }: &Note| Change {
+    let whole = || [(Impact::Breaking, [Some(String::new()), Some(String::new())])].into();
+    let change = |(impact, places): &Note| Change {
         impact: *impact,
         path: places[1].clone().or(places[0].clone()).unwrap_or_default(),
-        message: message.clone(),
         values: [0, 1].map(|side| roots[side].pointer(places[side].as_ref()?).cloned()),
     };
-    notes.iter().map(change).collect()
+    differ.compare([&[NodeId::ROOT]; 2], 0).unwrap_or_else(whole).iter().map(change).collect()
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Note {
-    impact: Impact,
-    places: [Option<String>; 2],
-    message: String,
-}
-
-impl Note {
-    fn new(impact: Impact, places: [Option<String>; 2], message: impl Into<String>) -> Self {
-        Self { impact, places, message: message.into() }
-    }
-}
+/// A change, and where the old side and the new have it.
+type Note = (Impact, [Option<String>; 2]);
 
 /// The schemas that apply together on the old side, and on the new.
 type Pair<'a> = [&'a [NodeId]; 2];
@@ -114,41 +94,23 @@ impl<'a> Differ<'a> {
         let (own, other) = if self.narrower == Impact::Breaking { (0, 1) } else { (1, 0) };
         let (mut notes, mut matched) = (IndexSet::new(), HashSet::new());
         let places = self.places_of_types(ids);
-        let unmatched = |side: usize, impact, case: &Case| {
-            let verb = ["no longer", "now"][side];
-            Note::new(
-                impact,
-                places.clone(),
-                format!("It {verb} has an alternative that is {}.", case.kind.phrase()),
-            )
-        };
         for case in &cases[own] {
             let mut candidates = Vec::new();
-            for (at, candidate) in
-                cases[other].iter().enumerate().filter(|(_, it)| is_like(it.kind, case.kind))
-            {
-                let found =
-                    self.compare_cases(if own == 0 { [case, candidate] } else { [candidate, case] }, depth)?;
-                let is_same = found.is_empty();
-                candidates.push((at, found));
-                if is_same && !matched.contains(&at) {
+            for (at, like) in cases[other].iter().enumerate().filter(|(_, it)| is_like(it.kind, case.kind)) {
+                let found = self.compare_cases(if own == 0 { [case, like] } else { [like, case] }, depth)?;
+                let breaks = found.iter().filter(|(impact, _)| *impact == Impact::Breaking).count();
+                let cost = (breaks, found.len(), matched.contains(&at));
+                candidates.push((cost, at, found));
+                if cost == (0, 0, false) {
                     break;
                 }
             }
-            let cost = |(at, found): &(usize, Vec<Note>)| {
-                (
-                    found.iter().filter(|it| it.impact == Impact::Breaking).count(),
-                    found.len(),
-                    matched.contains(at),
-                )
-            };
-            match candidates.into_iter().min_by_key(cost) {
-                Some((at, found)) => (matched.insert(at), notes.extend(found)).1,
-                None => _ = notes.insert(unmatched(own, Impact::Breaking, case)),
+            match candidates.into_iter().min() {
+                Some((_, at, found)) => (matched.insert(at), notes.extend(found)).1,
+                None => _ = notes.insert((Impact::Breaking, places.clone())),
             }
         }
-        let left = cases[other].iter().enumerate().filter(|(at, _)| !matched.contains(at));
-        notes.extend(left.map(|(_, case)| unmatched(other, Impact::Compatible, case)));
+        notes.extend((matched.len() < cases[other].len()).then_some((Impact::Compatible, places)));
         self.steps = self.steps.checked_sub(notes.len())?;
         let notes: Rc<[_]> = notes.into_iter().collect();
         self.known.insert(key, notes.clone());
@@ -203,40 +165,20 @@ impl<'a> Differ<'a> {
                 _ if name == "unread" => gained.or(lost).map(|_| Impact::Breaking),
                 _ => gained.map(|_| self.narrower).max(lost.map(|_| self.wider)),
             };
-            notes.extend(impact.map(|impact| match name {
-                "unread" => {
-                    Note::new(impact, self.places(ids, ""), "A part that cannot be read as a schema changed.")
-                }
-                "required" => {
-                    let (key, verb) =
-                        gained.map(|key| (key, "now")).or(lost.map(|key| (key, "no longer"))).unzip();
-                    let key = quote(key.map_or("", String::as_str));
-                    Note::new(
-                        impact,
-                        self.places(ids, name),
-                        format!("{key} is {} required.", verb.unwrap_or_default()),
-                    )
-                }
-                _ => Note::new(impact, self.places(ids, name), format!("Its `{name}` changed.")),
-            }));
+            notes.extend(impact.map(|impact| (impact, self.places(ids, name))));
             let mut children = IndexMap::<_, [Vec<NodeId>; 2]>::new();
             for side in [0, 1] {
                 for (key, id) in nodes(side).flat_map(|node| node.children(name)) {
                     children.entry(key).or_default()[side].push(id);
                 }
             }
-            inner.extend(children.into_iter().map(|(key, ids)| (name, key, ids)));
+            inner.extend(children.into_values().map(|ids| (name, ids)));
         }
-        for (name, key, [old, new]) in inner {
+        for (name, [old, new]) in inner {
             let place = |side: usize, ids: &[NodeId]| Some(self.graphs[side][*ids.first()?].location.clone());
-            let (places, key) = ([place(0, &old), place(1, &new)], quote(&key));
             match name {
-                "properties" if old.is_empty() => {
-                    notes.push(Note::new(Impact::Compatible, places, format!("{key} was added.")))
-                }
-                "properties" if new.is_empty() => {
-                    notes.push(Note::new(Impact::Breaking, places, format!("{key} was removed.")))
-                }
+                "properties" if old.is_empty() => notes.push((Impact::Compatible, [None, place(1, &new)])),
+                "properties" if new.is_empty() => notes.push((Impact::Breaking, [place(0, &old), None])),
                 _ => notes.extend_from_slice(&self.compare([&old, &new], depth + 1)?),
             }
         }
@@ -248,66 +190,43 @@ impl<'a> Differ<'a> {
 
     /// The listed values, and what is said about them.
     fn compare_values(&self, cases: [&Case; 2]) -> Vec<Note> {
-        let (ids, mut notes) = (cases.map(|case| &case.nodes[..]), Vec::new());
-        let has = |name| [0, 1].iter().any(|&side| keyword(&self.graphs[side], ids[side], name).is_some());
-        let places = || {
-            ["enum", "const"]
-                .into_iter()
-                .find(|name| has(name))
-                .map_or_else(|| self.places_of_types(ids), |name| self.places(ids, name))
+        let ids = cases.map(|case| &case.nodes[..]);
+        let sides = |name| [0, 1].map(|side| keyword(&self.graphs[side], ids[side], name));
+        let impacts = match [&cases[0].values, &cases[1].values] {
+            [Some(old), Some(new)] => vec![
+                old.keys().any(|value| !new.contains_key(*value)).then_some(self.narrower),
+                new.keys().any(|value| !old.contains_key(*value)).then_some(self.wider),
+                old.iter()
+                    .any(|(value, title)| new.get(value).is_some_and(|it| it != title))
+                    .then_some(Impact::Wording),
+            ],
+            [None, None] if cases[0].kind == cases[1].kind => Vec::new(),
+            [None, None] if cases[1].kind == Type::Number => vec![Some(self.wider)],
+            [None, _] => vec![Some(self.narrower)],
+            [Some(_), None] => vec![Some(self.wider)],
         };
-        let mut note = |impact, message: String| notes.push(Note::new(impact, places(), message));
-        match [&cases[0].values, &cases[1].values] {
-            [Some(old), Some(new)] => {
-                for (from, to, impact, verb) in
-                    [(old, new, self.narrower, "no longer"), (new, old, self.wider, "now")]
-                {
-                    if let Some(value) = from.keys().find(|value| !to.contains_key(*value)) {
-                        note(impact, format!("It {verb} has the value {}.", quote(&value.to_string())));
-                    }
-                }
-                if old.iter().any(|(value, title)| new.get(value).is_some_and(|other| other != title)) {
-                    note(Impact::Wording, "The title of a value changed.".into());
-                }
-            }
-            [None, Some(_)] => note(self.narrower, "It now has only listed values.".into()),
-            [Some(_), None] => note(self.wider, "It no longer has only listed values.".into()),
-            [None, None] if cases[0].kind == cases[1].kind => {}
-            [None, None] => {
-                let impact = if cases[1].kind == Type::Integer { self.narrower } else { self.wider };
-                note(impact, format!("It is now {}.", cases[1].kind.phrase()));
-            }
-        }
-        for name in ANNOTATIONS {
-            if keyword(&self.graphs[0], ids[0], name) != keyword(&self.graphs[1], ids[1], name) {
-                let impact = if among(name, "title description examples example deprecated") {
-                    Impact::Wording
-                } else {
-                    Impact::Compatible
-                };
-                notes.push(Note::new(impact, self.places(ids, name), format!("Its `{name}` changed.")));
-            }
-        }
-        notes
+        let list = ["enum", "const"].into_iter().find(|name| sides(name) != [None; 2]);
+        let places = || list.map_or_else(|| self.places_of_types(ids), |name| self.places(ids, name));
+        let annotations =
+            ANNOTATIONS.split(' ').filter(|name| sides(name)[0] != sides(name)[1]).map(|name| {
+                let is_wording = among(name, "title description examples example deprecated");
+                (if is_wording { Impact::Wording } else { Impact::Compatible }, self.places(ids, name))
+            });
+        impacts.into_iter().flatten().map(|impact| (impact, places())).chain(annotations).collect()
     }
 
     /// These do not merge as other rules do, so each is matched with one that means the same.
     fn compare_conditions(&mut self, ids: Pair, name: &str, depth: usize) -> Option<Vec<Note>> {
         let graphs = self.graphs;
         let [old, mut new] = [0, 1].map(|side| {
-            Vec::from_iter(
-                ids[side]
-                    .iter()
-                    .map(|&id| &graphs[side][id])
-                    .filter_map(|node| Some((node, node.single(name)?))),
-            )
+            let nodes = ids[side].iter().map(|&id| &graphs[side][id]);
+            Vec::from_iter(nodes.filter_map(|node| Some((node, node.single(name)?))))
         });
         let place = |node: &Node| Some(child(&node.location, name));
         let mut notes = Vec::new();
         'old: for (node, test) in old {
             for at in 0..new.len() {
-                if self.compare([&[test], &[new[at].1]], depth)?.iter().all(|it| it.impact == Impact::Wording)
-                {
+                if self.compare([&[test], &[new[at].1]], depth)?.iter().all(|it| it.0 == Impact::Wording) {
                     let (other, _) = new.remove(at);
                     for branch in ["then", "else"].into_iter().filter(|_| name == "if") {
                         let [old, new] = [node, other].map(|node| node.single(branch));
@@ -316,20 +235,18 @@ impl<'a> Differ<'a> {
                     continue 'old;
                 }
             }
-            notes.push(Note::new(self.wider, [place(node), None], format!("One `{name}` is gone.")));
+            notes.push((self.wider, [place(node), None]));
         }
-        notes.extend(new.iter().map(|(node, _)| {
-            Note::new(self.narrower, [None, place(node)], format!("It has a new `{name}`."))
-        }));
+        notes.extend(new.iter().map(|(node, _)| (self.narrower, [None, place(node)])));
         Some(notes)
     }
 
-    /// Where each side has a keyword, or with `""` what cannot be read.
+    /// Where each side has a keyword, or with `unread` what cannot be read.
     fn places(&self, ids: Pair, name: &str) -> [Option<String>; 2] {
         [0, 1].map(|side| {
             let mut nodes = ids[side].iter().map(|&id| &self.graphs[side][id]);
             match name {
-                "" => nodes.find(|node| !node.unread.is_empty()).map(|node| node.location.clone()),
+                "unread" => nodes.find(|node| !node.unread.is_empty()).map(|node| node.location.clone()),
                 _ => nodes
                     .find(|node| node.get(name).is_some() || !rules(node, name).is_empty())
                     .map(|node| child(&node.location, name)),

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::graph::{Gap, Graph, NodeId};
 use super::{keywords, pattern};
 use crate::json::pointer;
+use crate::text::words::among;
 
 /// Each takes time to compile.
 const MAX_PATTERNS: usize = 200;
@@ -122,7 +123,7 @@ impl Emitter<'_> {
         for (keyword, value) in &node.keywords {
             let kept = match (keyword.as_str(), value) {
                 ("pattern", Value::String(written)) => self.pattern(id, keyword, written).map(Value::from),
-                (keyword, _) if keywords::ANNOTATIONS.contains(&keyword) => None,
+                (keyword, _) if among(keyword, keywords::ANNOTATIONS) => None,
                 _ => Some(value.clone()),
             };
             members.extend(kept.map(|value| (keyword.clone(), value)));

@@ -8,9 +8,10 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
 
 use super::References;
-use super::keywords::{self, Type};
+use super::keywords::{self, Holds, Type};
 use crate::json::pointer;
 use crate::text::shorten;
+use crate::text::words::among;
 
 const MAX_NODES: usize = 20_000;
 /// Schemas inside schemas. The validator recurses this deep on WebAssembly's small stack.
@@ -180,7 +181,7 @@ impl<'a> Reader<'a> {
         };
         let only_ref = self.ref_stands_alone && members.contains_key("$ref");
         for (keyword, value) in members {
-            if keywords::ANNOTATIONS.contains(&keyword.as_str()) {
+            if among(keyword, keywords::ANNOTATIONS) {
                 self.node(id).keywords.insert(keyword.clone(), value.clone());
             } else if !only_ref || keyword == "$ref" {
                 self.read_keyword(id, members, keyword, value, depth + 1);
@@ -204,7 +205,6 @@ impl<'a> Reader<'a> {
         value: &'a Value,
         depth: usize,
     ) {
-        let known = |names: &[&'static str]| names.iter().copied().find(|name| *name == keyword);
         let is_tuple = siblings.get("items").is_some_and(Value::is_array);
         match (keyword, value) {
             ("$ref" | "$dynamicRef" | "$recursiveRef", _) => self.read_reference(id, keyword, value),
@@ -226,24 +226,21 @@ impl<'a> Reader<'a> {
                     self.node(id).keywords.insert(keyword.into(), bound.clone());
                 }
             }
-            _ => {
-                if let Some((usable, wanted)) = keywords::assertion(keyword, value) {
-                    if usable {
-                        self.node(id).keywords.insert(keyword.into(), value.clone());
-                    } else {
-                        self.expected(id, keyword, wanted);
-                    }
-                } else if let Some(name) = known(&keywords::SINGLE) {
-                    self.read_single(id, keyword, name, value, depth);
-                } else if let Some(name) = known(&keywords::LISTS) {
-                    self.read_list(id, keyword, name, value, depth);
-                } else if let Some(name) = known(&keywords::MAPS) {
-                    match value.as_object() {
-                        Some(members) => self.read_map(id, keyword, name, members.iter(), depth),
-                        None => self.expected(id, keyword, "an object of schemas"),
-                    }
+            // These limit no value here.
+            _ if keyword.starts_with('$')
+                || among(keyword, "definitions readOnly additionalItems contentSchema") => {}
+            _ => match (keywords::ALL.get_key_value(keyword), value.as_object()) {
+                (None, _) => {}
+                (Some((name, Holds::Schema)), _) => self.read_single(id, keyword, name, value, depth),
+                (Some((name, Holds::Schemas)), _) => self.read_list(id, keyword, name, value, depth),
+                (Some((name, Holds::SchemasByName)), Some(map)) => {
+                    self.read_map(id, keyword, name, map.iter(), depth)
                 }
-            }
+                (Some((_, holds)), _) => match holds.check(value) {
+                    (true, _) => drop(self.node(id).keywords.insert(keyword.into(), value.clone())),
+                    (false, wanted) => self.expected(id, keyword, &wanted.replace('`', "")),
+                },
+            },
         }
     }
 

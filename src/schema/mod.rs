@@ -4,7 +4,7 @@ mod diff;
 mod effort;
 mod emit;
 mod graph;
-mod keywords;
+pub(crate) mod keywords;
 pub(crate) mod merge;
 pub(crate) mod outline;
 mod parameters;
@@ -15,8 +15,7 @@ mod references;
 mod tests;
 mod validator;
 
-pub(crate) use self::diff::{Change, Impact};
-pub(crate) use self::diff::{Direction, diff};
+pub(crate) use self::diff::{Change, Direction, Impact, diff};
 pub(crate) use self::graph::{Gap, Graph, Node, NodeId};
 pub(crate) use self::keywords::Type;
 pub(crate) use self::parameters::{Parameter, parameters, required};

@@ -5,13 +5,10 @@ use std::borrow::Cow;
 use serde_json::{Map, Value};
 
 use super::References;
+use super::keywords::{ALL, Holds};
 use crate::json::pointer::child;
 use crate::text::words::among;
 
-const ONE_SCHEMA: &str = "items additionalProperties additionalItems unevaluatedItems unevaluatedProperties \
-    contains propertyNames contentSchema not if then else";
-const SCHEMA_LISTS: &str = "allOf anyOf oneOf prefixItems items";
-const SCHEMA_MAPS: &str = "properties patternProperties dependentSchemas dependencies $defs definitions";
 /// The subschemas under these describe the same value as their parent: the second kind only under a condition.
 pub(super) const BRANCHES: &str = "allOf anyOf oneOf";
 pub(super) const CONDITIONAL: &str = "if then else dependentSchemas dependencies";
@@ -57,17 +54,16 @@ pub(super) fn subschemas(
     let mut found = Vec::new();
     for (keyword, value) in keywords.iter().filter(|(_, value)| value.is_object() || value.is_array()) {
         let keyword = keyword.as_str();
-        match value {
-            _ if !wanted(keyword) => {}
-            Value::Object(map) if among(keyword, SCHEMA_MAPS) => {
+        match (value, ALL.get(keyword).filter(|_| wanted(keyword))) {
+            (Value::Object(map), Some(holds))
+                if *holds == Holds::SchemasByName || keyword == "dependencies" =>
+            {
                 found.extend(map.iter().map(|(key, schema)| (keyword, Some(key.into()), schema)));
             }
-            Value::Array(list) if among(keyword, SCHEMA_LISTS) => {
-                found.extend(
-                    (0..).zip(list).map(|(at, schema)| (keyword, Some(format!("{at}").into()), schema)),
-                );
+            (Value::Array(list), Some(holds)) if *holds == Holds::Schemas || keyword == "items" => {
+                found.extend((0..).zip(list).map(|(at, it)| (keyword, Some(format!("{at}").into()), it)));
             }
-            Value::Object(_) if among(keyword, ONE_SCHEMA) => found.push((keyword, None, value)),
+            (Value::Object(_), Some(Holds::Schema)) => found.push((keyword, None, value)),
             _ => {}
         }
     }

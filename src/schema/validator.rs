@@ -47,7 +47,7 @@ pub struct Validator {
 
 impl Validator {
     pub fn new(schema: &Value) -> Result<Self, Unchecked> {
-        if !schema.is_object() && !schema.is_boolean() {
+        if !super::keywords::is_schema(schema) {
             return Err(Unchecked::NotASchema);
         }
         Self::at(Rc::new(Graph::new(schema)), NodeId::ROOT)

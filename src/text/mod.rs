@@ -8,9 +8,8 @@ pub(crate) mod words;
 use std::borrow::Cow;
 
 pub(crate) use self::lines::Lines;
-pub(crate) use self::quoting::is_invisible;
 pub use self::quoting::spans;
-pub(crate) use self::quoting::{plain, quote};
+pub(crate) use self::quoting::{is_invisible, plain, quote};
 
 /// "1 tool", "2 tools".
 pub fn count(number: usize, noun: &str) -> String {

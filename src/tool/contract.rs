@@ -16,26 +16,14 @@ impl Contract {
             traits(old).into_iter().zip(traits(new))
         {
             if before != after && !before.is_null() && !after.is_null() {
-                let name = path.rsplit('/').next().unwrap_or_default();
-                changes.push(Change {
-                    impact: if after == false { when_cleared } else { when_set },
-                    path: path.to_owned(),
-                    message: format!("Its `{name}` changed."),
-                    values: [Some(before), Some(after)],
-                });
+                let impact = if after == false { when_cleared } else { when_set };
+                changes.push(Change { impact, path: path.to_owned(), values: [Some(before), Some(after)] });
             }
         }
-        let tools = [old, new];
-        changes.extend(diff_schemas(
-            "/inputSchema",
-            tools.map(|it| it.input_schema.as_ref()),
-            Direction::Input,
-        ));
-        changes.extend(diff_schemas(
-            "/outputSchema",
-            tools.map(Tool::declared_output_schema),
-            Direction::Output,
-        ));
+        let inputs = [old, new].map(|tool| tool.input_schema.as_ref());
+        let outputs = [old, new].map(Tool::declared_output_schema);
+        changes.extend(diff_schemas("/inputSchema", inputs, Direction::Input));
+        changes.extend(diff_schemas("/outputSchema", outputs, Direction::Output));
         changes
     }
 }
@@ -63,21 +51,16 @@ fn diff_schemas(path: &str, schemas: [Option<&Payload>; 2], direction: Direction
         return Vec::new();
     }
     let values = schemas.map(|schema| schema.map(|it| it.parse().unwrap_or_else(|_| json!(&*it.text))));
-    let whole = |impact, message: &str| {
-        vec![Change { impact, path: path.to_owned(), message: message.to_owned(), values: values.clone() }]
-    };
+    let whole = |impact| vec![Change { impact, path: path.to_owned(), values: values.clone() }];
     // A tool without an input schema takes any object.
     let any_object = json!({"type": "object"});
     let is_given = |schema: &&Value| direction == Direction::Output || **schema != json!({});
     match (values.each_ref().map(Option::as_ref), direction) {
-        ([None, _], Direction::Output) => whole(Impact::Compatible, "It now declares its output."),
-        ([_, None], Direction::Output) => whole(Impact::Breaking, "It no longer declares its output."),
+        ([None, _], Direction::Output) => whole(Impact::Compatible),
+        ([_, None], Direction::Output) => whole(Impact::Breaking),
         (roots, _) => {
             let changes = schema::diff(roots.map(|it| it.filter(is_given).unwrap_or(&any_object)), direction);
-            changes
-                .into_iter()
-                .map(|change| Change { path: [path, &change.path].concat(), ..change })
-                .collect()
+            changes.into_iter().map(|it| Change { path: [path, &it.path].concat(), ..it }).collect()
         }
     }
 }

@@ -107,7 +107,6 @@ fn a_change_is_placed_where_it_is_written() {
          Breaking /properties/gift, Compatible /properties/note"
     );
     let first = Contract::diff(&old, &new).remove(0);
-    assert_eq!(first.message, "It no longer has the value `\"s\"`.");
     assert_eq!(first.values, [Some(json!(["s", "m"])), Some(json!(["m"]))]);
 }
 

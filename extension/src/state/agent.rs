@@ -13,7 +13,6 @@ use yew::Callback;
 use super::chat::Chat;
 use crate::host::built_in::{self, Availability};
 use crate::host::storage::{self, StorageError};
-use crate::host::{self};
 use crate::state::driver::Driver;
 use crate::state::signal::Signal;
 use crate::state::{Notice, View, store};
@@ -177,10 +176,7 @@ impl Agent {
     /// `revision` is that of the conversation which the user was looking at.
     pub fn answer(&self, revision: u64, answer: Answer) {
         if let Some(chat) = self.chat().filter(|chat| chat.machine().revision() == revision) {
-            chat.update(|conversation| {
-                store()
-                    .command(|recording, outbox| conversation.answer(answer, recording, host::now(), outbox));
-            });
+            chat.update(|conversation| store().command(|tick| conversation.answer(answer, tick)));
         }
     }
 
@@ -188,7 +184,7 @@ impl Agent {
         self.suggesting.take();
         if let Some(chat) = self.chat() {
             chat.update(|conversation| {
-                store().command(|recording, outbox| conversation.stop(recording, outbox))
+                store().command(|tick| conversation.stop(tick.recording, tick.outbox))
             });
         }
     }

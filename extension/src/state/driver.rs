@@ -7,7 +7,6 @@ use gloo::timers::callback::Timeout;
 use webmcp_inspector::drive::{Machine, Wait};
 use yew::Callback;
 
-use crate::host;
 use crate::state::signal::{Signal, Subscription};
 use crate::state::store;
 
@@ -63,9 +62,7 @@ impl<M: Machine + 'static> Driver<M> {
 
 fn advance<M: Machine + 'static>(weak: &Weak<Inner<M>>) {
     let Some(inner) = weak.upgrade() else { return };
-    let now = host::now();
-    let wait =
-        store().command(|recording, outbox| inner.machine.borrow_mut().advance(recording, now, outbox));
+    let (now, wait) = store().command(|tick| (tick.now, inner.machine.borrow_mut().advance(tick)));
     let weak = weak.clone();
     inner.timer.replace(match wait {
         // setTimeout takes a signed 32-bit number.

@@ -32,7 +32,7 @@ pub enum Extra {
     Scripts,
 }
 
-/// All the findings at one moment. Two are equal only when they are the same one.
+/// All the findings at one moment.
 #[derive(Default)]
 pub struct Summary {
     pub shown: Vec<Rc<Finding>>,
@@ -44,12 +44,6 @@ pub struct Summary {
 impl Summary {
     pub fn of_tool(&self, document: DocumentId, name: &str) -> &[Rc<Finding>] {
         self.by_tool.get(&(document, name.to_owned())).map_or(&[], Vec::as_slice)
-    }
-}
-
-impl PartialEq for Summary {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::{Cell, Ref, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use by_address::ByAddress;
 use gloo::timers::callback::Timeout;
 use webmcp_inspector::form::{Edit, Editor, StoredInputs, Workspace};
 use webmcp_inspector::json::pointer;
@@ -53,26 +54,20 @@ pub struct Input {
 }
 
 /// An input at one revision, so that a component which holds it is drawn again after a change.
-#[derive(Clone)]
-pub struct Handle(Rc<Input>, u64);
-
-impl PartialEq for Handle {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) && self.1 == other.1
-    }
-}
+#[derive(Clone, PartialEq)]
+pub struct Handle(ByAddress<Rc<Input>>, u64);
 
 impl std::ops::Deref for Handle {
     type Target = Rc<Input>;
 
     fn deref(&self) -> &Rc<Input> {
-        &self.0
+        &self.0.0
     }
 }
 
 impl Handle {
     pub fn callback<In, Out>(&self, act: impl Fn(&Rc<Input>, In) -> Out + 'static) -> Callback<In, Out> {
-        let input = self.0.clone();
+        let input = self.0.0.clone();
         Callback::from(move |event| act(&input, event))
     }
 }
@@ -96,7 +91,7 @@ impl Input {
     pub fn follow(self: &Rc<Self>, tool: &Rc<Tool>, document: Option<DocumentId>) -> Handle {
         let is_new = self.workspace.borrow_mut().follow(tool, document);
         self.revision.update(|revision| revision + u64::from(is_new));
-        Handle(self.clone(), self.revision.get())
+        Handle(ByAddress(self.clone()), self.revision.get())
     }
 
     pub fn take_prefill(self: &Rc<Self>) {

@@ -16,7 +16,7 @@ pub mod transfer;
 use std::cell::{Cell, OnceCell, Ref, RefCell};
 
 use wasm_bindgen::prelude::*;
-use webmcp_inspector::drive::{Cancellation, Outbox, Permit};
+use webmcp_inspector::drive::{Cancellation, Outbox, Permit, Tick};
 use webmcp_inspector::json::Payload;
 use webmcp_inspector::recording::{Call, CallId, Caller, Outcome, Recording, Selection, ToolKey};
 
@@ -182,10 +182,11 @@ impl Store {
     }
 
     /// Queues commands for the page. They leave once the caller has returned, so it may hold the recording.
-    pub fn command<T>(&'static self, fill: impl FnOnce(&Recording, &mut Outbox) -> T) -> T {
+    pub fn command<T>(&'static self, fill: impl FnOnce(&mut Tick) -> T) -> T {
         let mut outbox = self.outbox.borrow_mut();
         let outbox = outbox.get_or_insert_with(|| Outbox::new(host::now()));
-        let (result, commands) = (fill(&self.live(), outbox), outbox.take());
+        let result = fill(&mut Tick { recording: &self.live(), now: host::now(), outbox });
+        let commands = outbox.take();
         if !commands.is_empty() {
             wasm_bindgen_futures::spawn_local(async move {
                 for json in commands.iter().filter_map(|command| serde_json::to_string(command).ok()) {
@@ -197,7 +198,7 @@ impl Store {
     }
 
     pub fn run(&'static self, permit: &Permit, input: String, caller: Caller) {
-        if let Err(lapsed) = self.command(|recording, outbox| outbox.run(permit, recording, input, caller)) {
+        if let Err(lapsed) = self.command(|tick| tick.outbox.run(permit, tick.recording, input, caller)) {
             self.fail(format!("The tool was not run: {lapsed}."));
         }
     }

@@ -77,7 +77,7 @@ impl Probes {
 
     pub fn stop(&self) {
         let driver = self.run.borrow().as_ref().map(|(driver, _)| driver.clone());
-        driver.inspect(|driver| driver.update(|prober| store().command(|_, outbox| prober.stop(outbox))));
+        driver.inspect(|driver| driver.update(|prober| store().command(|tick| prober.stop(tick.outbox))));
     }
 }
 

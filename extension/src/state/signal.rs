@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use by_address::ByAddress;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
@@ -11,8 +12,8 @@ use yew::prelude::*;
 const FLOOD_CHANGES: u64 = 150;
 const FLOOD_PACE_MS: f64 = 400.0;
 
-#[derive(Clone, Default)]
-pub struct Signal(Rc<Inner>);
+#[derive(Clone, Default, PartialEq)]
+pub struct Signal(ByAddress<Rc<Inner>>);
 
 #[derive(Default)]
 struct Inner {
@@ -73,12 +74,6 @@ impl Signal {
             signal.notify();
         });
         gloo::utils::window().request_animation_frame(on_frame.unchecked_ref()).ok();
-    }
-}
-
-impl PartialEq for Signal {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
     }
 }
 

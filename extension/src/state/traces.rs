@@ -97,7 +97,7 @@ impl OpenTrace {
 
     pub fn stop(&self) {
         if let Stage::Planned(driver) = &*self.stage.borrow() {
-            driver.update(|replay| store().command(|_, outbox| replay.stop(outbox)));
+            driver.update(|replay| store().command(|tick| replay.stop(tick.outbox)));
         }
     }
 }

@@ -1,33 +1,25 @@
 //! How a call ended, as the Tools and Log views both show it.
 
-use std::rc::Rc;
-
 use webmcp_inspector::recording::{CallId, Outcome, Received, Returned, StepKind, Thrown};
 use webmcp_inspector::text::stack;
-use yew::prelude::*;
 
-use crate::state::signal::use_signal;
-use crate::state::store;
-use crate::widgets::{JsonTree, LongText, SourceLink, clipped};
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub call: CallId,
-    #[prop_or_default]
-    pub raw: bool,
+#[autoprops]
+#[component]
+pub fn CallResult(
+    call: &CallId,
+    #[prop_or_default] raw: bool,
     /// Heads each part, and shows what the caller received even where it is just the result.
     #[prop_or_default]
-    pub full: bool,
-}
-
-#[component]
-pub fn CallResult(props: &Props) -> Html {
+    full: bool,
+) -> Html {
     use_signal(&store().log);
     let recording = store().recording();
-    let Some(call) = recording.call(props.call) else { return Html::default() };
+    let Some(call) = recording.call(*call) else { return Html::default() };
     let late = matches!(call.outcome, Outcome::Cancelled);
     let answer_is_news = call.returned.is_none() || call.outcome == Outcome::Refused;
-    let received = (props.full || answer_is_news).then(|| call.received_or_inferred()).flatten();
+    let received = (full || answer_is_news).then(|| call.received_or_inferred()).flatten();
     html! {
         <>
             if call.outcome == Outcome::WaitingForSubmit {
@@ -35,7 +27,7 @@ pub fn CallResult(props: &Props) -> Html {
             } else if call.outcome == Outcome::Interrupted && call.caveats.is_empty() {
                 <p class="warn">{"Its page went away before it ended."}</p>
             }
-            for step in call.steps.iter().filter(|step| matches!(step.kind, StepKind::Reset | StepKind::Redefined) && !props.full) {
+            for step in call.steps.iter().filter(|step| matches!(step.kind, StepKind::Reset | StepKind::Redefined) && !full) {
                 <p>{format!("It was {}.", step.kind)}</p>
             }
             if let Some(error) = &call.error {
@@ -45,11 +37,11 @@ pub fn CallResult(props: &Props) -> Html {
             if let Some(returned) = &call.returned {
                 if late {
                     <h3>{"Returned after it was cancelled"}</h3>
-                } else if props.full {
+                } else if full {
                     <h3>{"The tool returned"}</h3>
                 }
                 <div data-testid="returned">{match returned {
-                    Returned::Json(json) => html! { <JsonTree json={json.clone()} raw={props.raw} /> },
+                    Returned::Json(json) => html! { <JsonTree json={json.clone()} {raw} /> },
                     Returned::Nothing => html! { <p><code class="atom">{"undefined"}</code><span class="muted">{" (it returned nothing)"}</span></p> },
                     Returned::NotJson(text) => html! { <p><code class="atom">{clipped(text, 2000)}</code><span class="muted">{" (not a JSON value)"}</span></p> },
                     Returned::Unserialisable(why) => html! { <p class="bad">{"A value that cannot be written as JSON: "}{clipped(why, 2000)}</p> },
@@ -61,7 +53,7 @@ pub fn CallResult(props: &Props) -> Html {
                     Received::Text(text) if matches!(&call.returned, Some(Returned::Json(json)) if *json == text) => {
                         html! { <p class="muted">{"That value, as JSON text."}</p> }
                     }
-                    Received::Text(json) => html! { <JsonTree {json} raw={props.raw || call.returned.is_some()} /> },
+                    Received::Text(json) => html! { <JsonTree {json} raw={raw || call.returned.is_some()} /> },
                     Received::Null => html! { <p><code class="atom">{"null"}</code><span class="muted">{" (the form navigated)"}</span></p> },
                     Received::Error(error) => html! { <p><code>{clipped(&error.to_string(), 2000)}</code></p> },
                 }}</div>
@@ -71,7 +63,7 @@ pub fn CallResult(props: &Props) -> Html {
                 <div data-testid="destination">
                     <p><code>{clipped(&destination.url, 2000)}</code></p>
                     for json in destination.linked_data.iter().cloned() {
-                        <JsonTree {json} raw={props.raw} />
+                        <JsonTree {json} {raw} />
                     }
                 </div>
             }

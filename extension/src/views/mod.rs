@@ -7,3 +7,16 @@ pub mod replay;
 pub mod status;
 pub mod tools;
 pub mod transfer;
+
+/// What nearly every view needs.
+mod prelude {
+    pub use std::rc::Rc;
+
+    pub use webmcp_inspector::text::count;
+    pub use yew::prelude::*;
+    pub use yew_autoprops::autoprops;
+
+    pub use crate::state::signal::{use_shown, use_signal};
+    pub use crate::state::store;
+    pub use crate::widgets::*;
+}

@@ -1,11 +1,8 @@
 //! The bar at the foot of the panel.
 
 use webmcp_inspector::recording::Outcome;
-use webmcp_inspector::text::count;
-use yew::prelude::*;
 
-use crate::state::signal::use_signal;
-use crate::state::store;
+use crate::views::prelude::*;
 
 #[component]
 pub fn StatusBar() -> Html {

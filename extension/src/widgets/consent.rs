@@ -1,8 +1,10 @@
 //! The question that a consequential tool asks first.
 
-use web_sys::HtmlElement;
 use webmcp_inspector::drive::{Action, Permit, Risk};
 use yew::prelude::*;
+use yew_autoprops::autoprops;
+
+use super::{focus, is_first_click, takes_escape, with};
 
 /// Gives what a button calls to run `action`, and the question to show meanwhile. The question lapses when the
 /// action is no longer the one that it asks about.
@@ -20,7 +22,7 @@ pub fn use_consent(
         let (name, asked, run) = (question.tool.name.clone(), asked.setter(), run.clone());
         let onanswer = move |yes| {
             asked.set(None);
-            button.cast::<HtmlElement>().map(|button| button.focus());
+            focus::node(&button);
             if yes {
                 run.emit(question.clone().approve());
             }
@@ -34,35 +36,17 @@ pub fn use_consent(
     (press.into(), question.unwrap_or_default())
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ConfirmProps {
-    pub name: AttrValue,
-    pub onanswer: Callback<bool>,
-}
-
+#[autoprops]
 #[component]
-pub fn Confirm(props: &ConfirmProps) -> Html {
-    // The safe answer has the focus, so that a second press of Enter does not consent.
-    let decline = use_node_ref();
-    use_effect_with(decline.clone(), |decline| {
-        decline.cast::<HtmlElement>().map(|button| button.focus());
-    });
-    let onkeydown = props.onanswer.filter_reform(|event: KeyboardEvent| {
-        // DevTools opens its drawer on an Escape that reaches it.
-        (event.key() == "Escape").then(|| event.stop_propagation()).map(|()| false)
-    });
-    // In a replay the next question can appear in the same place, under the second half of a double click.
-    let onanswer = props.onanswer.clone();
-    let consent = move |event: MouseEvent| {
-        if event.detail() <= 1 {
-            onanswer.emit(true);
-        }
-    };
+pub fn Confirm(name: &AttrValue, onanswer: &Callback<bool>) -> Html {
+    let decline = focus::use_safe_answer(0);
+    let onkeydown = with(onanswer, |onanswer, event| _ = takes_escape(&event).then(|| onanswer.emit(false)));
+    let consent = with(onanswer, |onanswer, event| _ = is_first_click(&event).then(|| onanswer.emit(true)));
     html! {
-        <div class="confirm" role="alertdialog" aria-label="Run a consequential tool" onkeydown={move |event| { onkeydown.emit(event); }}>
-            <span><code>{props.name.clone()}</code>{" is consequential: it acts for real, and may be hard to undo."}</span>
+        <div class="confirm" role="alertdialog" aria-label="Run a consequential tool" {onkeydown}>
+            <span><code>{name.clone()}</code>{" is consequential: it acts for real, and may be hard to undo."}</span>
             <button type="button" class="danger" data-testid="confirm" onclick={consent}>{"Run it"}</button>
-            <button type="button" data-testid="decline" ref={decline} onclick={props.onanswer.reform(|_| false)}>{"Not now"}</button>
+            <button type="button" data-testid="decline" ref={decline} onclick={onanswer.reform(|_| false)}>{"Not now"}</button>
         </div>
     }
 }

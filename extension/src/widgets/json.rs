@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use by_address::ByAddress;
 use webmcp_inspector::json::Payload;
 use webmcp_inspector::json::tree::{self, Member};
 use webmcp_inspector::text::count;
 use yew::prelude::*;
+use yew_autoprops::autoprops;
 
-use super::{LongText, clipped};
+use super::{LongText, clipped, with};
 
 /// Members are drawn this many at a time.
 const PAGE: usize = 100;
@@ -17,34 +19,25 @@ const SMALL: usize = 1500;
 const OPEN_DEPTH: usize = 6;
 
 /// Compares by address, so that a redraw does not read a megabyte.
-#[derive(Clone)]
-struct Source(Rc<str>);
+type Source = ByAddress<Rc<str>>;
 
-impl PartialEq for Source {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub json: Payload,
+#[autoprops]
+#[component]
+pub fn JsonTree(
+    json: &Payload,
     /// Shows the text as it is. So does a payload that is cut or is not JSON.
     #[prop_or_default]
-    pub raw: bool,
-}
-
-#[component]
-pub fn JsonTree(props: &Props) -> Html {
-    let source = Source(props.json.text.clone());
-    let as_text = props.raw || props.json.is_cut();
+    raw: bool,
+) -> Html {
+    let source = ByAddress(json.text.clone());
+    let as_text = raw || json.is_cut();
     let root = use_memo(
         (source.clone(), as_text),
         |(source, as_text)| if *as_text { None } else { tree::root(&source.0) },
     );
     html! {
         <div class="json">
-            if let Some(length) = props.json.full_length {
+            if let Some(length) = json.full_length {
                 <p class="note warn" data-testid="cut">{format!("Only the start of {length} characters was captured.")}</p>
             }
             if let Some(value) = (*root).clone() {
@@ -56,21 +49,13 @@ pub fn JsonTree(props: &Props) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct NodeProps {
-    source: Source,
-    member: Member,
-    depth: usize,
-    last: bool,
-}
-
 fn slice<'a>(source: &'a Source, range: &Range<usize>) -> &'a str {
     source.0.get(range.clone()).unwrap_or_default()
 }
 
+#[autoprops]
 #[component]
-fn Node(props: &NodeProps) -> Html {
-    let NodeProps { source, member, depth, last } = props;
+fn Node(source: &Source, member: &Member, depth: usize, last: bool) -> Html {
     let text = slice(source, &member.value);
     let toggled = use_state(|| None);
     let limit = use_state(|| PAGE);
@@ -87,7 +72,7 @@ fn Node(props: &NodeProps) -> Html {
         let plain = quoted.len() > 2 && quoted.chars().filter(|c| !c.is_alphanumeric() && !"_$-@".contains(*c)).count() == 2;
         html! { <><span class="key">{clipped(if plain { quoted.trim_matches('"') } else { quoted }, 200)}</span>{": "}</> }
     });
-    let comma = if *last { "" } else { "," };
+    let comma = if last { "" } else { "," };
     let Some((opening, closing, noun)) = brackets else {
         let class = if text.starts_with('"') {
             "string"
@@ -105,14 +90,11 @@ fn Node(props: &NodeProps) -> Html {
     };
 
     let open = toggled.unwrap_or(
-        *depth == 0
-            || (*depth < OPEN_DEPTH && text.len() <= SMALL && (*depth > 1 || source.0.len() <= 8 * SMALL)),
+        depth == 0
+            || (depth < OPEN_DEPTH && text.len() <= SMALL && (depth > 1 || source.0.len() <= 8 * SMALL)),
     );
     let hidden = members.len().saturating_sub(*limit);
-    let more = {
-        let limit = limit.clone();
-        move |_| limit.set(*limit + 5 * PAGE)
-    };
+    let more = with(&limit, move |limit, _| limit.set(**limit + 5 * PAGE));
     html! {
         <div>
             <button type="button" class="line toggle" aria-expanded={open.to_string()} onclick={move |_| toggled.set(Some(!open))}>

@@ -4,6 +4,7 @@ use webmcp_inspector::recording::{DocumentId, Outcome};
 use webmcp_inspector::text::stack::SourceLocation;
 use webmcp_inspector::tool::{Badge, ElementId, Tool};
 use yew::prelude::*;
+use yew_autoprops::autoprops;
 
 use super::clipped;
 use crate::host;
@@ -43,33 +44,23 @@ pub fn outcome_label(outcome: Outcome) -> Html {
     html! { <span class={classes!("outcome", outcome_class(outcome))} data-mark={mark}>{outcome.label()}</span> }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct SourceProps {
-    pub location: SourceLocation,
-}
-
 /// Opens a line in Sources.
+#[autoprops]
 #[component]
-pub fn SourceLink(props: &SourceProps) -> Html {
-    let location = props.location.clone();
+pub fn SourceLink(location: &SourceLocation) -> Html {
+    let location = location.clone();
     let label = clipped(&location.to_string(), 60);
-    place_link("source-link", label, clipped(&props.location.url, 500), move || {
+    place_link("source-link", label, clipped(&location.url, 500), move || {
         store().attempt(host::open_source(location.clone()))
     })
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ElementProps {
-    pub document: DocumentId,
-    pub element: ElementId,
-    pub selector: AttrValue,
-}
-
 /// Reveals an element in Elements.
+#[autoprops]
 #[component]
-pub fn ElementLink(props: &ElementProps) -> Html {
-    let (document, element) = (props.document, props.element);
-    place_link("element-link", clipped(&props.selector, 60), "Reveal in Elements".to_owned(), move || {
+pub fn ElementLink(document: &DocumentId, element: &ElementId, selector: &AttrValue) -> Html {
+    let (document, element) = (*document, *element);
+    place_link("element-link", clipped(selector, 60), "Reveal in Elements".to_owned(), move || {
         store()
             .live()
             .document(document)

@@ -1,31 +1,27 @@
 //! A button that drops down its children. The browser's popover closes it on Escape or a click elsewhere.
 
-use std::cell::Cell;
-
 use gloo::events::EventListener;
-use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
+use yew_autoprops::autoprops;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub label: AttrValue,
-    #[prop_or_default]
-    pub testid: Option<AttrValue>,
+use super::{focus, takes_escape, with};
+
+#[autoprops]
+#[component]
+pub fn Menu(
+    label: &AttrValue,
+    #[prop_or_default] testid: &Option<AttrValue>,
     /// Called as it opens, to load what it lists.
     #[prop_or_default]
-    pub onopen: Callback<()>,
+    onopen: &Callback<()>,
     /// Usually buttons. A click on one closes the menu.
-    pub children: Html,
-}
-
-#[component]
-pub fn Menu(props: &Props) -> Html {
-    thread_local!(static MENUS: Cell<u32> = const { Cell::new(0) });
-    let id =
-        AttrValue::from((*use_memo((), |()| format!("menu-{}", MENUS.replace(MENUS.get() + 1)))).clone());
+    children: &Html,
+) -> Html {
+    let number = use_memo((), |()| crate::host::unique_number());
+    let id = AttrValue::from(format!("menu-{number}"));
     let menu = use_node_ref();
-    use_effect_with((menu.clone(), props.onopen.clone()), |(menu, onopen)| {
+    use_effect_with((menu.clone(), onopen.clone()), |(menu, onopen)| {
         let onopen = onopen.clone();
         let listener = menu.cast::<Element>().map(|menu| {
             EventListener::new(&menu.clone(), "toggle", move |_| {
@@ -36,35 +32,26 @@ pub fn Menu(props: &Props) -> Html {
         });
         move || drop(listener)
     });
-    let onclick = {
-        let menu = menu.clone();
-        move |event: MouseEvent| {
-            if matches!(event.target_unchecked_into::<Element>().closest("button"), Ok(Some(_))) {
-                menu.cast::<HtmlElement>().map(|menu| menu.hide_popover());
-            }
+    let onclick = with(&menu, move |menu, event: MouseEvent| {
+        if matches!(event.target_unchecked_into::<Element>().closest("button"), Ok(Some(_))) {
+            menu.cast::<HtmlElement>().map(|menu| menu.hide_popover());
         }
-    };
-    let onkeydown = {
-        let menu = menu.clone();
-        Callback::from(move |event: KeyboardEvent| {
-            let Some(menu) = menu.cast::<Element>().filter(is_open) else { return };
-            match event.key().as_str() {
-                // DevTools would take it from the popover, to open its drawer.
-                "Escape" => event.stop_propagation(),
-                key @ ("ArrowDown" | "ArrowUp") => {
-                    event.prevent_default();
-                    move_focus(&menu, key == "ArrowDown");
-                }
-                _ => {}
-            }
-        })
-    };
+    });
+    let onkeydown = with(&menu, move |menu, event: KeyboardEvent| {
+        let Some(menu) = menu.cast::<Element>().filter(is_open) else { return };
+        if !takes_escape(&event)
+            && let key @ ("ArrowDown" | "ArrowUp") = event.key().as_str()
+        {
+            event.prevent_default();
+            move_focus(&menu, key == "ArrowDown");
+        }
+    });
     html! {
         <>
-            <button type="button" class="link menu-button" popovertarget={id.clone()} data-testid={props.testid.clone()} onkeydown={onkeydown.clone()}>
-                {props.label.clone()}
+            <button type="button" class="link menu-button" popovertarget={id.clone()} data-testid={testid.clone()} onkeydown={onkeydown.clone()}>
+                {label.clone()}
             </button>
-            <div {id} class="menu" popover="auto" ref={menu} {onclick} {onkeydown}>{props.children.clone()}</div>
+            <div {id} class="menu" popover="auto" ref={menu} {onclick} {onkeydown}>{children.clone()}</div>
         </>
     }
 }
@@ -75,9 +62,7 @@ fn is_open(menu: &Element) -> bool {
 
 /// To the next or previous control, round and round.
 fn move_focus(menu: &Element, down: bool) {
-    let Ok(found) = menu.query_selector_all(":is(button, input):enabled") else { return };
-    let mut controls: Vec<HtmlElement> =
-        (0..found.length()).filter_map(|index| found.get(index)?.dyn_into().ok()).collect();
+    let mut controls: Vec<_> = focus::all(menu, ":is(button, input):enabled").collect();
     if !down {
         controls.reverse();
     }

@@ -1,6 +1,7 @@
 //! Components that more than one view uses.
 
 mod consent;
+mod events;
 pub mod focus;
 mod json;
 mod labels;
@@ -12,11 +13,12 @@ mod tabs;
 mod text;
 
 pub use self::consent::{Confirm, use_consent};
+pub use self::events::{changing, control, is_first_click, is_plain, takes_escape, with};
 pub use self::json::JsonTree;
 pub use self::labels::{ElementLink, SourceLink, badges, outcome_class, outcome_label};
 pub use self::list::{RowTops, VirtualList};
 pub use self::menu::Menu;
-pub use self::run_bar::RunBar;
+pub use self::run_bar::{RunBar, cancel_button};
 pub use self::split::Split;
 pub use self::tabs::{Tab, Tabs};
 pub use self::text::{CopyButton, Filter, LongText, clipped};

@@ -3,35 +3,34 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
-use webmcp_inspector::drive::Action;
+use webmcp_inspector::drive::{Action, Cancellation};
 use webmcp_inspector::recording::{Caller, ToolKey};
 use yew::prelude::*;
+use yew_autoprops::autoprops;
 
-use super::use_consent;
+use super::{use_consent, with};
 use crate::state::signal::{use_shown, use_signal};
 use crate::state::store;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
+#[autoprops]
+#[component]
+pub fn RunBar(
     /// Run is disabled without one.
-    pub target: Option<ToolKey>,
+    target: &Option<ToolKey>,
     /// Asked at the moment of sending for the JSON text on screen. `None` sends nothing.
-    pub input: Callback<(), Option<String>>,
+    input: &Callback<(), Option<String>>,
     /// The input breaks the schema, so the button says "Run anyway".
     #[prop_or_default]
-    pub invalid: bool,
+    invalid: bool,
     /// There is nothing that could be sent.
     #[prop_or_default]
-    pub disabled: bool,
+    disabled: bool,
     /// Run was pressed, whether or not a call follows.
-    pub onpress: Callback<()>,
+    onpress: &Callback<()>,
     /// Shown beside the buttons.
     #[prop_or_default]
-    pub children: Html,
-}
-
-#[component]
-pub fn RunBar(props: &Props) -> Html {
+    children: &Html,
+) -> Html {
     use_signal(&store().log);
     use_signal(&store().tools);
     let button = use_node_ref();
@@ -52,12 +51,12 @@ pub fn RunBar(props: &Props) -> Html {
         move || drop(listener)
     });
 
-    let (target, input, onpress) = (props.target.clone(), props.input.clone(), props.onpress.clone());
-    let action = Callback::from(move |()| Action::present(&store().live(), target.as_ref()?));
-    let run = move |permit| _ = input.emit(()).map(|input| store().run(&permit, input, Caller::You));
-    let (press, question) = use_consent(action, button.clone(), run.into());
+    let action = with(target, |target, ()| Action::present(&store().live(), target.as_ref()?));
+    let run =
+        with(input, |input, permit| _ = input.emit(()).map(|input| store().run(&permit, input, Caller::You)));
+    let ((press, question), onpress) = (use_consent(action, button.clone(), run), onpress.clone());
     let onclick = press.reform(move |_| onpress.emit(()));
-    let cancellation = props.target.as_ref().and_then(|target| {
+    let cancellation = target.as_ref().and_then(|target| {
         let live = store().live();
         let recent = live.calls_named(&target.name).rev().take(100);
         recent.filter(|call| call.document == target.document).find_map(|call| store().cancellation(call))
@@ -66,25 +65,28 @@ pub fn RunBar(props: &Props) -> Html {
         <div class="run-bar">
             {question}
             <div class="toolbar">
-                <button type="button" class="primary" data-testid="run" ref={button} disabled={props.disabled || props.target.is_none()} {onclick}>
-                    {if props.invalid { "Run anyway" } else { "Run" }}
+                <button type="button" class="primary" data-testid="run" ref={button} disabled={disabled || target.is_none()} {onclick}>
+                    {if invalid { "Run anyway" } else { "Run" }}
                 </button>
                 if let Some(command) = cancellation {
-                    <button type="button" data-testid="cancel" onclick={move |_| store().command(|_, outbox| outbox.cancel(command.clone()))}>{"Cancel"}</button>
+                    {cancel_button(command)}
                 } else {
                     <span class="muted shortcut">{if is_mac() { "⌘ Enter" } else { "Ctrl+Enter" }}</span>
                 }
-                {props.children.clone()}
+                {children.clone()}
             </div>
         </div>
     }
 }
 
+pub fn cancel_button(command: Cancellation) -> Html {
+    let onclick = move |_| store().command(|tick| tick.outbox.cancel(command.clone()));
+    html! { <button type="button" data-testid="cancel" {onclick}>{"Cancel"}</button> }
+}
+
 /// The form behind a dialog is out of the user's reach, and so must not run.
 fn is_in_dialog(event: &KeyboardEvent) -> bool {
-    event
-        .target_dyn_into::<HtmlElement>()
-        .is_some_and(|target| matches!(target.closest("dialog"), Ok(Some(_))))
+    event.target_dyn_into::<HtmlElement>().is_some_and(|it| matches!(it.closest("dialog"), Ok(Some(_))))
 }
 
 fn is_mac() -> bool {

@@ -3,6 +3,8 @@
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::with;
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     /// Names it in storage and in the styles, where `.split.NAME` may stack the panes.
@@ -53,18 +55,15 @@ pub fn Split(props: &Props) -> Html {
         event.prevent_default();
         event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
     };
-    let onpointermove = {
-        let resize = resize.clone();
-        move |event: PointerEvent| {
-            let divider = event.target_unchecked_into::<Element>();
-            if divider.has_pointer_capture(event.pointer_id()) {
-                resize(&divider, &|_, area, stacked| match stacked {
-                    true => 100.0 * (f64::from(event.client_y()) - area.top()) / area.height(),
-                    false => 100.0 * (f64::from(event.client_x()) - area.left()) / area.width(),
-                });
-            }
+    let onpointermove = with(&resize, move |resize, event: PointerEvent| {
+        let divider = event.target_unchecked_into::<Element>();
+        if divider.has_pointer_capture(event.pointer_id()) {
+            resize(&divider, &|_, area, stacked| match stacked {
+                true => 100.0 * (f64::from(event.client_y()) - area.top()) / area.height(),
+                false => 100.0 * (f64::from(event.client_x()) - area.left()) / area.width(),
+            });
         }
-    };
+    });
     let onkeydown = move |event: KeyboardEvent| {
         let step = match event.key().as_str() {
             "ArrowLeft" | "ArrowUp" => -2.0,
@@ -75,10 +74,9 @@ pub fn Split(props: &Props) -> Html {
     };
     // For a screen reader, which asks only once the divider has the focus.
     let stacked = use_state_eq(|| false);
-    let onfocus = {
-        let stacked = stacked.setter();
-        move |event: FocusEvent| stacked.set(is_stacked(&event.target_unchecked_into()))
-    };
+    let onfocus = with(&stacked, move |stacked, event: FocusEvent| {
+        stacked.set(is_stacked(&event.target_unchecked_into()))
+    });
     html! {
         <div class={classes!("split", name)} style={format!("--beside:{}%;--stacked:{}%", shares[0], shares[1])} ref={container}>
             <div class="pane">{props.first.clone()}</div>

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
+use yew_autoprops::autoprops;
 
 #[derive(Clone, PartialEq)]
 pub struct Tab {
@@ -12,20 +13,12 @@ pub struct Tab {
     pub testid: &'static str,
 }
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub label: AttrValue,
-    pub tabs: Rc<[Tab]>,
-    pub selected: usize,
-    pub onselect: Callback<usize>,
-}
-
+#[autoprops]
 #[component]
-pub fn Tabs(props: &Props) -> Html {
+pub fn Tabs(label: &AttrValue, tabs: &Rc<[Tab]>, selected: usize, onselect: &Callback<usize>) -> Html {
     let list = use_node_ref();
     let onkeydown = {
-        let (list, count, selected, onselect) =
-            (list.clone(), props.tabs.len(), props.selected, props.onselect.clone());
+        let (list, count, selected, onselect) = (list.clone(), tabs.len(), selected, onselect.clone());
         move |event: KeyboardEvent| {
             let next = match event.key().as_str() {
                 "ArrowRight" => (selected + 1) % count,
@@ -38,15 +31,15 @@ pub fn Tabs(props: &Props) -> Html {
         }
     };
     html! {
-        <div class="tabs" role="tablist" aria-label={props.label.clone()} ref={list} {onkeydown}>
-            for (index, tab) in props.tabs.iter().enumerate() {
+        <div class="tabs" role="tablist" aria-label={label.clone()} ref={list} {onkeydown}>
+            for (index, tab) in tabs.iter().enumerate() {
                 <button
                     type="button"
                     role="tab"
                     data-testid={tab.testid}
-                    aria-selected={(index == props.selected).to_string()}
-                    tabindex={if index == props.selected { "0" } else { "-1" }}
-                    onclick={props.onselect.reform(move |_| index)}
+                    aria-selected={(index == selected).to_string()}
+                    tabindex={if index == selected { "0" } else { "-1" }}
+                    onclick={onselect.reform(move |_| index)}
                 >
                     {tab.label.clone()}
                 </button>

@@ -3,10 +3,9 @@
 use serde_json::Value;
 
 use super::{Conversation, Ending, State};
-use crate::Millis;
 use crate::agent::result;
 use crate::agent::transcript::{Choice, Fate};
-use crate::drive::{self, Action, Invocation, Machine, Outbox, Permit, Readiness, Rest, Risk, Wait};
+use crate::drive::{self, Action, Invocation, Machine, Outbox, Permit, Readiness, Rest, Risk, Tick, Wait};
 use crate::recording::{DocumentId, Recording};
 
 /// A call that waits for the user.
@@ -45,7 +44,7 @@ impl Conversation {
         }
     }
 
-    pub fn answer(&mut self, answer: Answer, recording: &Recording, now: Millis, outbox: &mut Outbox) {
+    pub fn answer(&mut self, answer: Answer, tick: &mut Tick) {
         let Some(action) = self.consent().map(|consent| consent.action.clone()) else { return };
         let limit = self.options.model.result_limit();
         self.enter(State::Choosing);
@@ -60,7 +59,7 @@ impl Conversation {
                 let is_standing = answer == Answer::ForConversation && action.risk() < Risk::Consequential;
                 let permit = action.approve();
                 self.granted.extend(is_standing.then(|| permit.clone()));
-                self.take_up_choice(Some(&permit), recording, now, outbox);
+                self.take_up_choice(Some(&permit), tick);
             }
         }
     }
@@ -101,13 +100,7 @@ impl Conversation {
     }
 
     /// `approved` is what the user has just agreed to.
-    pub(super) fn take_up_choice(
-        &mut self,
-        approved: Option<&Permit>,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
-    ) {
+    pub(super) fn take_up_choice(&mut self, approved: Option<&Permit>, tick: &mut Tick) {
         let next = self.choice_mut().and_then(|choice| choice.offered.clone().zip(choice.input.clone()));
         let Some((offered, input)) = next else {
             let more = self.steps_left > 0;
@@ -119,7 +112,7 @@ impl Conversation {
         };
         let input = self.with_secrets(&input);
         // The page may have changed since the offer. A tool of that name in another document is another tool.
-        let document = recording.document(offered.document).filter(|document| document.live);
+        let document = tick.recording.document(offered.document).filter(|document| document.live);
         let found = document.and_then(|document| Some((document, document.tools.get(&offered.tool.name)?)));
         let Some((document, tool)) = found else { return self.refuse_choice() };
         let granted = self.granted.iter().chain(approved);
@@ -129,15 +122,14 @@ impl Conversation {
                 return self.enter(State::Consent(Consent { action, place: document.label(), input }));
             }
         };
-        let Ok(invocation) = Invocation::start(permit, input.to_string(), self.terms, recording, now, outbox)
-        else {
+        let Ok(invocation) = Invocation::start(permit, input.to_string(), self.terms, tick) else {
             return self.refuse_choice();
         };
         if let Some(choice) = self.choice_mut() {
             choice.fate = Fate::Running;
         }
-        let page = recording.top().map(|top| (top.id, top.url.clone()));
-        let readiness = Readiness::after_call(recording.top().unwrap_or(document).id);
+        let page = tick.recording.top().map(|top| (top.id, top.url.clone()));
+        let readiness = Readiness::after_call(tick.recording.top().unwrap_or(document).id);
         self.enter(State::Running(Box::new(Running { invocation, page, readiness })));
     }
 
@@ -149,35 +141,30 @@ impl Conversation {
     }
 
     /// How long to wait for the running call, or `None` when it has been answered.
-    pub(super) fn watch_call(
-        &mut self,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
-    ) -> Option<Wait> {
+    pub(super) fn watch_call(&mut self, tick: &mut Tick) -> Option<Wait> {
         let State::Running(running) = &mut self.state else { return None };
         let Running { invocation, readiness, .. } = &mut **running;
         let waited = invocation.waits_for_submit();
-        let wait = invocation.advance(recording, now, outbox);
+        let wait = invocation.advance(tick);
         self.revision += u64::from(waited != invocation.waits_for_submit());
         let reason = match invocation.ending() {
             None => return Some(wait),
             Some(drive::Ending::Unsubmitted) => {
                 "The form is filled in. The user will look it over and submit it."
             }
-            Some(drive::Ending::TimedOut) if invocation.call(recording).is_none() => {
+            Some(drive::Ending::TimedOut) if invocation.call(tick.recording).is_none() => {
                 "Nothing was heard of the call."
             }
             Some(drive::Ending::TimedOut) => "The tool took too long, and was cancelled.",
             Some(drive::Ending::Answered) => {
-                match readiness.check(recording, None, now) {
+                match readiness.check(tick.recording, None, tick.now) {
                     Rest::NotYet(time) => return Some(Wait::Until(time)),
-                    _ => self.conclude_call(recording),
+                    _ => self.conclude_call(tick.recording),
                 }
                 return None;
             }
         };
-        self.abandon_call(reason, recording, outbox);
+        self.abandon_call(reason, tick.recording, tick.outbox);
         None
     }
 

@@ -67,7 +67,7 @@ impl Scene {
     /// Obeys the machine, skipping short waits. `go` leads to a page with one tool, and `slow` never ends.
     fn drive(&mut self, machine: &mut impl Machine) {
         loop {
-            let wait = machine.advance(&self.tab.recording, self.tab.now, &mut self.outbox);
+            let wait = machine.advance(&mut self.tab.tick(self.tab.now, &mut self.outbox));
             let commands = self.outbox.take();
             match wait {
                 _ if !commands.is_empty() => commands.iter().for_each(|command| self.obey(command)),
@@ -111,7 +111,7 @@ impl Scene {
 
     fn answer(&mut self, conversation: &mut Conversation, answer: Answer) {
         assert!(conversation.consent().is_some());
-        conversation.answer(answer, &self.tab.recording, self.tab.now, &mut self.outbox);
+        conversation.answer(answer, &mut self.tab.tick(self.tab.now, &mut self.outbox));
         self.drive(conversation);
     }
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use url::Url;
 use webmcp_inspector::Millis;
-use webmcp_inspector::drive::{Machine, Outbox, Wait, waits};
+use webmcp_inspector::drive::{Machine, Outbox, Tick, Wait, waits};
 use webmcp_inspector::recording::Recording;
 use webmcp_inspector::report::terminal::safe;
 use webmcp_inspector::text::shorten;
@@ -164,6 +164,10 @@ impl Session {
         Ok(())
     }
 
+    pub fn tick(&mut self) -> Tick<'_> {
+        Tick { recording: &self.recording, now: now(), outbox: &mut self.outbox }
+    }
+
     /// Runs a machine until it is finished or needs its owner.
     pub fn drive(&mut self, machine: &mut impl Machine) -> Result<()> {
         while self.step(machine)? {}
@@ -172,7 +176,7 @@ impl Session {
 
     /// Advances a machine once and waits as it asks. False when it is finished or needs its owner.
     pub fn step(&mut self, machine: &mut impl Machine) -> Result<bool> {
-        let wait = machine.advance(&self.recording, now(), &mut self.outbox);
+        let wait = machine.advance(&mut self.tick());
         self.pump(match wait {
             Wait::Until(time) => Some(time),
             Wait::Event => None,

@@ -65,8 +65,7 @@ pub fn run(args: &Args) -> Result<Called> {
         );
     };
     let terms = Terms::unattended(Caller::You, args.timeout);
-    let mut invocation =
-        Invocation::start(permit, input, terms, &session.recording, now(), &mut session.outbox)?;
+    let mut invocation = Invocation::start(permit, input, terms, &mut session.tick())?;
     session.drive(&mut invocation)?;
     let call = invocation.call(&session.recording).context("the page did not take the call")?.clone();
     let save = |path: &PathBuf| {

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "annotation-conflict",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "A tool is marked read-only, and is also consequential or has a verb that changes things.",
     why: "Agents run read-only tools without asking.",
     bad: tool!("add_bag", "Adds one checked bag to the booking.", "annotations: { readOnlyHint: true }"),

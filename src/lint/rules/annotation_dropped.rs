@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "annotation-dropped",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "The page wrote a hint, and its polyfill or the browser lost it.",
     why: "An agent never sees the hint. With `consequentialHint` lost, it may act without asking.",
     bad: concat!(

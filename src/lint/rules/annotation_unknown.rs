@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "annotation-unknown",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "`annotations` has a key that Chrome drops, such as `readOnly` or MCP's `destructiveHint`.",
     why: "The author believes that the tool is marked, and agents see no mark. In a tool list, MCP's own \
         hints are accepted.",

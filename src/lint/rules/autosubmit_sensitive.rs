@@ -3,8 +3,7 @@ use crate::secrets::is_secret_control;
 
 pub static RULE: Rule = Rule {
     id: "autosubmit-sensitive",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "A form with `toolautosubmit` has password, card or one-time-code fields.",
     why: "An agent can sign in or pay with no chance for the user to look first.",
     bad: form!(

@@ -4,8 +4,7 @@ use crate::recording::{Call, StepKind};
 
 pub static RULE: Rule = Rule {
     id: "cancel-ignored",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A tool keeps working after its signal aborts.",
     why: "The user has stopped the agent, and the action still happens.",
     bad: slow!("execute: () => new Promise((resolve) => setTimeout(resolve, 400, \"2 fares\"))"),

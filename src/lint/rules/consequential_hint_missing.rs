@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "consequential-hint-missing",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "A script tool pays, books, transfers or deletes, and lacks `consequentialHint`.",
     why: "The hint is how an agent knows to ask its user first. In a tool list, MCP's `destructiveHint` \
         counts too.",

@@ -4,8 +4,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "control-omitted",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "Chrome left a control out of the schema: it shares its name, takes a file, is a custom element \
         or is in a shadow root.",
     why: "An agent cannot fill it, and nothing says so.",

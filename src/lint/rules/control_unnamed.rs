@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "control-unnamed",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A control has no `name`. It is an error when the control is required.",
     why: "It is left out of the schema, so an agent cannot fill it. If it is required, the form cannot \
         pass validation.",

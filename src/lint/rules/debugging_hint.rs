@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "debugging-hint",
-    severity: Severity::Note,
-    guesses: true,
+    grade: Grade::GuessedNote,
     when: "A diagnostic tool lacks `debugging`, or a consequential tool has it.",
     why: "The hint keeps developers' tools out of a visitor's agent. It is not access control: anyone can \
         still call the tool.",

@@ -6,8 +6,7 @@ use crate::schema::{Problem, Type, Validator};
 
 pub static RULE: Rule = Rule {
     id: "default-invalid",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A default or an example breaks its own schema.",
     why: "Agents copy these values.",
     bad: parameter!(

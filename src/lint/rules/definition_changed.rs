@@ -3,8 +3,7 @@ use crate::lint::Language;
 
 pub static RULE: Rule = Rule {
     id: "definition-changed",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A name is registered again with another description, schema or annotation.",
     why: "An agent may act on the definition that it read before, and a user may have approved that one.",
     bad: concat!(

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-negative",
-    severity: Severity::Note,
-    guesses: true,
+    grade: Grade::GuessedNote,
     when: "A description says what not to do, rather than what the tool does.",
     why: "Limits follow from a precise description, and a prohibition puts the unwanted use in the \
         agent's mind.",

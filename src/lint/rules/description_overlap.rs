@@ -6,8 +6,7 @@ use crate::tool::Tool;
 
 pub static RULE: Rule = Rule {
     id: "description-overlap",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "Two tools of one document are described in nearly the same words.",
     why: "An agent cannot tell which to call.",
     bad: concat!(

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "description-uninformative",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "A description only repeats the name, or is a placeholder.",
     why: "It tells an agent nothing that the name did not.",
     bad: tool!("list_trips", "List the trips"),

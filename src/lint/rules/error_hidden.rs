@@ -4,20 +4,11 @@ use crate::recording::{Call, Caller, Outcome, Received};
 
 pub static RULE: Rule = Rule {
     id: "error-hidden",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A tool threw, so its caller never saw the message.",
     why: "Chrome gives the caller only a general failure, and an agent cannot correct itself from that.",
-    bad: concat!(
-        "await ",
-        custom!("execute() { throw new Error(\"No room in the hold\"); }"),
-        "\nawait call(\"add_bag\", {});"
-    ),
-    good: concat!(
-        "await ",
-        custom!("execute: () => ({ isError: true, message: \"No room in the hold\" })"),
-        "\nawait call(\"add_bag\", {});"
-    ),
+    bad: called!("execute() { throw new Error(\"No room in the hold\"); }"),
+    good: called!("execute: () => ({ isError: true, message: \"No room in the hold\" })"),
     checks: &[Check::Call(check), Check::Trials(check_trials)],
 };
 

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "event-listener-misplaced",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A script waits for `toolactivated` or `toolcancel` only on `window` or `document`.",
     why: "Chrome 156 fires them on `document.modelContext` alone, so the listener never runs.",
     bad: "window.addEventListener(\"toolactivated\", (event) => console.log(event.toolName));",

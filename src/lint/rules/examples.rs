@@ -34,10 +34,14 @@ macro_rules! parameter {
     };
 }
 
-/// A tool with an `execute` of its own.
-macro_rules! custom {
+/// A tool with an `execute` of its own, which is then called once.
+macro_rules! called {
     ($($member:literal),+ $(,)?) => {
-        register!("name: \"add_bag\"", "description: \"Adds one checked bag to the booking.\"", $($member),+)
+        concat!(
+            "await ",
+            register!("name: \"add_bag\"", "description: \"Adds one checked bag to the booking.\"", $($member),+),
+            "\nawait call(\"add_bag\", {});"
+        )
     };
 }
 

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "form-cannot-submit",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A form has neither `toolautosubmit` nor a submit button.",
     why: "Chrome refuses every call.",
     bad: form!(named!(), city!()),

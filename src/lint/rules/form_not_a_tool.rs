@@ -3,8 +3,7 @@ use crate::secrets::is_secret_control;
 
 pub static RULE: Rule = Rule {
     id: "form-not-a-tool",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A form has no tool attributes. Forms that take a secret are left alone.",
     why: "Two attributes make it a tool, and spare agents from clicking through it.",
     bad: form!("action=\"/fares\"", city!(), button!()),

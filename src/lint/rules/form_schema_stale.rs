@@ -4,8 +4,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "form-schema-stale",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A `<select>` has options that the registered schema lacks.",
     why: "Chrome does not rebuild the schema when options are added, so an agent never learns of them.",
     bad: concat!(

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "group-description-misplaced",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "`toolparamdescription` is on a radio button or checkbox of a group, and did not reach the \
         schema.",
     why: "Chrome 156 reads a group's description from its `<fieldset>`.",

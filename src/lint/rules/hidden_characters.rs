@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "hidden-characters",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A definition has invisible or direction-changing characters.",
     why: "An agent reads text that a person reviewing the page cannot see. Emoji sequences, joiners in \
         scripts that need them and marks in right-to-left prose are accepted.",

@@ -3,8 +3,7 @@ use crate::recording::{Caller, Caveat};
 
 pub static RULE: Rule = Rule {
     id: "input-invalid",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A caller's input broke the tool's schema.",
     why: "Chrome does not check input, so the tool ran with it. If an agent sent it, the definition may \
         be unclear.",

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "instruction-in-text",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "A definition or a result gives the agent orders.",
     why: "This is what prompt injection looks like, and an agent's defences may block the tool or the \
         page for it.",

@@ -4,8 +4,7 @@ use crate::recording::{Outcome, Received, Returned};
 
 pub static RULE: Rule = Rule {
     id: "invalid-input-accepted",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "A missing or wrongly typed value gives a plain success.",
     why: "Chrome does not check input. An agent that slipped takes the answer for true, instead of trying \
         again.",

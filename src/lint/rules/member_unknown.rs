@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "member-unknown",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A definition has a key that Chrome ignores.",
     why: "Nothing says so: a schema under `parameters` gives a tool that seems to take no input.",
     bad: tool!("add_bag", "Adds one checked bag to the booking.", "parameters: { type: \"object\" }"),

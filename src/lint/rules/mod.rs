@@ -57,75 +57,28 @@ mod valid_input_fails;
 
 pub(super) use self::description_overlap::Gist;
 
+macro_rules! groups {
+    ($($heading:literal: $($rule:ident),+;)+) => { &[$(($heading, &[$(&$rule::RULE),+])),+] };
+}
+
 /// Under the headings of docs/rules.md, in its order.
-#[rustfmt::skip]
-pub(super) static GROUPS: &[(&str, &[&super::Rule])] = &[
-    ("Descriptions", &[
-        &tool_description_missing::RULE,
-        &parameter_description_missing::RULE,
-        &description_uninformative::RULE,
-        &description_negative::RULE,
-        &description_overlap::RULE,
-        &over_budget::RULE,
-    ]),
-    ("Names and registration", &[
-        &name_missing::RULE,
-        &name_invalid::RULE,
-        &name_duplicate::RULE,
-        &name_not_portable::RULE,
-        &name_vague::RULE,
-        &registration_refused::RULE,
-        &member_unknown::RULE,
-        &obsolete_api::RULE,
-        &event_listener_misplaced::RULE,
-        &too_many_tools::RULE,
-        &registration_churn::RULE,
-    ]),
-    ("Schemas", &[
-        &schema_invalid::RULE,
-        &schema_root_not_object::RULE,
-        &schema_keyword_unknown::RULE,
-        &required_unknown::RULE,
-        &default_invalid::RULE,
-        &parameter_untyped::RULE,
-        &parameter_format_unstated::RULE,
-    ]),
-    ("Annotations and safety", &[
-        &annotation_unknown::RULE,
-        &annotation_dropped::RULE,
-        &annotation_conflict::RULE,
-        &consequential_hint_missing::RULE,
-        &read_only_hint_missing::RULE,
-        &untrusted_hint_missing::RULE,
-        &debugging_hint::RULE,
-        &instruction_in_text::RULE,
-        &hidden_characters::RULE,
-        &secret_parameter::RULE,
-        &definition_changed::RULE,
-    ]),
-    ("Forms", &[
-        &control_unnamed::RULE,
-        &control_omitted::RULE,
-        &form_cannot_submit::RULE,
-        &form_schema_stale::RULE,
-        &group_description_misplaced::RULE,
-        &autosubmit_sensitive::RULE,
-        &form_not_a_tool::RULE,
-    ]),
-    ("From calls", &[
-        &input_invalid::RULE,
-        &error_hidden::RULE,
-        &respond_with_missing::RULE,
-        &result_unusable::RULE,
-        &result_over_budget::RULE,
-        &result_breaks_schema::RULE,
-    ]),
-    ("From probes", &[
-        &valid_input_fails::RULE,
-        &invalid_input_accepted::RULE,
-        &cancel_ignored::RULE,
-    ]),
-];
+pub(super) static GROUPS: &[(&str, &[&super::Rule])] = groups! {
+    "Descriptions": tool_description_missing, parameter_description_missing, description_uninformative,
+        description_negative, description_overlap, over_budget;
+    "Names and registration": name_missing, name_invalid, name_duplicate, name_not_portable, name_vague,
+        registration_refused, member_unknown, obsolete_api, event_listener_misplaced, too_many_tools,
+        registration_churn;
+    "Schemas": schema_invalid, schema_root_not_object, schema_keyword_unknown, required_unknown,
+        default_invalid, parameter_untyped, parameter_format_unstated;
+    "Annotations and safety": annotation_unknown, annotation_dropped, annotation_conflict,
+        consequential_hint_missing, read_only_hint_missing, untrusted_hint_missing, debugging_hint,
+        instruction_in_text, hidden_characters, secret_parameter, definition_changed;
+    "Forms": control_unnamed, control_omitted, form_cannot_submit, form_schema_stale,
+        group_description_misplaced, autosubmit_sensitive, form_not_a_tool;
+    "From calls": input_invalid, error_hidden, respond_with_missing, result_unusable, result_over_budget,
+        result_breaks_schema;
+    "From probes": valid_input_fails, invalid_input_accepted, cancel_ignored;
+};
 
 /// What nearly every rule needs.
 mod prelude {
@@ -134,9 +87,10 @@ mod prelude {
     pub(super) use crate::lint::history::History;
     pub(super) use crate::lint::intent::Effect;
     pub(super) use crate::lint::linter::Listed;
+    pub(super) use crate::lint::rule::{Check, Grade, Report};
     pub(super) use crate::lint::subject::{Subject, groups, is_fillable};
     pub(super) use crate::lint::words::*;
-    pub(super) use crate::lint::{Check, Finding, Report, Rule, Severity};
+    pub(super) use crate::lint::{Finding, Rule, Severity};
     pub(super) use crate::probe::Trial;
     pub(super) use crate::schema::{References, outline};
     pub(super) use crate::source::Use;

@@ -3,8 +3,7 @@ use crate::tool::Cause;
 
 pub static RULE: Rule = Rule {
     id: "name-duplicate",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A name is already taken in the same document.",
     why: "The first tool keeps the name and the second is dropped, silently if it is a form.",
     bad: concat!(

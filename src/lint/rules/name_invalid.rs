@@ -3,8 +3,7 @@ use crate::tool::is_valid_name;
 
 pub static RULE: Rule = Rule {
     id: "name-invalid",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A name is not 1 to 128 of `A-Z`, `a-z`, `0-9`, `_`, `.` and `-`.",
     why: "Chrome refuses the tool.",
     bad: tool!("add bag", "Adds one checked bag to the booking."),

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-missing",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A tool has no name, as with a form that has `tooldescription` and no `toolname`.",
     why: "It is not registered, and for a form the console says nothing.",
     bad: form!("tooldescription=\"Finds fares to a city.\"", city!(), button!()),

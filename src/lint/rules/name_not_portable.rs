@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-not-portable",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A name has a dot, or is over 64 characters.",
     why: "Chrome allows it, but some model providers refuse such a name, so an agent must rewrite it or \
         lose the tool.",

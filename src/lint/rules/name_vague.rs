@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "name-vague",
-    severity: Severity::Note,
-    guesses: true,
+    grade: Grade::GuessedNote,
     when: "A name has no precise verb.",
     why: "The name should say what happens, and whether it happens now or only begins.",
     bad: tool!("handle_booking", "Moves a booking to another day."),

@@ -4,8 +4,7 @@ use crate::tool::Registry;
 
 pub static RULE: Rule = Rule {
     id: "obsolete-api",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "The page uses `provideContext`, `clearContext` or `toolparamtitle`, or uses \
         `navigator.modelContext` or `unregisterTool` other than as a guarded fallback.",
     why: "Chrome has removed these. A page that tests only for `navigator.modelContext` registers nothing \

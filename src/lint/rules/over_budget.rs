@@ -4,8 +4,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "over-budget",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A description is over 500 characters, a parameter's over 150, or a name over 30.",
     why: "These are the budgets in Chrome's guide to secure tools. Every definition takes room in the \
         agent's context on every turn.",

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "parameter-description-missing",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A parameter at any depth, or a form control, has no description.",
     why: "An agent has to guess the meaning, unit and source of the value from its name.",
     bad: parameter!("bags: { type: \"integer\" }"),

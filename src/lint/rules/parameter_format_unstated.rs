@@ -3,8 +3,7 @@ use crate::lint::words::has_english;
 
 pub static RULE: Rule = Rule {
     id: "parameter-format-unstated",
-    severity: Severity::Note,
-    guesses: true,
+    grade: Grade::GuessedNote,
     when: "A parameter takes a date or time as a string, and nothing says how to write it.",
     why: "An agent may send `3/4/2030`, `March 4` or `tomorrow`.",
     bad: parameter!("departureDate: { type: \"string\", description: \"The day of the outward flight\" }"),

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "parameter-untyped",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A parameter has no type, list of values or reference.",
     why: "An agent has to guess between `2` and `\"2\"`.",
     bad: parameter!("bags: { description: \"Checked bags per traveller\" }"),

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "read-only-hint-missing",
-    severity: Severity::Note,
-    guesses: true,
+    grade: Grade::GuessedNote,
     when: "A script tool only gets, lists or searches, and lacks `readOnlyHint`.",
     why: "Without the hint, an agent may interrupt its user to ask about a harmless call.",
     bad: tool!("list_trips", "Lists the traveller's booked trips, soonest first."),

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "registration-churn",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "An unchanged tool is removed and added again five times within ten seconds.",
     why: "An agent may look while the tool is absent. The usual cause is an effect that runs on every \
         render.",

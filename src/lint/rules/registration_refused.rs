@@ -3,8 +3,7 @@ use crate::tool::Cause;
 
 pub static RULE: Rule = Rule {
     id: "registration-refused",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A registration was refused for another reason: permissions policy, `exposedTo`, a schema that \
         cannot be serialised, no `execute` or an aborted signal.",
     why: "The tool does not exist, and a page that catches the rejection hides that.",

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "required-unknown",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "`required` names a property that is not declared.",
     why: "An agent is made to send a value that nothing describes, usually after a rename.",
     bad: parameter!(

@@ -3,8 +3,7 @@ use crate::recording::StepKind;
 
 pub static RULE: Rule = Rule {
     id: "respond-with-missing",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A form's `submit` listener calls `preventDefault()` without `respondWith()`, or calls the two \
         in the wrong order.",
     why: "Chrome fails the call, even though the form did its work.",

@@ -3,25 +3,16 @@ use crate::recording::Outcome;
 
 pub static RULE: Rule = Rule {
     id: "result-breaks-schema",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A result does not fit the tool's `outputSchema`.",
     why: "Nothing enforces the schema, and a caller that trusts it misreads the result.",
-    bad: concat!(
-        "await ",
-        custom!(
-            "outputSchema: { type: \"object\", required: [\"bags\"], properties: { bags: { type: \"integer\" } } }",
-            "execute: () => ({ bags: \"2\" })"
-        ),
-        "\nawait call(\"add_bag\", {});"
+    bad: called!(
+        "outputSchema: { type: \"object\", required: [\"bags\"], properties: { bags: { type: \"integer\" } } }",
+        "execute: () => ({ bags: \"2\" })"
     ),
-    good: concat!(
-        "await ",
-        custom!(
-            "outputSchema: { type: \"object\", required: [\"bags\"], properties: { bags: { type: \"integer\" } } }",
-            "execute: () => ({ bags: 2 })"
-        ),
-        "\nawait call(\"add_bag\", {});"
+    good: called!(
+        "outputSchema: { type: \"object\", required: [\"bags\"], properties: { bags: { type: \"integer\" } } }",
+        "execute: () => ({ bags: 2 })"
     ),
     checks: &[Check::Call(check)],
 };

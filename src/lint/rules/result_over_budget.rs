@@ -3,20 +3,11 @@ use crate::recording::Received;
 
 pub static RULE: Rule = Rule {
     id: "result-over-budget",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A result is over 1,500 characters.",
     why: "This is the budget in Chrome's guide to secure tools. An agent may cut a longer result short.",
-    bad: concat!(
-        "await ",
-        custom!("execute: () => ({ terms: \"Bags must be labelled. \".repeat(100) })"),
-        "\nawait call(\"add_bag\", {});"
-    ),
-    good: concat!(
-        "await ",
-        custom!("execute: () => ({ terms: \"https://example.com/terms\" })"),
-        "\nawait call(\"add_bag\", {});"
-    ),
+    bad: called!("execute: () => ({ terms: \"Bags must be labelled. \".repeat(100) })"),
+    good: called!("execute: () => ({ terms: \"https://example.com/terms\" })"),
     checks: &[Check::Call(check)],
 };
 

@@ -3,16 +3,11 @@ use crate::recording::{Outcome, Returned};
 
 pub static RULE: Rule = Rule {
     id: "result-unusable",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A tool returned nothing, or a value that JSON cannot hold.",
     why: "The agent gets the word `undefined` or a failure, and may repeat an action that succeeded.",
-    bad: concat!("await ", custom!("execute() {}"), "\nawait call(\"add_bag\", {});"),
-    good: concat!(
-        "await ",
-        custom!("execute: () => \"The booking now has 2 bags.\""),
-        "\nawait call(\"add_bag\", {});"
-    ),
+    bad: called!("execute() {}"),
+    good: called!("execute: () => \"The booking now has 2 bags.\""),
     checks: &[Check::Call(check)],
 };
 

@@ -6,8 +6,7 @@ use crate::lint::meta_schema::{self, Dialect};
 
 pub static RULE: Rule = Rule {
     id: "schema-invalid",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A schema breaks the JSON Schema meta-schema, or has a dangling `$ref` or a pattern that \
         JavaScript refuses.",
     why: "Chrome passes any schema on unchecked. A model provider may then refuse the whole request, with \

@@ -1,10 +1,9 @@
 use super::prelude::*;
-use crate::lint::meta_schema;
+use crate::schema::keywords;
 
 pub static RULE: Rule = Rule {
     id: "schema-keyword-unknown",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A schema has a near miss of a real keyword.",
     why: "Unknown keywords are ignored, so the limit or description is lost.",
     bad: parameter!("code: { type: \"string\", maxlength: 3, description: \"IATA airport code\" }"),
@@ -17,7 +16,7 @@ pub(crate) fn meant(key: &str) -> Option<&'static str> {
     match key {
         // OpenAPI's and draft 4's, which generated schemas inherit.
         "example" | "nullable" | "id" => None,
-        _ if meta_schema::is_keyword(key) || key.starts_with("x-") => None,
+        _ if keywords::ALL.contains_key(key) || key.starts_with("x-") => None,
         "typ" => Some("type"),
         "min" => Some("minimum"),
         "max" => Some("maximum"),
@@ -25,7 +24,7 @@ pub(crate) fn meant(key: &str) -> Option<&'static str> {
         "regex" | "regexp" => Some("pattern"),
         "defaultValue" => Some("default"),
         "props" | "property" => Some("properties"),
-        _ => nearest(key, meta_schema::keywords()),
+        _ => nearest(key, keywords::ALL.keys().copied()),
     }
 }
 

@@ -3,8 +3,7 @@ use crate::schema::Type;
 
 pub static RULE: Rule = Rule {
     id: "schema-root-not-object",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "An input schema's root is not `type: \"object\"`, or is a union.",
     why: "A tool's input is always an object, and some model providers refuse `anyOf`, `oneOf` or `allOf` \
         at the root.",

@@ -3,8 +3,7 @@ use crate::secrets::{is_secret_control, is_secret_name};
 
 pub static RULE: Rule = Rule {
     id: "secret-parameter",
-    severity: Severity::Warning,
-    guesses: true,
+    grade: Grade::GuessedWarning,
     when: "A tool asks the agent for a password, card number or token.",
     why: "The value passes through the model, its provider and their logs.",
     bad: parameter!("password: { type: \"string\", description: \"The traveller's own, to sign in\" }"),

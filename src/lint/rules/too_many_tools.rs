@@ -4,8 +4,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "too-many-tools",
-    severity: Severity::Note,
-    guesses: false,
+    grade: Grade::Note,
     when: "A page and its frames offer more than 40 tools.",
     why: "Agents choose less well from a long list, and pay for all of it on every turn. The limit is \
         Lighthouse's.",

@@ -3,8 +3,7 @@ use crate::tool::Cause;
 
 pub static RULE: Rule = Rule {
     id: "tool-description-missing",
-    severity: Severity::Error,
-    guesses: false,
+    grade: Grade::Error,
     when: "A tool's description is absent, empty or blank.",
     why: "The description is all that an agent has to choose a tool by. Chrome drops a tool that has \
         none, and accepts a blank one.",

@@ -2,8 +2,7 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     id: "untrusted-hint-missing",
-    severity: Severity::Note,
-    guesses: true,
+    grade: Grade::GuessedNote,
     when: "A tool returns reviews, comments, mail or other people's text, and lacks \
         `untrustedContentHint`.",
     why: "Whoever wrote that text can put orders in it. The hint tells an agent to treat it as data.",

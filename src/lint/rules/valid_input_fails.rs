@@ -4,8 +4,7 @@ use crate::recording::Outcome;
 
 pub static RULE: Rule = Rule {
     id: "valid-input-fails",
-    severity: Severity::Warning,
-    guesses: false,
+    grade: Grade::Warning,
     when: "A sample that fits the schema makes the tool throw.",
     why: "The tool needs something that its schema does not say, and its caller is not told what.",
     bad: probed!("execute: ({ code }) => ({ OSL: \"Oslo\" })[code].toUpperCase()"),

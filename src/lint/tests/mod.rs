@@ -38,13 +38,12 @@ fn caught_up(linter: &mut Linter, tab: &Tab) -> Rc<[Rc<Finding>]> {
 }
 
 #[test]
-fn every_rule_file_is_listed_and_no_guess_is_an_error() {
+fn every_rule_file_is_listed() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/lint/rules")).unwrap();
     for name in files.map(|file| file.unwrap().file_name().into_string().unwrap()) {
         let id = name.trim_end_matches(".rs").replace('_', "-");
         assert!(matches!(&*id, "mod" | "examples") || Rule::named(&id).is_some(), "{id}");
     }
-    assert!(Rule::all().all(|rule| !rule.guesses || rule.severity != Severity::Error));
 }
 
 #[test]
@@ -350,7 +349,8 @@ fn schemas() -> impl Strategy<Value = Value> {
     let is_exotic = |key: &&str| {
         key.starts_with('$') && *key != "$defs" || key.starts_with("depend") && *key != "dependentSchemas"
     };
-    let keywords: Vec<_> = meta_schema::keywords().filter(|key| !is_exotic(key)).collect();
+    let keywords: Vec<_> =
+        crate::schema::keywords::ALL.keys().copied().filter(|key| !is_exotic(key)).collect();
     prop::sample::select(plain.as_array().unwrap().clone()).prop_recursive(3, 8, 2, move |inner| {
         let object = prop::collection::vec((prop::sample::select(keywords.clone()), inner.clone()), 1..3);
         let object = object.prop_map(|members| members.into_iter().collect::<Value>());

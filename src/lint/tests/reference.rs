@@ -22,8 +22,8 @@ fn reference() -> String {
     let mut page = INTRODUCTION.to_owned();
     page.push_str("\n| Rule | Level | Reports |\n|---|---|---|\n");
     for rule in Rule::all() {
-        let guess = if rule.guesses { ", guess" } else { "" };
-        _ = writeln!(page, "| [{0}](#{0}) | {1}{guess} | {2} |", rule.id, rule.severity.label(), rule.when);
+        let guess = if rule.guesses() { ", guess" } else { "" };
+        _ = writeln!(page, "| [{0}](#{0}) | {1}{guess} | {2} |", rule.id, rule.severity().label(), rule.when);
     }
     for &(heading, group) in GROUPS {
         _ = writeln!(page, "\n## {heading}");

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::{Phase, Status};
 use crate::Millis;
-use crate::drive::{Action, Ending, Invocation, Machine, Outbox, Permit, Risk, Terms, Wait, waits};
-use crate::recording::{self, Caller, Document, Recording, ToolKey};
+use crate::drive::{Action, Ending, Invocation, Machine, Permit, Risk, Terms, Tick, Wait, waits};
+use crate::recording::{self, Caller, Document, ToolKey};
 use crate::replay::judge::Live;
 use crate::replay::place::Found;
 use crate::replay::plan::was_submitted;
@@ -17,24 +17,17 @@ use crate::trace::mirrors::Outcome;
 const NOBODY_SUBMITS: &str = "The form waits for a person. --submit-forms presses its button.";
 
 impl Replay {
-    pub(super) fn await_tool(
-        &mut self,
-        step: usize,
-        since: Millis,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
-    ) -> Option<Wait> {
+    pub(super) fn await_tool(&mut self, step: usize, since: Millis, tick: &mut Tick) -> Option<Wait> {
         self.progress.phase = Phase::Finding { since: Some(since) };
-        if recording.is_navigating() && now < since + self.timeout() {
+        if tick.recording.is_navigating() && tick.now < since + self.timeout() {
             return Some(Wait::Until(since + self.timeout()));
         }
         let input = match self.input_to_send(step) {
             Ok(input) => input,
             Err(why) => return self.conclude(Verdict::NotRun, why),
         };
-        let (name, top) = (&self.steps[step].tool.name, recording.top());
-        let document = match self.find(step, recording) {
+        let (name, top) = (&self.steps[step].tool.name, tick.recording.top());
+        let document = match self.find(step, tick.recording) {
             Found::Document(document) => document,
             Found::Several(count) => {
                 return self.conclude(
@@ -50,7 +43,7 @@ impl Replay {
                     true => waits::REDEFINITION.min(self.timeout()),
                     false => self.timeout(),
                 };
-                if now < since + patience {
+                if tick.now < since + patience {
                     return Some(Wait::Until(since + patience));
                 }
                 self.progress.lacking.extend(top.map(|top| top.id));
@@ -60,14 +53,15 @@ impl Replay {
         };
         // Until the page has loaded, a frame that fits better may yet come.
         let deadline = since + self.patience_for_load(step);
-        if let Some(time) = self.progress.readiness.until_loaded(recording, document, deadline, now) {
+        if let Some(time) = self.progress.readiness.until_loaded(tick.recording, document, deadline, tick.now)
+        {
             return Some(Wait::Until(time));
         }
         let tool = &document.tools[name];
         if !self.progress.settled.iter().any(|settled| Rc::ptr_eq(settled, tool))
             && !self.is_same_tool(step, tool)
         {
-            if now < since + waits::REDEFINITION {
+            if tick.now < since + waits::REDEFINITION {
                 return Some(Wait::Until(since + waits::REDEFINITION));
             }
             self.progress.settled.push(tool.clone());
@@ -80,7 +74,7 @@ impl Replay {
         let destination =
             if recorded.destination.is_some() || recorded.expect.is_some() { timeout } else { 0.0 };
         let terms = Terms { destination, ..Terms::unattended(Caller::Replay, timeout) };
-        match Invocation::start(permit, input, terms, recording, now, outbox) {
+        match Invocation::start(permit, input, terms, tick) {
             Ok(invocation) => self.progress.phase = Phase::Calling(Box::new(invocation)),
             Err(lapsed) => return self.conclude(Verdict::NotRun, format!("It was not sent, as {lapsed}.")),
         }
@@ -123,17 +117,15 @@ impl Replay {
         &mut self,
         step: usize,
         mut invocation: Box<Invocation>,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
+        tick: &mut Tick,
     ) -> Option<Wait> {
         invocation.terms.attended = self.options.forms != Forms::GiveUp;
-        let mut wait = Some(invocation.advance(recording, now, outbox));
+        let mut wait = Some(invocation.advance(tick));
         let (recorded, waits) = (&self.trace.calls[step], invocation.waits_for_submit());
         let is_as_recorded = waits && recorded.outcome == Outcome::WaitingForSubmit;
         if is_as_recorded || invocation.ending().is_some() {
-            invocation.cancel(outbox);
-            return match (invocation.ending(), invocation.call(recording)) {
+            invocation.cancel(tick.outbox);
+            return match (invocation.ending(), invocation.call(tick.recording)) {
                 (Some(Ending::Answered) | None, Some(live)) => self.finish(step, live),
                 (Some(Ending::Unsubmitted), _) => self.conclude(Verdict::NotRun, NOBODY_SUBMITS.to_owned()),
                 _ => {
@@ -143,18 +135,19 @@ impl Replay {
             };
         }
         self.progress.status = Status::Running;
-        let live = invocation.call(recording).filter(|live| !live.steps.is_empty());
-        let target = live.and_then(|live| recording.present_tool(&ToolKey::new(live.document, &live.tool)));
+        let live = invocation.call(tick.recording).filter(|live| !live.steps.is_empty());
+        let target =
+            live.and_then(|live| tick.recording.present_tool(&ToolKey::new(live.document, &live.tool)));
         if live.is_some() && recorded.outcome == Outcome::Cancelled && !(waits && was_submitted(recorded)) {
             // Early, so that a page that is faster today is still at work.
             let due =
                 invocation.sent + (recorded.duration.unwrap_or_default() / 2.0).min(self.timeout() / 2.0);
-            if !waits && now < due {
+            if !waits && tick.now < due {
                 wait = Some(Wait::Until(due));
             } else if recorded.lifecycle.iter().any(|(_, moment)| *moment == Moment::Reset) {
-                invocation.reset(outbox);
+                invocation.reset(tick.outbox);
             } else {
-                invocation.cancel(outbox);
+                invocation.cancel(tick.outbox);
             }
         } else if waits && self.options.forms == Forms::Wait {
             self.progress.status = Status::WaitingForSubmit;
@@ -162,13 +155,12 @@ impl Replay {
         {
             // The user chose to have it submitted after it was sent, which its permit does not cover.
             match self.permit(step, document, tool) {
-                Some(permit) => invocation.submit(&permit, recording, outbox),
+                Some(permit) => invocation.submit(&permit, tick.recording, tick.outbox),
                 None => wait = None,
             }
         }
         // What was just sent may have changed how long it can wait.
-        let wait = wait
-            .map(|wait| if wait == Wait::Event { invocation.advance(recording, now, outbox) } else { wait });
+        let wait = wait.map(|wait| if wait == Wait::Event { invocation.advance(tick) } else { wait });
         self.progress.phase = Phase::Calling(invocation);
         wait
     }

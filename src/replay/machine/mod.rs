@@ -9,8 +9,8 @@ use std::rc::Rc;
 use super::plan::Arrival;
 use super::{Replay, Verdict};
 use crate::Millis;
-use crate::drive::{Action, Invocation, Machine, Outbox, Permit, Readiness, Wait, waits};
-use crate::recording::{DocumentId, Recording};
+use crate::drive::{Action, Invocation, Machine, Outbox, Permit, Readiness, Tick, Wait, waits};
+use crate::recording::DocumentId;
 use crate::replay::Forms;
 use crate::tool::Tool;
 
@@ -76,20 +76,16 @@ enum Phase {
 }
 
 impl Machine for Replay {
-    fn advance(&mut self, recording: &Recording, now: Millis, outbox: &mut Outbox) -> Wait {
+    fn advance(&mut self, tick: &mut Tick) -> Wait {
         while matches!(self.progress.status, Status::Running | Status::WaitingForSubmit) {
             let step = self.reports.len();
             // A phase gives `None` when the next one can start at once.
             let wait = match self.progress.phase.clone() {
-                Phase::Next => self.begin(step, recording, now, outbox),
-                Phase::Following { arrival, until } => {
-                    self.follow(step, arrival, until, recording, now, outbox)
-                }
-                Phase::Loading { .. } => self.await_page(recording, now, outbox),
-                Phase::Finding { since } => {
-                    self.await_tool(step, since.unwrap_or(now), recording, now, outbox)
-                }
-                Phase::Calling(invocation) => self.await_answer(step, invocation, recording, now, outbox),
+                Phase::Next => self.begin(step, tick),
+                Phase::Following { arrival, until } => self.follow(step, arrival, until, tick),
+                Phase::Loading { .. } => self.await_page(tick),
+                Phase::Finding { since } => self.await_tool(step, since.unwrap_or(tick.now), tick),
+                Phase::Calling(invocation) => self.await_answer(step, invocation, tick),
             };
             if let Some(wait) = wait {
                 return wait;

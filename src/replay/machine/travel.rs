@@ -2,20 +2,14 @@
 
 use super::Phase;
 use crate::Millis;
-use crate::drive::{Outbox, Wait};
-use crate::recording::{Access, Recording};
+use crate::drive::{Tick, Wait};
+use crate::recording::Access;
 use crate::replay::place::{Found, is_like};
 use crate::replay::plan::Arrival;
 use crate::replay::{Replay, Start, Verdict};
 
 impl Replay {
-    pub(super) fn begin(
-        &mut self,
-        step: usize,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
-    ) -> Option<Wait> {
+    pub(super) fn begin(&mut self, step: usize, tick: &mut Tick) -> Option<Wait> {
         let planned = &self.steps[step];
         if let Some(outer) = planned.part_of {
             return self.conclude(
@@ -23,16 +17,17 @@ impl Replay {
                 format!("The page made this call itself, during step {}.", outer + 1),
             );
         }
-        self.progress.phase = Phase::Finding { since: Some(now) };
+        self.progress.phase = Phase::Finding { since: Some(tick.now) };
         if step == 0 {
-            self.progress.start_url = recording.top().map(|top| top.url.clone());
+            self.progress.start_url = tick.recording.top().map(|top| top.url.clone());
             return match self.options.start {
                 Start::Present => None,
-                Start::Recorded => self.open(self.destination(step), recording, now, outbox),
+                Start::Recorded => self.open(self.destination(step), tick),
             };
         }
         let arrival = planned.arrival?;
-        self.progress.phase = Phase::Following { arrival, until: now + arrival.grace.min(self.timeout()) };
+        self.progress.phase =
+            Phase::Following { arrival, until: tick.now + arrival.grace.min(self.timeout()) };
         None
     }
 
@@ -48,23 +43,21 @@ impl Replay {
         step: usize,
         arrival: Arrival,
         until: Millis,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
+        tick: &mut Tick,
     ) -> Option<Wait> {
         let url = &self.with_fresh_short_ids(step, &self.steps[step].url).into_owned();
-        let arrived = recording.top().is_some_and(|top| {
+        let arrived = tick.recording.top().is_some_and(|top| {
             let (document, old_url) = self.progress.last_place.as_ref().map(|(id, url)| (*id, url)).unzip();
             let moved = document != Some(top.id) || !arrival.new_document && old_url != Some(&top.url);
             moved && (self.is_url(url, &top.url) || arrival.direct && is_like(url, &top.url))
         });
-        let until = if recording.is_navigating() { until + self.timeout() } else { until };
-        if !arrived && now < until {
+        let until = if tick.recording.is_navigating() { until + self.timeout() } else { until };
+        if !arrived && tick.now < until {
             return Some(Wait::Until(until));
         }
         // Loading a single-page app's URL would lose its state, which is worse than being at another route.
-        if arrived || !arrival.new_document && matches!(self.find(step, recording), Found::Document(_)) {
-            self.progress.phase = Phase::Finding { since: Some(now) };
+        if arrived || !arrival.new_document && matches!(self.find(step, tick.recording), Found::Document(_)) {
+            self.progress.phase = Phase::Finding { since: Some(tick.now) };
             return None;
         }
         let before = self.steps[step - 1].part_of.unwrap_or(step - 1);
@@ -82,49 +75,38 @@ impl Replay {
                 self.progress.notes.extend(
                     (self.steps[step].case.is_none()).then(|| format!("The replay opened {url} for it.")),
                 );
-                self.open(Ok(url), recording, now, outbox)
+                self.open(Ok(url), tick)
             }
         }
     }
 
-    fn open(
-        &mut self,
-        url: Result<String, String>,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
-    ) -> Option<Wait> {
+    fn open(&mut self, url: Result<String, String>, tick: &mut Tick) -> Option<Wait> {
         let url = match url {
             Ok(url) => url,
             Err(why) => return self.get_stuck(&why),
         };
         // Going to the present URL with a fragment would only scroll.
-        let reloaded = url.contains('#') && recording.top().is_some_and(|top| top.url == url);
+        let reloaded = url.contains('#') && tick.recording.top().is_some_and(|top| top.url == url);
         if reloaded {
-            outbox.reload()
+            tick.outbox.reload()
         } else {
-            outbox.navigate(url.clone())
+            tick.outbox.navigate(url.clone())
         }
-        let (left, until) = (recording.top().map(|top| top.id), now + self.timeout());
+        let (left, until) = (tick.recording.top().map(|top| top.id), tick.now + self.timeout());
         self.progress.phase = Phase::Loading { url, left, reloaded, until };
         None
     }
 
-    pub(super) fn await_page(
-        &mut self,
-        recording: &Recording,
-        now: Millis,
-        outbox: &mut Outbox,
-    ) -> Option<Wait> {
+    pub(super) fn await_page(&mut self, tick: &mut Tick) -> Option<Wait> {
         let Phase::Loading { url, left, reloaded, until } = &mut self.progress.phase else { return None };
-        let problem = match recording.top() {
+        let problem = match tick.recording.top() {
             Some(top) if Some(top.id) == *left || top.access == Access::Connecting => {
                 if Some(top.id) == *left
                     && url.contains('#')
                     && top.url == *url
                     && !std::mem::replace(reloaded, true)
                 {
-                    outbox.reload();
+                    tick.outbox.reload();
                 }
                 None
             }
@@ -133,13 +115,13 @@ impl Replay {
                 Access::Crashed => Some("crashed"),
                 Access::Unreadable | Access::FileAccess => Some("is closed to extensions"),
                 _ => {
-                    self.progress.phase = Phase::Finding { since: Some(now) };
+                    self.progress.phase = Phase::Finding { since: Some(tick.now) };
                     return None;
                 }
             },
             None => None,
         };
-        match problem.or((now >= *until).then_some("did not load in time")) {
+        match problem.or((tick.now >= *until).then_some("did not load in time")) {
             Some(problem) => {
                 let why = format!("{url} {problem}.");
                 self.get_stuck(&why)

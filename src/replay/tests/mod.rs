@@ -38,7 +38,7 @@ impl Site {
     fn serve(&mut self, replay: &mut Replay) {
         let mut outbox = Outbox::new(self.tab.now);
         loop {
-            let wait = replay.advance(&self.tab.recording, self.tab.now, &mut outbox);
+            let wait = replay.advance(&mut self.tab.tick(self.tab.now, &mut outbox));
             let commands = outbox.take();
             commands.iter().for_each(|command| self.obey(command));
             match wait {
@@ -317,7 +317,7 @@ fn choosing_to_submit_while_a_form_waits_asks_first_if_it_posts() {
         replay.options.start = Start::Present;
         replay.run();
         let mut advance = |replay: &mut Replay, tab: &Tab| {
-            (replay.advance(&tab.recording, tab.now, &mut outbox), outbox.take())
+            (replay.advance(&mut tab.tick(tab.now, &mut outbox)), outbox.take())
         };
         let [Command::Run(run)] = &advance(&mut replay, &tab).1[..] else { panic!("it fills the form") };
         tab.fill_form("order", Some(run));
@@ -429,7 +429,7 @@ fn it_steps_stops_and_continues_without_calling_twice() {
     assert_eq!((replay.status(), replay.reports().len()), (&Status::Paused, 1));
     replay.run();
     let mut outbox = Outbox::new(0.0);
-    replay.advance(&site.tab.recording, site.tab.now, &mut outbox);
+    replay.advance(&mut site.tab.tick(site.tab.now, &mut outbox));
     replay.stop(&mut outbox);
     assert!(matches!(outbox.take()[..], [Command::Run(_), Command::Cancel { .. }]));
     assert_eq!(verdicts(&site.replay(replay)), ["Same", "Not run", "Same", "Same"]);

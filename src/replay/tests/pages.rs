@@ -18,7 +18,7 @@ fn a_step_waits_for_its_page_to_load_but_not_for_ever() {
         replay.options.start = Start::Present;
         replay.run();
         let (began, mut outbox) = (tab.now, Outbox::new(0.0));
-        replay.advance(&tab.recording, began, &mut outbox);
+        replay.advance(&mut tab.tick(began, &mut outbox));
         assert!(outbox.take().is_empty());
         if loads {
             tab.relay(json!({"loaded": {}}));
@@ -57,18 +57,18 @@ fn a_form_that_navigates_has_one_verdict_however_its_events_are_batched() {
         let (mut tab, mut replay, mut outbox) = (page_with_form(), planned(&recorded), Outbox::new(0.0));
         replay.options.start = Start::Present;
         replay.run();
-        replay.advance(&tab.recording, tab.now, &mut outbox);
+        replay.advance(&mut tab.tick(tab.now, &mut outbox));
         let [Command::Run(run)] = &outbox.take()[..] else { panic!("it makes one call") };
         tab.link(json!({"sent": run}));
         tab.relay(json!({"accepted": {"request": run.request, "input": {"text": "{}"}}}));
         submit(&mut tab);
         tab.relay(json!({"settled": {"request": run.request, "received": "null", "aborted": false}}));
         if !in_one_batch {
-            replay.advance(&tab.recording, tab.now, &mut outbox);
+            replay.advance(&mut tab.tick(tab.now, &mut outbox));
         }
         dispatch(&mut tab);
         tab.navigate(FOUND);
-        replay.advance(&tab.recording, tab.now, &mut outbox);
+        replay.advance(&mut tab.tick(tab.now, &mut outbox));
         assert_eq!(verdicts(&replay), ["Same"], "{trace_saw_page} {in_one_batch}");
     }
 }

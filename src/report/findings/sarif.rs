@@ -44,7 +44,9 @@ fn descriptor(rule: &Rule) -> sarif::ReportingDescriptor {
         .short_description(text(rule.when))
         .full_description(text(rule.why))
         .help(text(&format!("{} {}", rule.when, rule.why)))
-        .default_configuration(sarif::ReportingConfiguration::builder().level(rule.severity.label()).build())
+        .default_configuration(
+            sarif::ReportingConfiguration::builder().level(rule.severity().label()).build(),
+        )
         .build()
 }
 

@@ -1,38 +1,21 @@
 //! The question before a tool that is not read-only.
 
-use web_sys::HtmlElement;
 use webmcp_inspector::agent::Answer;
 use webmcp_inspector::drive::Risk;
 use webmcp_inspector::json::Payload;
-use yew::prelude::*;
 
 use super::on;
-use crate::state::store;
-use crate::widgets::{JsonTree, badges, clipped};
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub revision: u64,
-}
-
+#[autoprops]
 #[component]
-pub fn Question(props: &Props) -> Html {
-    // The safe answer has the focus, so that a key meant for something else does not consent.
-    let decline = use_node_ref();
-    use_effect_with((decline.clone(), props.revision), |(decline, _)| {
-        decline.cast::<HtmlElement>().map(|button| button.focus());
-    });
+pub fn Question(revision: u64) -> Html {
+    let decline = focus::use_safe_answer(revision);
     let Some(consent) = store().agent.chat().and_then(|chat| chat.machine().consent().cloned()) else {
         return Html::default();
     };
-    let revision = props.revision;
     let answer = |answer: Answer| {
-        on(move |agent, event: MouseEvent| {
-            // The second half of a double click would answer the next question.
-            if event.detail() <= 1 {
-                agent.answer(revision, answer.clone());
-            }
-        })
+        on(move |agent, event| _ = is_first_click(&event).then(|| agent.answer(revision, answer.clone())))
     };
     let consequential = consent.action.risk() == Risk::Consequential;
     html! {

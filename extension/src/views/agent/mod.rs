@@ -5,17 +5,12 @@ mod settings;
 mod sharing;
 mod transcript;
 
-use web_sys::{HtmlElement, HtmlTextAreaElement};
 use webmcp_inspector::agent::{Conversation, Ending, Request};
 use webmcp_inspector::json::Payload;
-use webmcp_inspector::text::count;
-use yew::prelude::*;
 
 use self::consent::Question;
 use crate::state::agent::{Agent, Side};
-use crate::state::signal::use_signal;
-use crate::state::store;
-use crate::widgets::{CopyButton, JsonTree, Split, clipped};
+use crate::views::prelude::*;
 
 #[component]
 pub fn AgentView() -> Html {
@@ -31,10 +26,8 @@ pub fn AgentView() -> Html {
     let prompt = use_node_ref();
     // The buttons that had the focus come and go with these two, and it would be lost with them.
     use_effect_with((prompt.clone(), question.is_some(), agent.is_busy()), |(prompt, ..)| {
-        let document = gloo::utils::document();
-        let is_lost = document.active_element().is_none_or(|element| element.tag_name() == "BODY");
-        if is_lost && document.has_focus() == Ok(true) {
-            prompt.cast::<HtmlElement>().map(|prompt| prompt.focus());
+        if focus::is_adrift() {
+            focus::node(prompt);
         }
     });
 
@@ -140,21 +133,14 @@ fn suggestion_question(agent: &Agent) -> Option<Html> {
 }
 
 fn composer(agent: &Agent, prompt: NodeRef) -> Html {
-    let oninput = on(|agent, event: InputEvent| {
-        agent.draft.replace(event.target_unchecked_into::<HtmlTextAreaElement>().value());
-    });
+    let oninput = on(|agent, event: InputEvent| drop(agent.draft.replace(control(&event).value())));
     let onkeydown = on(|agent, event: KeyboardEvent| {
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
             event.prevent_default();
             agent.send();
         }
     });
-    let onstop = on(|agent, event: MouseEvent| {
-        // Stop takes the place of Send, and would get the second half of a double click.
-        if event.detail() <= 1 {
-            agent.stop();
-        }
-    });
+    let onstop = on(|agent, event| _ = is_first_click(&event).then(|| agent.stop()));
     let draft = agent.draft.borrow().clone();
     let placeholder =
         if agent.is_suggesting() { "Asking the model for a request…" } else { "Ask for something" };

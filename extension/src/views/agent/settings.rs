@@ -1,26 +1,25 @@
 //! The pane in which a model is chosen.
 
-use web_sys::{HtmlInputElement, HtmlSelectElement};
 use webmcp_inspector::agent::settings::{BUILT_IN, CUSTOM, MAX_STEP_LIMIT, Settings};
 use webmcp_inspector::agent::{Endpoint, Model, PRESETS};
-use yew::prelude::*;
 
 use super::on;
 use crate::host::built_in::Availability;
 use crate::state::agent::Agent;
+use crate::views::prelude::*;
 
 pub fn settings_form(agent: &Agent) -> Html {
     let Some(settings) = agent.settings.borrow().clone() else { return Html::default() };
     let onprovider = on(|agent, event: Event| {
-        let provider = event.target_unchecked_into::<HtmlSelectElement>().value();
+        let provider = control(&event).value();
         agent.change_settings(|settings| settings.choose(provider));
     });
     let onlimit = on(|agent, event: Event| {
-        let limit = field(&event).value_as_number();
+        let limit = control(&event).value_as_number();
         agent.change_settings(|settings| settings.step_limit = (limit as u32).clamp(1, MAX_STEP_LIMIT));
     });
     let ondebugging = on(|agent, event: Event| {
-        agent.change_settings(|settings| settings.with_debugging = field(&event).checked());
+        agent.change_settings(|settings| settings.with_debugging = control(&event).checked());
     });
     html! {
         <div class="details agent-settings" data-testid="agent-settings">
@@ -47,10 +46,6 @@ pub fn settings_form(agent: &Agent) -> Html {
     }
 }
 
-fn field(event: &Event) -> HtmlInputElement {
-    event.target_unchecked_into()
-}
-
 fn providers(settings: &Settings, availability: Availability) -> Html {
     let mut choices: Vec<_> = PRESETS.iter().map(|preset| (preset.id, preset.label)).collect();
     choices.push((CUSTOM, "Another OpenAI-compatible endpoint"));
@@ -70,7 +65,7 @@ fn providers(settings: &Settings, availability: Availability) -> Html {
 fn remote_fields(agent: &Agent, settings: &Settings) -> Html {
     let edit = |member: fn(&mut Settings) -> &mut String| {
         on(move |agent, event: InputEvent| {
-            agent.change_settings(|settings| *member(settings) = field(&event).value());
+            agent.change_settings(|settings| *member(settings) = control(&event).value());
         })
     };
     html! {
@@ -94,11 +89,11 @@ fn key_fields(agent: &Agent, endpoint: Endpoint) -> Html {
     let oninput = {
         let endpoint = endpoint.clone();
         on(move |agent, event: InputEvent| {
-            agent.change_key(&endpoint, |key| key.text = field(&event).value())
+            agent.change_key(&endpoint, |key| key.text = control(&event).value())
         })
     };
     let onchange = on(move |agent, event: Event| {
-        agent.change_key(&endpoint, |key| key.remembered = field(&event).checked())
+        agent.change_key(&endpoint, |key| key.remembered = control(&event).checked())
     });
     html! {
         <>

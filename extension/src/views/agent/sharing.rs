@@ -5,13 +5,12 @@ use std::error::Error;
 use webmcp_inspector::agent::Conversation;
 use webmcp_inspector::report::export::Format;
 use webmcp_inspector::trace::Trace;
-use yew::prelude::*;
 
 use super::on;
 use crate::host;
+use crate::state::Notice;
 use crate::state::transfer::plan_selected_calls;
-use crate::state::{Notice, store};
-use crate::widgets::Menu;
+use crate::views::prelude::*;
 
 type Outcome = Result<(), Box<dyn Error>>;
 

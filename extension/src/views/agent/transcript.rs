@@ -1,15 +1,11 @@
 //! The turns of a conversation.
 
-use std::rc::Rc;
-
 use webmcp_inspector::agent::{Choice, Conversation, Fate, Status, Step, Turn};
 use webmcp_inspector::recording::Outcome;
-use yew::prelude::*;
 
 use super::on;
 use crate::state::agent::Side;
-use crate::state::store;
-use crate::widgets::{LongText, clipped, outcome_label};
+use crate::views::prelude::*;
 
 pub fn turns(conversation: &Conversation) -> Html {
     let count = conversation.turns().len();
@@ -20,18 +16,17 @@ pub fn turns(conversation: &Conversation) -> Html {
     (0..count).map(turn).collect()
 }
 
-#[derive(PartialEq, Properties)]
-struct Props {
+#[autoprops]
+#[component]
+fn TurnView(
     index: usize,
     /// Only the last turn changes, so only it has one, and only it is drawn again.
     revision: Option<u64>,
-}
-
-#[component]
-fn TurnView(props: &Props) -> Html {
+) -> Html {
+    _ = revision;
     let Some(chat) = store().agent.chat() else { return Html::default() };
     let conversation = chat.machine();
-    match conversation.turns().get(props.index) {
+    match conversation.turns().get(index) {
         Some(Turn::User(text)) => {
             html! { <li class="turn user" data-testid="agent-request">{prose(text)}</li> }
         }

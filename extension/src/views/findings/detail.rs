@@ -1,32 +1,24 @@
 //! One finding: what and where it is, how to mend it, and why the rule exists.
 
-use std::rc::Rc;
-
 use webmcp_inspector::lint::{Finding, Language, Place, Snippet};
 use webmcp_inspector::recording::ToolKey;
-use yew::prelude::*;
 
-use super::{focus, mark, prose};
+use super::{mark, prose};
+use crate::state::View;
 use crate::state::findings::findings;
-use crate::state::signal::use_signal;
-use crate::state::{View, store};
-use crate::widgets::{CopyButton, ElementLink, SourceLink, clipped};
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub finding: Rc<Finding>,
-}
-
+#[autoprops]
 #[component]
-pub fn Detail(props: &Props) -> Html {
+pub fn Detail(finding: &Rc<Finding>) -> Html {
     use_signal(&findings().changed);
-    let (finding, dismissals) = (&props.finding, &findings().dismissals);
+    let (finding, dismissals) = (finding, &findings().dismissals);
     let rule = finding.rule;
     let button = |testid: &'static str, label: &str, change: fn(&mut _, &Finding)| {
         let (finding, title) = (finding.clone(), format!("On {}", dismissals.origin()));
         let onclick = move |_| {
             let finding = finding.clone();
-            focus(".list");
+            focus::first(".list");
             findings().dismissals.change(move |dismissed| change(dismissed, &finding));
         };
         html! { <button type="button" class="link" data-testid={testid} {title} {onclick}>{label}</button> }
@@ -55,7 +47,7 @@ pub fn Detail(props: &Props) -> Html {
                 {finding.snippet.as_ref().map(snippet)}
                 <h3>{"Why it matters"}</h3>
                 <p>{prose(rule.why)}</p>
-                if rule.guesses {
+                if rule.guesses() {
                     <p class="muted">{"This rule can judge by words alone, and so can be wrong."}</p>
                 }
                 <details>
@@ -71,7 +63,7 @@ pub fn Detail(props: &Props) -> Html {
 }
 
 fn close() {
-    focus(".list");
+    focus::first(".list");
     findings().selected.take();
     findings().changed.notify();
 }

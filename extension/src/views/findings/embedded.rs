@@ -1,17 +1,12 @@
 //! Findings where other views show them: on the tab, on a tool and on a call.
 
-use std::rc::Rc;
-
 use webmcp_inspector::lint::{Cost, Counts, Finding, Severity, check_call};
 use webmcp_inspector::recording::{CallId, DocumentId};
-use webmcp_inspector::text::count;
 use webmcp_inspector::tool::Tool;
-use yew::prelude::*;
 
 use super::{colour, mark, prose};
 use crate::state::findings::findings;
-use crate::state::signal::use_signal;
-use crate::state::store;
+use crate::views::prelude::*;
 
 /// How many of a tool's findings its header has room for.
 const IN_HEADER: usize = 2;
@@ -33,14 +28,8 @@ pub fn FindingsCount() -> Html {
     html! { <span data-testid="findings-count" title={counts.to_string()}>{tally(counts)}</span> }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct ToolProps {
-    pub document: DocumentId,
-    pub tool: Rc<Tool>,
-}
-
 /// The gravest first. A refused tool of the same name has findings of its own.
-fn of_tool(ToolProps { document, tool }: &ToolProps) -> Vec<Rc<Finding>> {
+fn of_tool(document: &DocumentId, tool: &Rc<Tool>) -> Vec<Rc<Finding>> {
     let mut found = findings().summary().of_tool(*document, &tool.name).to_vec();
     if let Some(document) = store().recording().document(*document).filter(|_| !found.is_empty()) {
         let refused =
@@ -54,10 +43,11 @@ fn of_tool(ToolProps { document, tool }: &ToolProps) -> Vec<Rc<Finding>> {
 }
 
 /// At the right of a tool's row.
+#[autoprops]
 #[component]
-pub fn ToolMarker(props: &ToolProps) -> Html {
+pub fn ToolMarker(document: &DocumentId, tool: &Rc<Tool>) -> Html {
     use_signal(&findings().changed);
-    let counts = Counts::of(of_tool(props).iter().map(|finding| finding.severity));
+    let counts = Counts::of(of_tool(document, tool).iter().map(|finding| finding.severity));
     html! {
         if counts != Counts::default() {
             <span class="marker" data-testid="tool-marker" title={counts.to_string()}>{tally(counts)}</span>
@@ -79,11 +69,12 @@ pub(super) fn line(finding: &Rc<Finding>) -> Html {
 }
 
 /// Under a tool's description: its findings and its cost.
+#[autoprops]
 #[component]
-pub fn ToolFindings(props: &ToolProps) -> Html {
+pub fn ToolFindings(document: &DocumentId, tool: &Rc<Tool>) -> Html {
     use_signal(&findings().changed);
-    let found = of_tool(props);
-    let cost = Cost::of(&props.tool);
+    let found = of_tool(document, tool);
+    let cost = Cost::of(tool);
     let parts =
         format!("Name and title {}, description {}, schemas {}", cost.name, cost.description, cost.schemas);
     html! {
@@ -101,18 +92,14 @@ pub fn ToolFindings(props: &ToolProps) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct CallProps {
-    pub call: CallId,
-}
-
 /// In a call's details.
+#[autoprops]
 #[component]
-pub fn CallFindings(props: &CallProps) -> Html {
+pub fn CallFindings(call: &CallId) -> Html {
     use_signal(&store().log);
     use_signal(&findings().changed);
-    let ended = store().recording().call(props.call).is_some_and(|call| !call.outcome.is_pending());
-    let found = use_memo((props.call, ended), |(id, ended)| {
+    let ended = store().recording().call(*call).is_some_and(|call| !call.outcome.is_pending());
+    let found = use_memo((*call, ended), |(id, ended)| {
         store().recording().call(*id).filter(|_| *ended).map(check_call).unwrap_or_default()
     });
     let shown: Vec<_> = found.iter().filter(|finding| !findings().dismissals.hides(finding)).collect();

@@ -1,20 +1,14 @@
 //! Every finding, grouped by tool or by rule, beside the chosen one's details.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use web_sys::HtmlSelectElement;
 use webmcp_inspector::lint::{Counts, Finding, Severity};
 use webmcp_inspector::recording::DocumentId;
-use webmcp_inspector::text::count;
-use yew::prelude::*;
 
 use super::detail::Detail;
 use super::{mark, prose};
 use crate::state::findings::findings;
-use crate::state::signal::use_signal;
-use crate::state::store;
-use crate::widgets::{Filter, RowTops, Split, VirtualList, clipped};
+use crate::views::prelude::*;
 
 const ROW_HEIGHT: u32 = 23;
 
@@ -71,13 +65,9 @@ fn position_of(rows: &[Row], chosen: &Rc<Finding>) -> Option<usize> {
     find(&|it| Rc::ptr_eq(it, chosen)).or_else(|| find(&alike))
 }
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub tabs: Html,
-}
-
+#[autoprops]
 #[component]
-pub fn FindingList(props: &Props) -> Html {
+pub fn FindingList(tabs: &Html) -> Html {
     use_signal(&findings().changed);
     let options = use_state(Options::default);
     let summary = findings().summary();
@@ -90,7 +80,7 @@ pub fn FindingList(props: &Props) -> Html {
             _ = ended.then(|| options.set(in_use))
         });
     }
-    let rows = use_memo((summary.clone(), in_use.clone()), |(summary, options)| {
+    let rows = use_memo((by_address::ByAddress(summary.clone()), in_use.clone()), |(summary, options)| {
         rows(if options.dismissed { &summary.dismissed } else { &summary.shown }, options)
     });
     let chosen = findings().selected.borrow().clone();
@@ -101,16 +91,13 @@ pub fn FindingList(props: &Props) -> Html {
         _ => chosen.filter(|chosen| summary.shown.iter().any(|it| Rc::ptr_eq(it, chosen))),
     };
 
-    let onmove = {
-        let rows = rows.clone();
-        Callback::from(move |(index, down, _): (usize, bool, KeyboardEvent)| {
-            let beyond = if down || index == 0 { index + 1 } else { index - 1 };
-            let mut near = [index, beyond].into_iter().filter_map(|index| rows.get(index));
-            if let Some(Row::Finding(finding)) = near.find(|row| matches!(row, Row::Finding(_))) {
-                findings().show(finding.clone());
-            }
-        })
-    };
+    let onmove = with(&rows, move |rows, (index, down, _): (usize, bool, KeyboardEvent)| {
+        let beyond = if down || index == 0 { index + 1 } else { index - 1 };
+        let mut near = [index, beyond].into_iter().filter_map(|index| rows.get(index));
+        if let Some(Row::Finding(finding)) = near.find(|row| matches!(row, Row::Finding(_))) {
+            findings().show(finding.clone());
+        }
+    });
     let first = if rows.is_empty() {
         nothing(summary.shown.is_empty() && !in_use.dismissed)
     } else {
@@ -122,25 +109,13 @@ pub fn FindingList(props: &Props) -> Html {
     };
     let second = detail.map(|finding| html! { <Detail {finding} /> });
 
-    let edit = |change: Box<dyn Fn(&mut Options)>| {
-        let options = options.clone();
-        move |_| {
-            let mut new = (*options).clone();
-            change(&mut new);
-            options.set(new);
-        }
-    };
-    let (for_text, for_grouping) = (options.clone(), options.clone());
-    let ongroup = move |event: Event| {
-        let by_rule = event.target_unchecked_into::<HtmlSelectElement>().value() == "rule";
-        for_grouping.set(Options { by_rule, ..(*for_grouping).clone() });
-    };
+    let ongroup = changing(&options, |it, event: Event| it.by_rule = control(&event).value() == "rule");
     let Counts { errors, warnings, notes } = summary.counts;
     html! {
         <>
             <div class="toolbar wrap">
-                {props.tabs.clone()}
-                <Filter label="Filter findings" testid="finding-filter" onchange={move |text| for_text.set(Options { text, ..(*for_text).clone() })} />
+                {tabs.clone()}
+                <Filter label="Filter findings" testid="finding-filter" onchange={changing(&options, |it, text| it.text = text)} />
                 <select aria-label="Grouping" data-testid="grouping" onchange={ongroup}>
                     <option value="tool" selected={!in_use.by_rule}>{"By tool"}</option>
                     <option value="rule" selected={in_use.by_rule}>{"By rule"}</option>
@@ -152,13 +127,13 @@ pub fn FindingList(props: &Props) -> Html {
                             class="chip"
                             data-testid={format!("show-{}s", severity.label())}
                             aria-pressed={(!in_use.hidden_severities[severity as usize]).to_string()}
-                            onclick={edit(Box::new(move |it| it.hidden_severities[severity as usize] ^= true))}
+                            onclick={changing(&options, move |it, _| it.hidden_severities[severity as usize] ^= true)}
                         >
                             {count(number, severity.label())}
                         </button>
                     }
                     if !summary.dismissed.is_empty() {
-                        <button type="button" class="chip" data-testid="show-dismissed" aria-pressed={in_use.dismissed.to_string()} onclick={edit(Box::new(|it| it.dismissed ^= true))}>
+                        <button type="button" class="chip" data-testid="show-dismissed" aria-pressed={in_use.dismissed.to_string()} onclick={changing(&options, |it, _| it.dismissed ^= true)}>
                             {format!("{} dismissed", summary.dismissed.len())}
                         </button>
                     }
@@ -211,10 +186,7 @@ fn draw(row: &Row, index: usize, selected: bool, by_rule: bool) -> Html {
         }
     };
     let tool = finding.place.tool_name().map(|name| clipped(name, 128));
-    let onclick = {
-        let finding = finding.clone();
-        move |_| findings().show(finding.clone())
-    };
+    let onclick = with(finding, move |finding, _| findings().show(finding.clone()));
     html! {
         <div key={index} id={format!("finding-{index}")} class="finding-row" role="option" aria-selected={selected.to_string()} data-testid="finding" data-rule={finding.rule.id} data-tool={tool.clone()} {onclick}>
             {mark(finding.severity)}

@@ -6,12 +6,8 @@ mod list;
 mod probes;
 mod scripts;
 
-use std::rc::Rc;
-
-use wasm_bindgen::JsCast;
 use webmcp_inspector::lint::Severity;
 use webmcp_inspector::text::spans;
-use yew::prelude::*;
 
 pub use self::embedded::{CallFindings, FindingsCount, ToolFindings, ToolMarker};
 use self::list::FindingList;
@@ -19,9 +15,8 @@ use self::probes::Probes;
 pub use self::scripts::EmptyPageScan;
 use self::scripts::Scripts;
 use crate::state::findings::{Page, findings};
-use crate::state::signal::{Shown, use_shown, use_signal};
-use crate::state::store;
-use crate::widgets::{Tab, Tabs};
+use crate::state::signal::Shown;
+use crate::views::prelude::*;
 
 const PAGES: [(Page, &str, &str); 3] = [
     (Page::List, "All", "tab-all"),
@@ -47,7 +42,7 @@ pub fn FindingsView() -> Html {
     use_effect_with(page, move |page| {
         // The tabs are built anew in each page, so the focus has to be handed on.
         if focus_follows.replace(*page) != *page {
-            focus("[role=tab][aria-selected=true]");
+            focus::first("[role=tab][aria-selected=true]");
         }
     });
     let part = |wanted: Page, content: Html| {
@@ -66,23 +61,11 @@ pub fn FindingsView() -> Html {
     }
 }
 
-/// Focuses the first match in this view.
-fn focus(selector: &str) {
-    let found = gloo::utils::document().query_selector(&format!(".findings {selector}")).ok().flatten();
-    found.map(|element| element.unchecked_into::<web_sys::HtmlElement>().focus());
-}
-
 /// A finding's message or help, with its code spans.
 fn prose(text: &str) -> Html {
-    spans(text)
-        .map(|(piece, is_code)| {
-            if is_code {
-                html! { <code>{piece}</code> }
-            } else {
-                piece.into()
-            }
-        })
-        .collect()
+    let draw =
+        |(piece, is_code): (&str, bool)| html! { if is_code { <code>{piece}</code> } else { {piece} } };
+    spans(text).map(draw).collect()
 }
 
 fn colour(severity: Severity) -> &'static str {

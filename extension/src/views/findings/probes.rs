@@ -1,30 +1,20 @@
 //! Probes: choose tools, see the calls that would be made, make them.
 
-use std::rc::Rc;
-
 use webmcp_inspector::drive::{Action, Risk};
 use webmcp_inspector::lint::{Finding, check_probes};
 use webmcp_inspector::probe::{Plan, Probed, Trial};
 use webmcp_inspector::recording::Outcome;
-use webmcp_inspector::text::count;
-use yew::prelude::*;
 
 use super::embedded::line;
 use super::prose;
 use crate::state::findings::findings;
-use crate::state::signal::use_signal;
-use crate::state::store;
-use crate::widgets::{Confirm, RowTops, Split, VirtualList, badges, clipped, outcome_label};
+use crate::views::prelude::*;
 
 const ROW_HEIGHT: u32 = 23;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub tabs: Html,
-}
-
+#[autoprops]
 #[component]
-pub fn Probes(props: &Props) -> Html {
+pub fn Probes(tabs: &Html) -> Html {
     use_signal(&store().tools);
     use_signal(&findings().changed);
     let probes = &store().probes;
@@ -37,10 +27,7 @@ pub fn Probes(props: &Props) -> Html {
     });
     let chosen: Vec<_> = tools.iter().filter(|action| probes.is_picked(action)).cloned().collect();
     let (remaining, viewed) = (probes.remaining(), probes.viewed.borrow().clone());
-    let onrun = {
-        let chosen = chosen.clone();
-        move |_| probes.start(chosen.clone(), Risk::Writes)
-    };
+    let onrun = with(&chosen, move |chosen, _| probes.start(chosen.clone(), Risk::Writes));
     let onanswer = |agreed: bool| match probes.question.take().filter(|_| agreed) {
         Some(actions) => probes.start(actions, Risk::Consequential),
         None => probes.changed.notify(),
@@ -48,28 +35,24 @@ pub fn Probes(props: &Props) -> Html {
     let active =
         tools.iter().position(|action| Some(action.key()) == viewed).or((!tools.is_empty()).then_some(0));
     let second = active.map(|index| html! { <PlanView action={tools[index].clone()} probed={probes.probed(&tools[index]).map(|it| Done(Rc::new(it)))} /> });
-    let row = {
-        let tools = tools.clone();
-        move |index: usize| {
-            let action = &tools[index];
-            let (name, checked, key) =
-                (clipped(&action.tool.name, 128), probes.is_picked(action), action.key());
-            html! {
-                <div key={index} class={classes!("finding-row", (active == Some(index)).then_some("viewed"))} role="listitem" data-testid="probe-tool" data-name={name.clone()}>
-                    <input type="checkbox" aria-label={format!("Probe {name}")} {checked} disabled={remaining > 0} onchange={let key = key.clone(); move |_| probes.pick(key.clone(), !checked)} />
-                    <button type="button" class="link clip" title="Show its plan" onclick={move |_| probes.view(key.clone())}><code>{name}</code></button>
-                    {badges(&action.tool)}
-                    <span class="end">{probes.probed(action).as_ref().map(status)}</span>
-                </div>
-            }
+    let row = with(&tools, move |tools, index: usize| {
+        let action = &tools[index];
+        let (name, checked, key) = (clipped(&action.tool.name, 128), probes.is_picked(action), action.key());
+        html! {
+            <div key={index} class={classes!("finding-row", (active == Some(index)).then_some("viewed"))} role="listitem" data-testid="probe-tool" data-name={name.clone()}>
+                <input type="checkbox" aria-label={format!("Probe {name}")} {checked} disabled={remaining > 0} onchange={let key = key.clone(); move |_| probes.pick(key.clone(), !checked)} />
+                <button type="button" class="link clip" title="Show its plan" onclick={move |_| probes.view(key.clone())}><code>{name}</code></button>
+                {badges(&action.tool)}
+                <span class="end">{probes.probed(action).as_ref().map(status)}</span>
+            </div>
         }
-    };
+    });
     let first = html! { <VirtualList label="Tools to probe" role="list" tops={RowTops::Even { count: tools.len(), height: ROW_HEIGHT }} {row} /> };
     let changing = chosen.iter().filter(|action| action.risk() > Risk::ReadOnly).count();
     html! {
         <>
             <div class="toolbar wrap">
-                {props.tabs.clone()}
+                {tabs.clone()}
                 if remaining > 0 {
                     <button type="button" data-testid="stop-probes" onclick={|_| probes.stop()}>{"Stop"}</button>
                 } else {
@@ -138,14 +121,9 @@ impl PartialEq for Done {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct PlanProps {
-    action: Action,
-    probed: Option<Done>,
-}
-
+#[autoprops]
 #[component]
-fn PlanView(PlanProps { action, probed }: &PlanProps) -> Html {
+fn PlanView(action: &Action, probed: &Option<Done>) -> Html {
     use_signal(&findings().changed);
     let shown = crate::state::signal::use_shown();
     let plan = use_memo((action.clone(), shown), |(action, shown)| shown.then(|| Plan::new(action)));

@@ -2,24 +2,17 @@
 
 use webmcp_inspector::lint::check_source;
 use webmcp_inspector::source::Use;
-use yew::prelude::*;
 
 use super::embedded::line;
 use crate::host;
 use crate::state::findings::findings;
-use crate::state::signal::{use_shown, use_signal};
-use crate::state::store;
-use crate::widgets::{RowTops, SourceLink, VirtualList, clipped};
+use crate::views::prelude::*;
 
 const ROW_HEIGHT: u32 = 23;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub tabs: Html,
-}
-
+#[autoprops]
 #[component]
-pub fn Scripts(props: &Props) -> Html {
+pub fn Scripts(tabs: &Html) -> Html {
     use_signal(&store().scripts.changed);
     use_signal(&store().tools);
     let (outcome, running) = (store().scripts.outcome(), store().scripts.running.get());
@@ -41,7 +34,7 @@ pub fn Scripts(props: &Props) -> Html {
     html! {
         <>
             <div class="toolbar wrap">
-                {props.tabs.clone()}
+                {tabs.clone()}
                 <button type="button" data-testid="scan" disabled={!host::in_devtools()} onclick={|_| store().scripts.start()}>{"Scan scripts"}</button>
                 <span class="muted" role="status" data-testid="scan-status">
                     {if running { Some("Reading…".to_owned()) } else { outcome.map(|outcome| outcome.describe()) }}

@@ -1,28 +1,20 @@
 //! One value from a list, of any length.
 
-use std::rc::Rc;
-
 use webmcp_inspector::form::{Choice, Edit, Label, Selected};
 use webmcp_inspector::text::shorten;
-use yew::prelude::*;
 
 use super::dropdown::Dropdown;
 use super::field::Field;
-use super::{typed_text, when};
+use super::when;
+use crate::views::prelude::*;
 
 /// A longer list gets a filter, and its dropdown holds only the first matches.
 const MAX_UNFILTERED: usize = 300;
 const MAX_MATCHES: usize = 100;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub field: Field,
-    pub choices: Rc<Vec<Choice>>,
-    pub selected: Selected,
-}
-
+#[autoprops]
 #[component]
-pub fn ChoiceControl(Props { field, choices, selected }: &Props) -> Html {
+pub fn ChoiceControl(field: &Field, choices: &Rc<Vec<Choice>>, selected: &Selected) -> Html {
     let filter = use_state(AttrValue::default);
     let is_long = choices.len() > MAX_UNFILTERED;
     let matches = use_memo((choices.clone(), (*filter).clone()), |(choices, filter)| {
@@ -57,9 +49,7 @@ pub fn ChoiceControl(Props { field, choices, selected }: &Props) -> Html {
     });
     let first = shown.first().copied();
     let onkeydown = when(&on_choose, move |event: KeyboardEvent| {
-        // An input method's Enter only ends its word.
-        let is_plain = !event.ctrl_key() && !event.meta_key() && !event.is_composing();
-        (event.key() == "Enter" && is_plain && first.is_some()).then_some(first)
+        (event.key() == "Enter" && is_plain(&event) && first.is_some()).then_some(first)
     });
     html! { <>
         <Dropdown field={field.clone()} options={options.collect::<Vec<_>>()} selected={chosen}
@@ -68,7 +58,7 @@ pub fn ChoiceControl(Props { field, choices, selected }: &Props) -> Html {
             <input class="field-filter" type="search" value={(*filter).clone()} {onkeydown}
                 placeholder={format!("Filter {} options", choices.len())} title="Enter chooses the first match"
                 aria-label={format!("Filter the options of {}", field.name())}
-                oninput={let filter = filter.clone(); move |event| filter.set(typed_text(&event).into())} />
+                oninput={with(&filter, |filter, event| filter.set(control(&event).value().into()))} />
             <span class="field-state" role="status">{ format!("{} of {}", shown.len(), matches.len()) }</span>
         }
     </> }

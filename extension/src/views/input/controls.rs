@@ -1,15 +1,13 @@
 //! The control for each kind of value.
 
 use webmcp_inspector::form::{Choice, Control, Edit, Presence};
-use webmcp_inspector::text::count;
-use yew::prelude::*;
 
 use super::choice::ChoiceControl;
 use super::field::Field;
 use super::text::TextControl;
-use super::typed_text;
+use crate::views::prelude::*;
 
-pub fn control(field: &Field) -> Html {
+pub fn draw(field: &Field) -> Html {
     match &field.row.control {
         Control::Text { text, kind } => {
             html! { <TextControl field={field.clone()} text={text.clone()} kind={*kind} /> }
@@ -32,7 +30,7 @@ pub fn control(field: &Field) -> Html {
 fn number(field: &Field, text: &str) -> Html {
     html! {
         <input class="field-control" id={&field.id} type="text" inputmode="decimal" value={text.to_owned()}
-            oninput={field.on(|event| Edit::TypeNumber(typed_text(&event)))} placeholder={field.state()}
+            oninput={field.on(|event| Edit::TypeNumber(control(&event).value()))} placeholder={field.state()}
             spellcheck="false" autocomplete="off" data-testid="field" data-path={field.path()} aria-label={field.name()}
             aria-describedby={field.notes_id()} aria-invalid={field.invalid()}
             aria-required={field.row.required.then_some("true")} />
@@ -44,7 +42,7 @@ fn boolean(field: &Field, checked: bool) -> Html {
     html! {
         <label class="field-flat">
             <input id={&field.id} type="checkbox" {checked} onchange={field.on(|event: Event| {
-                    Edit::Set(event.target_unchecked_into::<web_sys::HtmlInputElement>().checked().into())
+                    Edit::Set(control(&event).checked().into())
                 })}
                 data-testid="field" data-path={field.path()} aria-label={field.name()}
                 aria-describedby={field.notes_id()} aria-invalid={field.invalid()} />
@@ -124,7 +122,7 @@ fn json(field: &Field, text: &str) -> Html {
     };
     html! {
         <textarea class="field-control field-json" id={&field.id} value={text.to_owned()} {placeholder} title="Any JSON value"
-            oninput={field.on(|event| Edit::TypeJson(typed_text(&event)))} spellcheck="false"
+            oninput={field.on(|event| Edit::TypeJson(control(&event).value()))} spellcheck="false"
             data-testid="field" data-path={field.path()} aria-label={format!("{}, as JSON", field.name())}
             aria-describedby={field.notes_id()} aria-invalid={field.invalid()} />
     }

@@ -1,30 +1,28 @@
 //! A `<select>` that goes by position, so that any JSON value can be an option.
 
 use web_sys::HtmlSelectElement;
-use yew::prelude::*;
 
 use super::field::Field;
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub field: Field,
+#[autoprops]
+#[component]
+pub fn Dropdown(
+    field: &Field,
     /// It chooses the kind of a value that has another control beside it.
     #[prop_or_default]
-    pub is_picker: bool,
+    is_picker: bool,
     /// Each option's index among all choices, its `value` attribute and its text.
-    pub options: Vec<(usize, AttrValue, AttrValue)>,
-    pub selected: Option<usize>,
+    options: &Vec<(usize, AttrValue, AttrValue)>,
+    selected: Option<usize>,
     /// A first option that stands for none of the others.
-    pub extra: Option<AttrValue>,
-    pub on_choose: Callback<Option<usize>>,
-}
-
-#[component]
-pub fn Dropdown(Props { field, is_picker, options, selected, extra, on_choose }: &Props) -> Html {
+    extra: &Option<AttrValue>,
+    on_choose: &Callback<Option<usize>>,
+) -> Html {
     let node = use_node_ref();
     let indices: Vec<Option<usize>> =
         extra.iter().map(|_| None).chain(options.iter().map(|option| Some(option.0))).collect();
-    let position = indices.iter().position(|index| index == selected).unwrap_or(0);
+    let position = indices.iter().position(|index| *index == selected).unwrap_or(0);
     use_effect({
         let node = node.clone();
         move || {
@@ -40,9 +38,9 @@ pub fn Dropdown(Props { field, is_picker, options, selected, extra, on_choose }:
     let own = |value| (!is_picker).then_some(value);
     html! {
         <select ref={node} id={own(field.id.clone())} {onchange}
-            class={classes!(if *is_picker { "field-picker" } else { "field-control" }, selected.is_none().then_some("unset"))}
-            data-testid={if *is_picker { "field-variant" } else { "field" }} data-path={field.path()}
-            aria-label={if *is_picker { format!("Kind of {}", field.name()) } else { field.name() }}
+            class={classes!(if is_picker { "field-picker" } else { "field-control" }, selected.is_none().then_some("unset"))}
+            data-testid={if is_picker { "field-variant" } else { "field" }} data-path={field.path()}
+            aria-label={if is_picker { format!("Kind of {}", field.name()) } else { field.name() }}
             aria-describedby={own(field.notes_id().into())} aria-invalid={field.invalid().filter(|_| !is_picker)}>
             { for extra.iter().map(|text| html! { <option key="extra" value="">{ text }</option> }).chain(
                 options.iter().map(|(index, value, text)| html! { <option key={*index} {value}>{ text }</option> })

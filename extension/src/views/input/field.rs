@@ -1,17 +1,15 @@
 //! One row of the form: its name, control, buttons and notes.
 
-use std::rc::Rc;
-
 use serde_json::Value;
 use webmcp_inspector::form::{Control, Edit, Label, Picker, Presence, Row};
 use webmcp_inspector::json::pointer;
 use webmcp_inspector::text::shorten;
-use yew::prelude::*;
 
+use super::controls;
 use super::dropdown::Dropdown;
 use super::notes::Notes;
-use super::{controls, typed_text};
 use crate::host;
+use crate::views::prelude::*;
 
 /// Deeper rows are indented no further, to leave room for their controls.
 const MAX_INDENT: usize = 8;
@@ -68,14 +66,9 @@ impl Field {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub row: Rc<Row>,
-    pub on_edit: Callback<(String, Edit)>,
-}
-
+#[autoprops]
 #[component]
-pub fn FieldRow(Props { row, on_edit }: &Props) -> Html {
+pub fn FieldRow(row: &Rc<Row>, on_edit: &Callback<(String, Edit)>) -> Html {
     let id = use_memo((), |()| AttrValue::from(format!("field-{}", host::unique_number())));
     let field = Field { row: row.clone(), id: (*id).clone(), on_edit: on_edit.clone() };
     let is_bare_root = row.label == Label::Root && matches!(row.control, Control::Group { .. });
@@ -90,7 +83,7 @@ pub fn FieldRow(Props { row, on_edit }: &Props) -> Html {
             <div class="field-body">
                 <div class="field-line">
                     { row.picker.as_ref().map(|variants| picker(&field, variants)) }
-                    if !is_bare_root { { controls::control(&field) } }
+                    if !is_bare_root { { controls::draw(&field) } }
                     { buttons(&field) }
                 </div>
                 <Notes ..field.clone() />
@@ -107,7 +100,7 @@ fn name(field: &Field) -> Html {
                 <input class="field-key" type="text" value={key.clone()} spellcheck="false" autocomplete="off"
                     placeholder="\"\" (empty key)" aria-label={format!("Key of {}", field.name())}
                     data-testid="field-key" data-path={field.path()}
-                    oninput={field.on(|event| Edit::Rename(typed_text(&event)))} />
+                    oninput={field.on(|event| Edit::Rename(control(&event).value()))} />
             };
         }
         Label::Root => "input".into(),

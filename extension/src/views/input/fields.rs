@@ -1,33 +1,31 @@
 //! The Form tab.
 
+use by_address::ByAddress;
 use gloo::render::request_animation_frame;
 use web_sys::Element;
 use webmcp_inspector::form::{Control, Edit, Sheet};
-use yew::prelude::*;
 
-use super::Shared;
 use super::field::FieldRow;
 use crate::state::inputs::Handle;
+use crate::views::prelude::*;
 
 /// A long form is put on screen this many rows a frame, so that opening it does not stall the panel.
 const ROWS_PER_FRAME: usize = 40;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub input: Handle,
-    pub sheet: Shared<Sheet>,
-    /// The rows before this one are on earlier pages.
-    pub first: usize,
-}
-
+#[autoprops]
 #[component]
-pub fn Fields(Props { input, sheet: Shared(sheet), first }: &Props) -> Html {
+pub fn Fields(
+    input: &Handle,
+    sheet: &ByAddress<Rc<Sheet>>,
+    /// The rows before this one are on earlier pages.
+    first: usize,
+) -> Html {
     let form = use_node_ref();
     // The same callback every time, so that a row which has not changed is not drawn again.
     let on_edit =
         use_memo((), |()| input.callback(|input, (at, edit): (String, Edit)| input.edit(&at, edit)));
     let drawn = use_mut_ref(|| 0);
-    let rows = &sheet.rows[*first..];
+    let rows = &sheet.rows[first..];
     let shown = rows.len().min(*drawn.borrow() + ROWS_PER_FRAME);
     drawn.replace(shown);
     let redraw = use_force_update();

@@ -6,7 +6,7 @@ use web_sys::{Element, HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 use webmcp_inspector::json::pointer;
 
 use crate::state::inputs::Focus;
-use crate::widgets::focus;
+use crate::views::prelude::*;
 
 const CONTROL: &str = ":is(input, select, textarea, button)[data-testid^=field], [data-testid=field] input";
 
@@ -18,10 +18,9 @@ pub fn apply(form: &Element, row_pointer: &str, wanted: Focus) {
         Focus::MoveDown => ".field-down",
         Focus::Control | Focus::ControlIfLost => CONTROL,
     };
-    let Ok(rows) = form.query_selector_all("[data-row]") else { return };
-    let rows = (0..rows.length()).filter_map(|index| rows.get(index)?.dyn_into::<Element>().ok());
+
     // A group's row has no control of its own, so its first entry takes the focus.
-    let mut inside = rows.filter(|row| {
+    let mut inside = focus::all(form, "[data-row]").filter(|row| {
         row.get_attribute("data-row").is_some_and(|at| pointer::within(&at, row_pointer).is_some())
     });
     let found =

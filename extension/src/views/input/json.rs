@@ -1,20 +1,15 @@
 //! The JSON tab.
 
+use by_address::ByAddress;
 use web_sys::HtmlTextAreaElement;
 use webmcp_inspector::form::{Blocked, Sheet, SyntaxError};
-use yew::prelude::*;
 
-use super::{Shared, typed_text};
 use crate::state::inputs::Handle;
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub input: Handle,
-    pub sheet: Shared<Sheet>,
-}
-
+#[autoprops]
 #[component]
-pub fn JsonEditor(Props { input, sheet: Shared(sheet) }: &Props) -> Html {
+pub fn JsonEditor(input: &Handle, sheet: &ByAddress<Rc<Sheet>>) -> Html {
     let area = use_node_ref();
     use_effect({
         let (input, area) = (input.clone(), area.clone());
@@ -34,7 +29,7 @@ pub fn JsonEditor(Props { input, sheet: Shared(sheet) }: &Props) -> Html {
     html! { <>
         <textarea class="input-json" data-testid="json" ref={area.clone()} value={AttrValue::from(text)} spellcheck="false"
             aria-label="Input, as JSON" aria-invalid={has_problems.then_some("true")} aria-describedby="json-messages"
-            oninput={input.callback(|input, event| input.change(|it| it.type_json(&typed_text(&event))))} />
+            oninput={input.callback(|input, event| input.change(|it| it.type_json(&control(&event).value())))} />
         <div class="input-messages" id="json-messages" data-testid="json-messages" tabindex="0"
             hidden={!has_problems && sheet.unfilled.is_empty() && warning.is_none()}>
             if let Some(error) = syntax {

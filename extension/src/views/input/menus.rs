@@ -1,23 +1,15 @@
 //! Saved inputs, and copying.
 
-use std::rc::Rc;
-
 use web_sys::HtmlInputElement;
 use webmcp_inspector::form::snippet;
 use webmcp_inspector::json::Payload;
-use yew::prelude::*;
 
 use crate::state::inputs::{Handle, Input};
-use crate::state::store;
-use crate::widgets::Menu;
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub input: Handle,
-}
-
+#[autoprops]
 #[component]
-pub fn SavedMenu(Props { input }: &Props) -> Html {
+pub fn SavedMenu(input: &Handle) -> Html {
     let name = use_node_ref();
     let onopen = use_memo((), |()| input.callback(|input, ()| input.read_stored()));
     let onsubmit = input.callback({
@@ -58,8 +50,9 @@ pub fn SavedMenu(Props { input }: &Props) -> Html {
     }
 }
 
+#[autoprops]
 #[component]
-pub fn CopyMenu(Props { input }: &Props) -> Html {
+pub fn CopyMenu(input: &Handle) -> Html {
     type Write = fn(&Rc<Input>) -> Option<String>;
     let is_blocked = input.editor().blocked().is_some();
     let item = |label: &'static str, testid: &'static str, disabled: bool, write: Write| {

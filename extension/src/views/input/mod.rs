@@ -11,24 +11,19 @@ mod menus;
 mod notes;
 mod text;
 
-use std::rc::Rc;
-
+use by_address::ByAddress;
 use gloo::render::request_animation_frame;
 use gloo::timers::callback::Timeout;
-use web_sys::HtmlInputElement;
 use webmcp_inspector::form::{Blocked, Sheet, Workspace};
 use webmcp_inspector::recording::ToolKey;
-use webmcp_inspector::text::count;
 use webmcp_inspector::tool::Tool;
-use yew::prelude::*;
 
 use self::fields::Fields;
 use self::json::JsonEditor;
 use self::menus::{CopyMenu, SavedMenu};
+use crate::state::Notice;
 use crate::state::inputs::{Handle, Input, PAGE_OF_ROWS, Pane};
-use crate::state::signal::use_signal;
-use crate::state::{Notice, store};
-use crate::widgets::{JsonTree, RunBar, Tab, Tabs};
+use crate::views::prelude::*;
 
 const NO_SAMPLE: &str = "No sample that fits this schema was found. The input is as it was.";
 const PANES: [(Pane, &str, &str); 3] = [
@@ -37,22 +32,18 @@ const PANES: [(Pane, &str, &str); 3] = [
     (Pane::Schema, "Schema", "tab-schema"),
 ];
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub tool: Rc<Tool>,
-    pub origin: AttrValue,
-    /// Absent while the tool cannot be run: it is not registered now, or a trace is shown.
-    pub target: Option<ToolKey>,
-}
-
+#[autoprops]
 #[component]
-pub fn InputEditor(props: &Props) -> Html {
-    let opened = Rc::clone(&*use_memo((props.origin.clone(), props.tool.name.clone()), |_| {
-        Input::open(&props.origin, &props.tool)
-    }));
+pub fn InputEditor(
+    tool: &Rc<Tool>,
+    origin: &AttrValue,
+    /// Absent while the tool cannot be run: it is not registered now, or a trace is shown.
+    target: &Option<ToolKey>,
+) -> Html {
+    let opened = Rc::clone(&*use_memo((origin.clone(), tool.name.clone()), |_| Input::open(origin, tool)));
     use_signal(&store().chosen);
     use_signal(&opened.changed);
-    let input = opened.follow(&props.tool, props.target.as_ref().map(|target| target.document));
+    let input = opened.follow(tool, target.as_ref().map(|target| target.document));
     use_effect(move || opened.take_prefill());
     // Compiling the schema is the slow part of opening a form, so it waits until the form is on screen.
     let checks = use_painted();
@@ -80,13 +71,13 @@ pub fn InputEditor(props: &Props) -> Html {
             // The input may have shrunk since the page was chosen.
             let page = sheet.rows.len().saturating_sub(1) / PAGE_OF_ROWS;
             html! { <>
-                <Fields key={page} input={input.clone()} sheet={Shared(sheet.clone())} first={page * PAGE_OF_ROWS} />
+                <Fields key={page} input={input.clone()} sheet={ByAddress(sheet.clone())} first={page * PAGE_OF_ROWS} />
                 <key="pager">{ pager(&input, page, sheet.has_more) }</>
             </> }
         }
         Pane::Form => no_form(&input, blocked.as_ref()),
-        Pane::Json => html! { <JsonEditor input={input.clone()} sheet={Shared(sheet.clone())} /> },
-        Pane::Schema => schemas(&props.tool),
+        Pane::Json => html! { <JsonEditor input={input.clone()} sheet={ByAddress(sheet.clone())} /> },
+        Pane::Schema => schemas(tool),
     };
     let text = input.callback(|input, ()| Some(input.editor().input().ok()?.text.to_string()));
     html! { <>
@@ -95,7 +86,7 @@ pub fn InputEditor(props: &Props) -> Html {
             { body }
             { unchecked(&sheet) }
         </div>
-        <RunBar target={props.target.clone()} input={text} invalid={blocked.is_none() && sheet.is_invalid()}
+        <RunBar target={target.clone()} input={text} invalid={blocked.is_none() && sheet.is_invalid()}
             disabled={blocked.is_some()} onpress={input.callback(|input, ()| input.finish())}>
             { verdict(&input, &sheet, blocked) }
             if input.workspace().can_undo() {
@@ -104,15 +95,6 @@ pub fn InputEditor(props: &Props) -> Html {
             }
         </RunBar>
     </> }
-}
-
-/// A property that is compared by address.
-pub struct Shared<T>(Rc<T>);
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
 }
 
 /// False until the component's first drawing has reached the screen.
@@ -231,12 +213,6 @@ fn verdict(input: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
             }
         </span>
     }
-}
-
-/// The text of the `<input>` or `<textarea>` that an event came from.
-fn typed_text(event: &InputEvent) -> String {
-    // Both have `value`, and the cast is only a name.
-    event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
 /// A handler that calls `then` only for the events from which `pick` gets something.

@@ -2,9 +2,9 @@
 
 use webmcp_inspector::form::{Edit, Label, Presence, Row};
 use webmcp_inspector::text::shorten;
-use yew::prelude::*;
 
 use super::field::Field;
+use crate::views::prelude::*;
 
 /// A longer description is folded.
 const FOLDED_LENGTH: usize = 180;
@@ -17,10 +17,7 @@ pub fn Notes(field: &Field) -> Html {
     let description = description(row);
     let folded = shorten(description, FOLDED_LENGTH);
     let is_long = folded != description;
-    let toggle = {
-        let unfolded = unfolded.clone();
-        move |_| unfolded.set(!*unfolded)
-    };
+    let toggle = with(&unfolded, move |unfolded, _| unfolded.set(!**unfolded));
     // Pydantic gives every optional field this default, and the null button already offers it.
     let default = about.default.as_ref().filter(|default| !(default.is_null() && row.nullable));
     html! {

@@ -4,20 +4,14 @@ use js_sys::{JsString, Reflect};
 use wasm_bindgen::JsCast;
 use web_sys::{DataTransfer, HtmlInputElement};
 use webmcp_inspector::form::{Edit, Presence, TextKind};
-use yew::prelude::*;
 
 use super::field::Field;
-use super::{focus, typed_text, when};
+use super::{focus, when};
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub field: Field,
-    pub text: AttrValue,
-    pub kind: TextKind,
-}
-
+#[autoprops]
 #[component]
-pub fn TextControl(Props { field, text, kind }: &Props) -> Html {
+pub fn TextControl(field: &Field, text: &AttrValue, kind: &TextKind) -> Html {
     // Whether the plainer control is in use: several lines for one, or text for a date or a masked secret.
     let is_plain = use_mut_ref(|| false);
     let was_switched = use_mut_ref(|| false);
@@ -52,7 +46,7 @@ pub fn TextControl(Props { field, text, kind }: &Props) -> Html {
         redraw.force_update();
     });
 
-    let oninput = field.on(|event| Edit::Set(typed_text(&event).into()));
+    let oninput = field.on(|event| Edit::Set(control(&event).value().into()));
     let (name, state) = (field.name(), field.state());
     if *kind == TextKind::Long || plain && own_type == "text" {
         return html! {
@@ -101,7 +95,7 @@ pub fn TextControl(Props { field, text, kind }: &Props) -> Html {
             <input class="field-instant" type="datetime-local" aria-label={format!("Pick {name}, in UTC")}
                 title="Pick a date and time, in UTC"
                 value={text.get(..16).filter(|local| can_hold("datetime-local", local)).unwrap_or_default().to_owned()}
-                oninput={when(&set, |event| Some(typed_text(&event)).filter(|local| !local.is_empty()).map(|local| local + ":00Z"))} />
+                oninput={when(&set, |event| Some(control(&event).value()).filter(|local| !local.is_empty()).map(|local| local + ":00Z"))} />
         }
     </> }
 }

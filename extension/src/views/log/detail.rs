@@ -1,30 +1,20 @@
 //! The details of one log entry.
 
-use std::rc::Rc;
-
 use webmcp_inspector::drive::Action;
 use webmcp_inspector::recording::{CallId, Caller, Document, EntryId, EntryKind};
 use webmcp_inspector::text::duration;
-use yew::prelude::*;
 
 use super::row::describe;
 use crate::host::time_of_day;
-use crate::state::signal::use_signal;
-use crate::state::store;
 use crate::views::call::CallResult;
 use crate::views::findings::CallFindings;
-use crate::widgets::{CopyButton, JsonTree, LongText, SourceLink, clipped, outcome_label, use_consent};
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub entry: EntryId,
-}
-
+#[autoprops]
 #[component]
-pub fn EntryDetail(props: &Props) -> Html {
-    let entry = use_memo(props.entry, |id| {
-        store().recording().entries().iter().rfind(|entry| entry.id == *id).cloned()
-    });
+pub fn EntryDetail(entry: &EntryId) -> Html {
+    let entry =
+        use_memo(*entry, |id| store().recording().entries().iter().rfind(|entry| entry.id == *id).cloned());
     let Some(entry) = &*entry else { return Html::default() };
     let (tool, note) = match &entry.kind {
         EntryKind::Call(call) => return html! { <CallDetail call={*call} /> },
@@ -62,16 +52,12 @@ fn close() -> Html {
     html! { <button type="button" class="icon" aria-label="Close the details" {onclick}>{"×"}</button> }
 }
 
-#[derive(PartialEq, Properties)]
-struct CallProps {
-    call: CallId,
-}
-
+#[autoprops]
 #[component]
-fn CallDetail(props: &CallProps) -> Html {
+fn CallDetail(call: &CallId) -> Html {
     use_signal(&store().log);
     use_signal(&store().tools);
-    let (id, replay_button, recording) = (props.call, use_node_ref(), store().recording());
+    let (id, replay_button, recording) = (*call, use_node_ref(), store().recording());
     let input = recording.call(id).and_then(|call| call.input.clone());
     let action =
         Callback::from(move |()| Action::repeat(&store().recording(), store().recording().call(id)?).ok());
@@ -89,9 +75,7 @@ fn CallDetail(props: &CallProps) -> Html {
             <div class="toolbar">
                 <h2 class="clip"><code>{clipped(&call.tool.name, 128)}</code></h2>
                 <span class="end">
-                    if let Some(command) = store().cancellation(call) {
-                        <button type="button" data-testid="cancel" onclick={move |_| store().command(|_, outbox| outbox.cancel(command.clone()))}>{"Cancel"}</button>
-                    }
+                    {store().cancellation(call).map(cancel_button)}
                     if store().is_live() {
                         <button type="button" data-testid="replay" ref={replay_button} disabled={obstacle.is_some()} title={obstacle} onclick={onreplay}>{"Replay"}</button>
                         <button type="button" data-testid="edit-and-run" disabled={obstacle.is_some()} title={obstacle} onclick={onedit}>{"Edit and run"}</button>

@@ -5,16 +5,13 @@ mod row;
 
 use std::collections::HashSet;
 
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlInputElement;
 use webmcp_inspector::recording::{EntryId, Kind, LogFilter, LogRows, Outcome, Row, Selection};
-use yew::prelude::*;
 
 use self::detail::EntryDetail;
 use self::row::{ROW_HEIGHT, Timeline};
-use crate::state::signal::{use_shown, use_signal};
-use crate::state::store;
 use crate::state::transfer::plan_selected_calls;
-use crate::widgets::{Filter, RowTops, Split, VirtualList, focus};
+use crate::views::prelude::*;
 
 const KINDS: [(Kind, &str); 4] =
     [(Kind::All, "All"), (Kind::Calls, "Calls"), (Kind::Events, "Events"), (Kind::Problems, "Problems")];
@@ -27,15 +24,13 @@ pub fn LogView() -> Html {
     let is_open = second.is_some();
     // The button that led here, or that closed the details, has gone with the keyboard's place.
     use_effect_with((shown, is_open), |(shown, _)| {
-        if *shown && focus::is_lost() && gloo::utils::document().has_focus() == Ok(true) {
+        if *shown && focus::is_adrift() {
             focus::first(".list");
         }
     });
     let onkeydown = move |event: KeyboardEvent| {
         // In the filter it clears the text.
-        if is_open && event.key() == "Escape" && event.target_dyn_into::<HtmlInputElement>().is_none() {
-            // DevTools opens its drawer on an Escape that reaches it.
-            event.stop_propagation();
+        if is_open && event.target_dyn_into::<HtmlInputElement>().is_none() && takes_escape(&event) {
             close_details();
         }
     };
@@ -77,16 +72,7 @@ fn Entries() -> Html {
         Some(if *heading_chosen && last > 0 && is_chosen(&rows[last - 1]) { last - 1 } else { last })
     });
     let active_id = active.map(|index| AttrValue::from(row::id(&recording, rows[index])));
-    let toggle = {
-        let open_bursts = open_bursts.clone();
-        move |entry| {
-            let mut open = (*open_bursts).clone();
-            if !open.remove(&entry) {
-                open.insert(entry);
-            }
-            open_bursts.set(open);
-        }
-    };
+    let toggle = changing(&open_bursts, |open, entry| _ = open.remove(&entry) || open.insert(entry));
     // Positions hold only for the revision that they came from; the next frame brings new rows.
     let ids = {
         let rows = rows.clone();
@@ -109,7 +95,7 @@ fn Entries() -> Html {
             if let Some((Row::Burst { open, .. }, entry)) = active.and_then(&ids)
                 && ["Enter", if open { "ArrowLeft" } else { "ArrowRight" }].contains(&event.key().as_str())
             {
-                toggle(entry);
+                toggle.emit(entry);
             }
         }
     };
@@ -129,7 +115,7 @@ fn Entries() -> Html {
             let is_burst = matches!(row, Row::Burst { .. });
             heading_chosen.set(is_burst);
             if is_burst {
-                toggle(entry);
+                toggle.emit(entry);
             }
             select(&rows, entry, event.shift_key(), event.ctrl_key() || event.meta_key());
         });
@@ -151,27 +137,14 @@ fn Entries() -> Html {
 }
 
 fn toolbar(filter: &UseStateHandle<LogFilter>) -> Html {
-    let change = {
-        let filter = filter.clone();
-        move |change: &dyn Fn(&mut LogFilter)| {
-            let mut changed = (*filter).clone();
-            change(&mut changed);
-            filter.set(changed);
-        }
-    };
-    let ontext = {
-        let change = change.clone();
-        move |text: String| change(&|filter| filter.text.clone_from(&text))
-    };
+    let ontext = changing(filter, |filter, text| filter.text = text);
     let kinds = KINDS.map(|(kind, label)| {
-        let change = change.clone();
-        let onclick = move |_| change(&|filter| filter.kind = kind);
+        let onclick = changing(filter, move |filter, _| filter.kind = kind);
         html! { <button type="button" class="chip" data-testid={format!("kind-{}", label.to_lowercase())} aria-pressed={(filter.kind == kind).to_string()} {onclick}>{label}</button> }
     });
-    let onoutcome = move |event: Event| {
-        let label = event.target_unchecked_into::<HtmlSelectElement>().value();
-        change(&|filter| filter.outcome = Outcome::ALL.into_iter().find(|outcome| outcome.label() == label));
-    };
+    let onoutcome = changing(filter, |filter, event: Event| {
+        filter.outcome = Outcome::ALL.into_iter().find(|it| it.label() == control(&event).value());
+    });
     let selected = store().choices().log.calls.len();
     html! {
         <div class="toolbar plain wrap">

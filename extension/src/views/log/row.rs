@@ -2,12 +2,10 @@
 
 use webmcp_inspector::Millis;
 use webmcp_inspector::recording::{Call, Entry, EntryKind, Navigation, Received, Recording, Returned, Row};
-use webmcp_inspector::text::{count, duration, short_url};
-use yew::prelude::*;
+use webmcp_inspector::text::{duration, short_url};
 
 use crate::host::time_of_day;
-use crate::state::store;
-use crate::widgets::{clipped, outcome_class, outcome_label};
+use crate::views::prelude::*;
 
 pub const ROW_HEIGHT: u32 = 22;
 

@@ -3,19 +3,16 @@
 use webmcp_inspector::replay::{Replay, Status};
 use webmcp_inspector::report::export::Format;
 use webmcp_inspector::secrets::Redactor;
-use webmcp_inspector::text::count;
-use yew::prelude::*;
 
-use super::Props;
 use super::pace::use_progress;
-use crate::state::signal::use_signal;
-use crate::state::traces::traces;
+use crate::state::kept;
+use crate::state::traces::{OpenTrace, traces};
 use crate::state::transfer::download;
-use crate::state::{kept, store};
-use crate::widgets::{Confirm, clipped};
+use crate::views::prelude::*;
 
+#[autoprops]
 #[component]
-pub(super) fn Controls(Props { open }: &Props) -> Html {
+pub(super) fn Controls(open: &Rc<OpenTrace>) -> Html {
     let driver = open.driver();
     use_progress(&driver);
     use_signal(&traces().changed);
@@ -38,28 +35,18 @@ pub(super) fn Controls(Props { open }: &Props) -> Html {
             traces().changed.notify();
         }
     };
-    let onstop = {
+    let onstop = with(open, move |open, _| open.stop());
+    let onrewind = with(&driver, move |driver, _| driver.update(Replay::rewind));
+    let ondownload = with(open, move |open, _| {
         let open = open.clone();
-        move |_| open.stop()
-    };
-    let onrewind = {
-        let driver = driver.clone();
-        move |_| driver.update(Replay::rewind)
-    };
-    let ondownload = {
-        let open = open.clone();
-        move |_| {
-            let open = open.clone();
-            wasm_bindgen_futures::spawn_local(async move {
-                let trace = open.without_secrets(&mut Redactor::default()).await;
-                download(&kept::stem(&open), Format::Trace, &trace, "").await;
-            });
-        }
-    };
-    let onanswer = {
-        let driver = driver.clone();
-        move |allowed| driver.update(if allowed { Replay::allow } else { Replay::skip })
-    };
+        wasm_bindgen_futures::spawn_local(async move {
+            let trace = open.without_secrets(&mut Redactor::default()).await;
+            download(&kept::stem(&open), Format::Trace, &trace, "").await;
+        });
+    });
+    let onanswer = with(&driver, move |driver, allowed| {
+        driver.update(if allowed { Replay::allow } else { Replay::skip })
+    });
     let label = match status {
         Status::Planned => "Replay",
         Status::Finished => "Replay again",

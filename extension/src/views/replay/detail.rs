@@ -1,32 +1,22 @@
 //! One step: its verdict, each difference with what can be done about it, and what it sends.
 
-use std::rc::Rc;
-
 use webmcp_inspector::json::Payload;
 use webmcp_inspector::replay::{Difference, Report};
 use webmcp_inspector::trace::Rule;
-use yew::prelude::*;
 
 use super::edit;
 use super::pace::use_progress;
 use super::plan::link_switch;
 use super::steps::{marks, verdict};
-use crate::state::signal::use_signal;
-use crate::state::store;
 use crate::state::traces::{OpenTrace, traces};
-use crate::widgets::{JsonTree, clipped};
+use crate::views::prelude::*;
 
 const VALUE_WIDTH: usize = 600;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub open: Rc<OpenTrace>,
-    pub step: usize,
-}
-
+#[autoprops]
 #[component]
-pub fn StepDetail(Props { open, step: index }: &Props) -> Html {
-    let (driver, index) = (open.driver(), *index);
+pub fn StepDetail(open: &Rc<OpenTrace>, step: usize) -> Html {
+    let (driver, index) = (open.driver(), step);
     use_progress(&driver);
     use_signal(&traces().changed);
     let replay = driver.machine();
@@ -36,10 +26,7 @@ pub fn StepDetail(Props { open, step: index }: &Props) -> Html {
     });
     let Some(step) = replay.steps().get(index) else { return Html::default() };
     let report = replay.reports().get(index);
-    let onaccept = {
-        let open = open.clone();
-        move |_| edit(&open, |replay| _ = replay.accept([index]))
-    };
+    let onaccept = with(open, move |open, _| edit(open, |replay| _ = replay.accept([index])));
     let call = report
         .and_then(Report::call)
         .filter(|call| store().is_live() && store().live().call(*call).is_some());

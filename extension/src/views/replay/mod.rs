@@ -6,12 +6,8 @@ mod pace;
 mod plan;
 mod steps;
 
-use std::rc::Rc;
-
 use wasm_bindgen_futures::spawn_local;
 use webmcp_inspector::replay::{Replay, Status};
-use webmcp_inspector::text::count;
-use yew::prelude::*;
 
 use self::controls::Controls;
 use self::detail::StepDetail;
@@ -20,16 +16,10 @@ use self::plan::Plan;
 use self::steps::Steps;
 use super::transfer::ImportButton;
 use super::transfer::kept::KeptTraces;
-use crate::state::signal::use_signal;
+use crate::state::kept;
 use crate::state::traces::{OpenTrace, traces};
 use crate::state::transfer::plan_shown_calls;
-use crate::state::{kept, store};
-use crate::widgets::Split;
-
-#[derive(PartialEq, Properties)]
-struct Props {
-    open: Rc<OpenTrace>,
-}
+use crate::views::prelude::*;
 
 #[component]
 pub fn ReplayView() -> Html {
@@ -69,8 +59,9 @@ fn Choose() -> Html {
     }
 }
 
+#[autoprops]
 #[component]
-fn Workbench(Props { open }: &Props) -> Html {
+fn Workbench(open: &Rc<OpenTrace>) -> Html {
     let driver = open.driver();
     use_progress(&driver);
     // `None` is the plan.
@@ -90,10 +81,7 @@ fn Workbench(Props { open }: &Props) -> Html {
             }
         });
     }
-    let onchoose = {
-        let chosen = chosen.setter();
-        Callback::from(move |step| chosen.set(step))
-    };
+    let onchoose = with(&chosen, move |chosen, step| chosen.set(step));
     let first = html! { <Steps open={open.clone()} chosen={*chosen} {onchoose} /> };
     let second = Some(match *chosen {
         Some(step) => html! { <StepDetail key={step} open={open.clone()} {step} /> },

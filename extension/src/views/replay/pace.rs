@@ -2,10 +2,9 @@
 
 use gloo::timers::callback::Timeout;
 use webmcp_inspector::replay::{Replay, Status};
-use yew::prelude::*;
 
 use crate::state::driver::Driver;
-use crate::state::signal::use_shown;
+use crate::views::prelude::*;
 
 const INTERVAL_MS: u32 = 100;
 

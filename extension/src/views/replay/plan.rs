@@ -1,32 +1,23 @@
 //! What the user decides before a replay: where it runs, its secrets, consent, links and checks.
 
-use std::rc::Rc;
-
-use web_sys::HtmlInputElement;
 use webmcp_inspector::drive::Risk;
 use webmcp_inspector::replay::{Consent, Forms, Link, Replay, Start, origin_of};
-use webmcp_inspector::text::count;
 use webmcp_inspector::trace::Rule;
-use yew::prelude::*;
 
 use super::edit;
-use crate::state::signal::use_signal;
-use crate::state::store;
 use crate::state::traces::{OpenTrace, traces};
-use crate::widgets::clipped;
+use crate::views::prelude::*;
 
 /// The most rows of one kind. Each step's own details have the rest of its links.
 const LISTED: usize = 50;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub open: Rc<OpenTrace>,
-    /// Where it runs cannot change halfway.
-    pub begun: bool,
-}
-
+#[autoprops]
 #[component]
-pub fn Plan(Props { open, begun }: &Props) -> Html {
+pub fn Plan(
+    open: &Rc<OpenTrace>,
+    /// Where it runs cannot change halfway.
+    begun: bool,
+) -> Html {
     use_signal(&traces().changed);
     use_signal(&store().tools);
     let driver = open.driver();
@@ -41,7 +32,7 @@ pub fn Plan(Props { open, begun }: &Props) -> Html {
     html! {
         <div class="details plan" data-testid="plan">
             {secrets(open, &replay)}
-            <fieldset disabled={*begun}>{place(open, &replay)}</fieldset>
+            <fieldset disabled={begun}>{place(open, &replay)}</fieldset>
             {permissions(open, &replay)}
             if !links.is_empty() {
                 <h3>{"Links"}<span class="muted">{"fresh values that later steps take from earlier results"}</span></h3>
@@ -113,7 +104,7 @@ fn secrets(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
     let fields: Vec<_> = replay.needed_secrets().into_iter().map(|name| {
         let (open, key) = (open.clone(), name.to_owned());
         let oninput = move |event: InputEvent| {
-            let value = event.target_unchecked_into::<HtmlInputElement>().value();
+            let value = control(&event).value();
             open.driver().update(|replay| replay.set_secret(&key, &value));
             traces().changed.notify();
         };

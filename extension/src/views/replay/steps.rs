@@ -1,30 +1,20 @@
 //! The list of steps, under a row for the plan as a whole.
 
-use std::rc::Rc;
-
 use webmcp_inspector::drive::Risk;
 use webmcp_inspector::replay::{Replay, Status, Step, Verdict};
 use webmcp_inspector::text::short_url;
-use yew::prelude::*;
 
 use super::pace::use_progress;
-use crate::state::store;
 use crate::state::traces::OpenTrace;
-use crate::widgets::{RowTops, VirtualList, clipped};
+use crate::views::prelude::*;
 
 /// Also in replay.css.
 const ROW_HEIGHT: u32 = 22;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub open: Rc<OpenTrace>,
-    pub chosen: Option<usize>,
-    pub onchoose: Callback<Option<usize>>,
-}
-
+#[autoprops]
 #[component]
-pub fn Steps(props: &Props) -> Html {
-    let driver = props.open.driver();
+pub fn Steps(open: &Rc<OpenTrace>, chosen: Option<usize>, onchoose: &Callback<Option<usize>>) -> Html {
+    let driver = open.driver();
     use_progress(&driver);
 
     // A step that runs on another page than the one before has that page's name above it.
@@ -33,8 +23,9 @@ pub fn Steps(props: &Props) -> Html {
         let lines = replay.steps().iter().map(|step| 1 + u32::from(step.changes_page));
         RowTops::from_heights(std::iter::once(1).chain(lines).map(|lines| lines * ROW_HEIGHT))
     });
-    let active = props.chosen.map_or(0, |step| step + 1);
-    let onchoose = props.onchoose.clone();
+    let active = chosen.map_or(0, |step| step + 1);
+    let onmove = onchoose.reform(|(row, ..): (usize, bool, KeyboardEvent)| row.checked_sub(1));
+    let onchoose = onchoose.clone();
     let row = move |row: usize| {
         let (replay, step) = (driver.machine(), row.checked_sub(1));
         let (id, selected, onclick) =
@@ -50,7 +41,6 @@ pub fn Steps(props: &Props) -> Html {
             },
         }
     };
-    let onmove = Some(props.onchoose.reform(|(row, ..): (usize, bool, KeyboardEvent)| row.checked_sub(1)));
     let active_id = Some(AttrValue::from(format!("step-{active}")));
     html! {
         <div class="replay-steps">

@@ -1,25 +1,14 @@
 //! What is known of one tool, or of one attempt that was refused.
 
-use std::rc::Rc;
-
 use webmcp_inspector::recording::{Document, DocumentId};
 use webmcp_inspector::tool::{Refusal, Registry, Tool};
-use yew::prelude::*;
 
-use crate::state::store;
 use crate::views::findings::ToolFindings;
-use crate::widgets::{ElementLink, LongText, SourceLink, badges, clipped};
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub document: DocumentId,
-    pub tool: Rc<Tool>,
-    pub present: bool,
-}
-
+#[autoprops]
 #[component]
-pub fn ToolHeader(props: &Props) -> Html {
-    let Props { document, tool, present } = props;
+pub fn ToolHeader(document: &DocumentId, tool: &Rc<Tool>, present: bool) -> Html {
     let recording = store().recording();
     html! {
         <div class="tool-header" data-testid="tool-header" tabindex="0">
@@ -78,15 +67,9 @@ fn title(document: DocumentId, tool: &Tool, away: bool) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct RefusalProps {
-    pub document: DocumentId,
-    pub refusal: Rc<Refusal>,
-}
-
+#[autoprops]
 #[component]
-pub fn RefusalDetail(props: &RefusalProps) -> Html {
-    let RefusalProps { document, refusal } = props;
+pub fn RefusalDetail(document: &DocumentId, refusal: &Rc<Refusal>) -> Html {
     html! {
         <div class="details" data-testid="refusal" tabindex="0">
             {title(*document, &refusal.tool, false)}

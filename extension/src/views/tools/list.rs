@@ -1,16 +1,10 @@
 //! The list of tools by frame, followed by those that were not registered.
 
-use std::rc::Rc;
-
 use webmcp_inspector::recording::{DocumentId, Outcome, Recording, ToolKey};
-use webmcp_inspector::text::count;
 use webmcp_inspector::tool::{Refusal, Tool};
-use yew::prelude::*;
 
-use crate::state::signal::use_signal;
-use crate::state::store;
 use crate::views::findings::ToolMarker;
-use crate::widgets::{Filter, RowTops, VirtualList, badges, clipped, focus};
+use crate::views::prelude::*;
 
 const HEADING_HEIGHT: u32 = 24;
 const ROW_HEIGHT: u32 = 44;
@@ -99,13 +93,9 @@ fn summary(tool: &Tool, filter: &str) -> String {
     }
 }
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub selected: Option<ToolKey>,
-}
-
+#[autoprops]
 #[component]
-pub fn ToolList(props: &Props) -> Html {
+pub fn ToolList(selected: &Option<ToolKey>) -> Html {
     use_signal(&store().tools);
     use_signal(&store().chosen);
     let filter = use_state(String::new);
@@ -116,7 +106,7 @@ pub fn ToolList(props: &Props) -> Html {
     );
 
     let refusal = store().choices().refusal.clone();
-    let active = rows.iter().position(|row| match (row, &props.selected, &refusal) {
+    let active = rows.iter().position(|row| match (row, selected, &refusal) {
         (Row::Tool(document, tool), Some(key), _) => key.document == *document && key.name == tool.name,
         (Row::Refusal(document, _, own), _, Some((key, position))) => {
             key.document == *document && own == position
@@ -124,26 +114,17 @@ pub fn ToolList(props: &Props) -> Html {
         _ => false,
     });
     let active_id = active.and_then(|row| rows[row].id()).map(AttrValue::from);
-    let onmove = {
-        let rows = rows.clone();
-        // A heading cannot be chosen, so go on past it.
-        Callback::from(move |(row, down, _): (usize, bool, KeyboardEvent)| {
-            let _ = rows[row].choose()
-                || rows.get(if down || row == 0 { row + 1 } else { row - 1 }).is_some_and(Row::choose);
-        })
-    };
-    let onleave = {
-        let rows = rows.clone();
-        move |()| _ = active.is_some() || rows.iter().any(Row::choose)
-    };
+    // A heading cannot be chosen, so go on past it.
+    let onmove = with(&rows, move |rows, (row, down, _): (usize, bool, KeyboardEvent)| {
+        let _ = rows[row].choose()
+            || rows.get(if down || row == 0 { row + 1 } else { row - 1 }).is_some_and(Row::choose);
+    });
+    let onleave = with(&rows, move |rows, ()| _ = active.is_some() || rows.iter().any(Row::choose));
     let onenter = Callback::from(|()| focus::first(".input-body :is(input, select, textarea, .field-add)"));
     let nothing_matches = rows.is_empty() && !filter.trim().is_empty();
     let wanted = filter.trim().to_lowercase();
     let row = move |index: usize| {
-        let onclick = {
-            let rows = rows.clone();
-            move |_| _ = rows[index].choose()
-        };
+        let onclick = with(&rows, move |rows, _| _ = rows[index].choose());
         let (id, selected) = (
             rows[index].id().unwrap_or_else(|| format!("heading-{index}")),
             (active == Some(index)).to_string(),
@@ -184,15 +165,11 @@ pub fn ToolList(props: &Props) -> Html {
     }
 }
 
-#[derive(PartialEq, Properties)]
-struct CallCountProps {
-    name: AttrValue,
-}
-
+#[autoprops]
 #[component]
-fn CallCount(props: &CallCountProps) -> Html {
+fn CallCount(name: &AttrValue) -> Html {
     use_signal(&store().log);
-    let tally = store().recording().tally_of(&props.name);
+    let tally = store().recording().tally_of(name);
     let (class, text) = match (tally.of(Outcome::WaitingForSubmit), tally.failed(), tally.total()) {
         (_, _, 0) => return Html::default(),
         (0, 0, total) => ("muted", count(total, "call")),

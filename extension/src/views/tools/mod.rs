@@ -4,20 +4,15 @@ mod header;
 mod list;
 mod result;
 
-use std::rc::Rc;
-
 use webmcp_inspector::recording::{Access, ToolKey};
 use webmcp_inspector::tool::Tool;
-use yew::prelude::*;
 
 use self::header::{RefusalDetail, ToolHeader};
 use self::list::ToolList;
 use self::result::ResultPane;
 use super::findings::EmptyPageScan;
 use super::input::InputEditor;
-use crate::state::signal::use_signal;
-use crate::state::store;
-use crate::widgets::Split;
+use crate::views::prelude::*;
 
 #[component]
 pub fn ToolsView() -> Html {
@@ -72,14 +67,12 @@ pub fn ToolsView() -> Html {
     html! { <Split name="tools" shares={[27, 25]} first={html! { <ToolList {selected} /> }} {second} /> }
 }
 
-#[derive(PartialEq, Properties)]
-struct NoToolsProps {
+#[autoprops]
+#[component]
+fn NoTools(
     /// A tool of the previous page is still on screen below it.
     compact: bool,
-}
-
-#[component]
-fn NoTools(props: &NoToolsProps) -> Html {
+) -> Html {
     use_signal(&store().tools);
     let recording = store().recording();
     if !store().is_live() {
@@ -88,7 +81,7 @@ fn NoTools(props: &NoToolsProps) -> Html {
     let diagnosis = recording.why_no_tools();
     let scannable = recording.top().is_some_and(|top| top.loaded && top.access == Access::Native);
     html! {
-        <div class={classes!("empty", props.compact.then_some("compact"))} data-testid="no-tools">
+        <div class={classes!("empty", compact.then_some("compact"))} data-testid="no-tools">
             <h2>{diagnosis.title}</h2>
             <p>{diagnosis.advice}</p>
             if scannable {

@@ -2,49 +2,34 @@
 
 use webmcp_inspector::recording::{Call, ToolKey};
 use webmcp_inspector::text::duration;
-use yew::prelude::*;
 
 use crate::host::time_of_day;
-use crate::state::signal::use_signal;
-use crate::state::store;
 use crate::views::call::CallResult;
-use crate::widgets::{CopyButton, clipped, outcome_label};
+use crate::views::prelude::*;
 
 const EARLIER_CALLS: usize = 20;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub tool: ToolKey,
-}
-
+#[autoprops]
 #[component]
-pub fn ResultPane(props: &Props) -> Html {
+pub fn ResultPane(tool: &ToolKey) -> Html {
     use_signal(&store().log);
     let raw = use_state(|| false);
     let recording = store().recording();
     // Its calls from before a reload count, and those of a namesake in another frame do not.
     let is_its_own = |call: &&Call| {
-        call.document == props.tool.document
+        call.document == tool.document
             || recording
                 .present_tool(&ToolKey::new(call.document, &call.tool))
-                .is_some_and(|(document, _)| document.id == props.tool.document)
+                .is_some_and(|(document, _)| document.id == tool.document)
     };
-    let calls: Vec<_> = recording
-        .calls_named(&props.tool.name)
-        .rev()
-        .take(1000)
-        .filter(is_its_own)
-        .take(EARLIER_CALLS)
-        .collect();
+    let calls: Vec<_> =
+        recording.calls_named(&tool.name).rev().take(1000).filter(is_its_own).take(EARLIER_CALLS).collect();
     let Some(latest) = calls.first() else {
         return html! { <div class="empty" data-testid="result"><p>{"No calls yet. The result appears here."}</p></div> };
     };
 
     let (id, text) = (latest.id, latest.result().cloned());
-    let toggle_raw = {
-        let raw = raw.clone();
-        move |_| raw.set(!*raw)
-    };
+    let toggle_raw = with(&raw, move |raw, _| raw.set(!**raw));
     html! {
         <>
             <section class="result" data-testid="result" data-outcome={latest.outcome.label()} aria-label="Result">
@@ -66,7 +51,7 @@ pub fn ResultPane(props: &Props) -> Html {
             </section>
             <section class="history" aria-label="Calls of this tool">
                 <h3 class="toolbar">{"Calls of this tool"}</h3>
-                <ul>{for calls.iter().map(|call| history_row(&props.tool, call))}</ul>
+                <ul>{for calls.iter().map(|call| history_row(tool, call))}</ul>
             </section>
         </>
     }

@@ -2,16 +2,13 @@
 
 use wasm_bindgen_futures::spawn_local;
 use webmcp_inspector::report::export::Format;
-use webmcp_inspector::text::count;
 use webmcp_inspector::trace::Trace;
-use yew::prelude::*;
 
 use super::ask::Ask;
-use crate::state::signal::use_signal;
+use crate::state::kept;
 use crate::state::traces::traces;
 use crate::state::transfer::{export, keep};
-use crate::state::{kept, store};
-use crate::widgets::Menu;
+use crate::views::prelude::*;
 
 #[derive(Clone, PartialEq)]
 enum Question {
@@ -50,19 +47,16 @@ pub fn ExportMenu() -> Html {
             });
         }
     };
-    let onanswer = {
-        let question = question.clone();
-        Callback::from(move |answer: Option<String>| {
-            match (&*question, answer) {
-                (Some(Question::Prompt), Some(prompt)) => {
-                    spawn_local(export(Format::Evals, only_selected, prompt))
-                }
-                (Some(Question::Name(..)), Some(name)) => spawn_local(keep(only_selected, name)),
-                _ => {}
+    let onanswer = with(&question, move |question, answer: Option<String>| {
+        match (&**question, answer) {
+            (Some(Question::Prompt), Some(prompt)) => {
+                spawn_local(export(Format::Evals, only_selected, prompt))
             }
-            question.set(None);
-        })
-    };
+            (Some(Question::Name(..)), Some(name)) => spawn_local(keep(only_selected, name)),
+            _ => {}
+        }
+        question.set(None);
+    });
     let onchange = move |_| wants_selection.set(!only_selected);
     html! {
         <>

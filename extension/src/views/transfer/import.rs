@@ -3,35 +3,31 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
-use yew::prelude::*;
 
 use crate::state::transfer::import;
+use crate::views::prelude::*;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub label: &'static str,
-    #[prop_or_default]
-    pub class: &'static str,
-    pub testid: &'static str,
-}
-
+#[autoprops]
 #[component]
-pub fn ImportButton(props: &Props) -> Html {
+pub fn ImportButton(
+    label: &'static str,
+    #[prop_or_default] class: &'static str,
+    testid: &'static str,
+) -> Html {
     let picker = use_node_ref();
-    let onclick = {
-        let picker = picker.clone();
-        move |_| _ = picker.cast::<HtmlInputElement>().inspect(|picker| picker.click())
-    };
+    let onclick = with(&picker, move |picker, _| {
+        _ = picker.cast::<HtmlInputElement>().inspect(|picker| picker.click())
+    });
     let onchange = |event: Event| {
-        let picker = event.target_unchecked_into::<HtmlInputElement>();
+        let picker = control(&event);
         import(picker.files());
         // Otherwise choosing the same file again would be no change.
         picker.set_value("");
     };
     html! {
         <>
-            <button type="button" class={props.class} data-testid={props.testid} title="Open a trace or an evals.json" {onclick}>{props.label}</button>
-            <input type="file" accept=".json,application/json" hidden=true data-testid={format!("{}-file", props.testid)} ref={picker} {onchange} />
+            <button type="button" {class} data-testid={testid} title="Open a trace or an evals.json" {onclick}>{label}</button>
+            <input type="file" accept=".json,application/json" hidden=true data-testid={format!("{}-file", testid)} ref={picker} {onchange} />
         </>
     }
 }

@@ -1,11 +1,10 @@
 //! The list of the traces that are kept in the browser.
 
 use wasm_bindgen_futures::spawn_local;
-use yew::prelude::*;
 
 use crate::state::kept::{delete, names, open};
-use crate::state::signal::use_shown;
 use crate::state::traces::traces;
+use crate::views::prelude::*;
 
 #[component]
 pub fn KeptTraces() -> Html {
@@ -24,10 +23,7 @@ pub fn KeptTraces() -> Html {
     });
     let rows = listed.iter().map(|name| {
         let asks = doomed.as_ref() == Some(name);
-        let onopen = {
-            let name = name.clone();
-            move |_| spawn_local(open(name.clone()))
-        };
+        let onopen = with(name, move |name, _| spawn_local(open(name.clone())));
         let ondelete = {
             let (name, doomed) = (name.clone(), doomed.setter());
             move |_| {
@@ -37,10 +33,7 @@ pub fn KeptTraces() -> Html {
                 }
             }
         };
-        let onblur = {
-            let doomed = doomed.setter();
-            move |_| doomed.set(None)
-        };
+        let onblur = with(&doomed, move |doomed, _| doomed.set(None));
         let label = if asks { "Delete for good" } else { "Delete" };
         html! {
             <li key={name.as_str()}>

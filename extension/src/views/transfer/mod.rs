@@ -5,9 +5,8 @@ mod export;
 mod import;
 pub mod kept;
 
-use yew::prelude::*;
-
 pub use self::import::ImportButton;
+use crate::views::prelude::*;
 
 #[component]
 pub fn Transfer() -> Html {
