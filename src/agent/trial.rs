@@ -96,9 +96,7 @@ fn actual_call(choice: &Choice, conversation: &Conversation, recording: &Recordi
     let received = choice.call().and_then(|call| recording.call(call)?.received_or_inferred());
     let result = match (&choice.fate, received) {
         (Fate::Pretended, _) => None,
-        (Fate::Ran(..), Some((Received::Text(text), _))) => {
-            Some(text.parse().unwrap_or_else(|_| (*text.text).into()))
-        }
+        (Fate::Ran(..), Some((Received::Text(text), _))) => Some(text.value_or_text()),
         (Fate::Ran(..), Some((Received::Error(error), _))) => Some(error.to_string().into()),
         _ => Some(Value::Null),
     };

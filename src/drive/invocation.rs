@@ -6,18 +6,20 @@ use crate::recording::{Call, Caller, Command, Outcome, Received, Recording, Requ
 
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
-    pub(crate) caller: Caller,
+    pub caller: Caller,
     /// It is cancelled after this long. A wait for a person does not count.
-    pub(crate) timeout: Millis,
+    pub timeout: Millis,
     /// Whether a person is there to submit a form that waits.
-    pub(crate) attended: bool,
+    pub attended: bool,
+    /// How long a form that waits, with nobody there, is left for the page to submit itself.
+    pub own_submit: Millis,
     /// How long to wait for the page that a form leads to.
-    pub(crate) destination: Millis,
+    pub destination: Millis,
 }
 
 impl Terms {
     pub fn unattended(caller: Caller, timeout: Millis) -> Self {
-        Self { caller, timeout, attended: false, destination: waits::AFTERMATH }
+        Self { caller, timeout, attended: false, own_submit: 0.0, destination: waits::AFTERMATH }
     }
 }
 
@@ -141,15 +143,14 @@ impl Machine for Invocation {
             _ if self.ending.is_some() => return Wait::Owner,
             Stage::Running => return Wait::Until(self.since + timeout),
             Stage::WaitingForSubmit if self.terms.attended => return Wait::Event,
-            Stage::WaitingForSubmit => (waits::OWN_SUBMIT.min(timeout), Ending::Unsubmitted),
+            Stage::WaitingForSubmit => (self.terms.own_submit.min(timeout), Ending::Unsubmitted),
             Stage::Answered if self.answered.as_deref().is_some_and(is_leaving) => {
                 (self.terms.destination, Ending::Answered)
             }
             Stage::Answered => (0.0, Ending::Answered),
             Stage::TimedOut => {
                 self.cancel(tick.outbox);
-                let may_answer = call.is_some() && self.answered.is_none();
-                (if may_answer { waits::AFTERMATH } else { 0.0 }, Ending::TimedOut)
+                (if self.answered.is_none() { waits::AFTERMATH } else { 0.0 }, Ending::TimedOut)
             }
         };
         if tick.now < self.since + patience {

@@ -137,8 +137,11 @@ fn a_waiting_form_is_left_to_a_person_to_the_page_or_to_the_permit() {
     let mut attended = Scene::waiting(false, true);
     assert_eq!([attended.at(1.0), attended.at(1e9)], [(Wait::Event, None); 2]);
 
+    // A page that submits a waiting form itself is given no time for that, unless the terms say so.
+    assert_eq!(Scene::waiting(false, false).at(1.0), (Wait::Owner, Some(Ending::Unsubmitted)));
     for submits_itself in [false, true] {
         let mut alone = Scene::waiting(false, false);
+        alone.invocation.terms.own_submit = OWN_SUBMIT;
         assert_eq!(alone.at(1.0), (Wait::Until(1.0 + OWN_SUBMIT), None));
         if submits_itself {
             alone.tab.submit_form("send", Some(&alone.run));

@@ -27,8 +27,8 @@ pub(crate) const NEXT_TICK: Millis = 600.0;
 pub const STEP: Millis = 10_000.0;
 /// For the link to report that it has sent a call.
 pub(crate) const DELIVERY: Millis = 10_000.0;
-/// Some pages submit a waiting form themselves, from their `toolactivated` listener.
-pub(crate) const OWN_SUBMIT: Millis = 1_000.0;
+/// Some pages submit a waiting form themselves, from their `toolactivated` listener. Only `call` waits for that.
+pub const OWN_SUBMIT: Millis = 1_000.0;
 /// For a cancellation to take effect, or for the page that a form led to.
 pub(crate) const AFTERMATH: Millis = 5_000.0;
 

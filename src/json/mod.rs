@@ -7,6 +7,8 @@ pub mod record;
 mod tokens;
 pub mod tree;
 
+use serde_json::Value;
+
 pub(crate) use self::layout::{compact_items, lay_out};
 pub use self::payload::Payload;
 pub(crate) use self::payload::PayloadError;
@@ -20,9 +22,19 @@ pub(crate) fn pretty(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("every key is a string")
 }
 
+/// `root` and every value inside it, parents first.
+pub(crate) fn descendants(root: &Value) -> impl Iterator<Item = &Value> {
+    let mut pending = vec![root];
+    std::iter::from_fn(move || {
+        let value = pending.pop()?;
+        pending.extend(value.as_object().into_iter().flat_map(|members| members.values()));
+        pending.extend(value.as_array().into_iter().flatten());
+        Some(value)
+    })
+}
+
 /// A value's type as JSON names it.
-pub(crate) fn type_name(value: &serde_json::Value) -> &'static str {
-    use serde_json::Value;
+pub(crate) fn type_name(value: &Value) -> &'static str {
     match value {
         Value::Null => "null",
         Value::Bool(_) => "boolean",

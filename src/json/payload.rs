@@ -43,6 +43,10 @@ impl Payload {
         self.full_length.unwrap_or_else(|| self.text.encode_utf16().count() as u64)
     }
 
+    pub(crate) fn value_or_text(&self) -> Value {
+        self.parse().unwrap_or_else(|_| (*self.text).into())
+    }
+
     pub fn parse(&self) -> Result<Value, PayloadError> {
         if let Some(length) = self.full_length {
             return Err(PayloadError::Cut(length));

@@ -136,7 +136,7 @@ impl Machine for Prober {
                 continue;
             };
             *next += 1;
-            let terms = Terms::unattended(Caller::Probe, self.timeout);
+            let terms = Terms { destination: 0.0, ..Terms::unattended(Caller::Probe, self.timeout) };
             match Invocation::start(permit.clone(), probe.input.to_string(), terms, tick) {
                 Ok(invocation) => self.running = Some((probe.aim.clone(), invocation)),
                 Err(Lapsed) => self.end_tool(Some("it was removed or changed")),

@@ -62,7 +62,9 @@ fn a_tool_that_hangs_is_cancelled_and_one_that_changed_is_not_called() {
     tab.register(
         json!({ "name": "b", "description": "Details.", "annotations": { "consequentialHint": true } }),
     );
-    assert_eq!(prober.advance(&mut tab.tick(tab.now + waits::STEP, &mut outbox)), Wait::Owner);
+    let late = tab.now + waits::STEP;
+    assert_eq!(prober.advance(&mut tab.tick(late, &mut outbox)), Wait::Until(late + waits::AFTERMATH));
+    assert_eq!(prober.advance(&mut tab.tick(late + waits::AFTERMATH, &mut outbox)), Wait::Owner);
     assert!(matches!(outbox.take()[..], [Command::Cancel { .. }]));
     let reasons: Vec<_> = prober.done().iter().map(|probed| probed.cut_short).collect();
     assert_eq!(reasons, [Some("a call did not end in time"), Some("it was removed or changed")]);

@@ -145,7 +145,7 @@ pub(super) struct Observation {
 /// `as_received` takes the text that the caller got, for when one side did not see what the tool returned.
 pub(super) fn observe(call: &Call, tool: &Rc<Tool>, as_received: bool) -> Observation {
     let mut value = Map::from_iter([("outcome".to_owned(), json!(call.outcome))]);
-    let parsed = |payload: &Payload| payload.parse().unwrap_or_else(|_| json!(&*payload.text));
+
     let received = || Some(call.to_model(DocumentId::default(), tool.clone(), 0.0).received_or_inferred()?.0);
     let mut cut = false;
     if call.outcome != Outcome::Cancelled {
@@ -163,7 +163,7 @@ pub(super) fn observe(call: &Call, tool: &Rc<Tool>, as_received: bool) -> Observ
                 .and_then(|received| if let Received::Text(text) = received { Some(text) } else { None }),
         };
         cut = result.as_ref().is_some_and(Payload::is_cut);
-        value.extend(result.filter(|_| !cut).map(|result| ("result".to_owned(), parsed(&result))));
+        value.extend(result.filter(|_| !cut).map(|result| ("result".to_owned(), result.value_or_text())));
     }
     if let Some(error) = call.error.as_ref().filter(|_| call.outcome == Outcome::Threw) {
         value.insert("error".to_owned(), json!({"name": error.name, "message": error.message}));
@@ -174,7 +174,7 @@ pub(super) fn observe(call: &Call, tool: &Rc<Tool>, as_received: bool) -> Observ
             .linked_data
             .iter()
             .filter(|block| !block.0.is_cut())
-            .map(|block| parsed(&block.0))
+            .map(|block| block.0.value_or_text())
             .collect();
         value.insert("destination".to_owned(), json!({"url": destination.url, "linkedData": blocks}));
     }
@@ -205,6 +205,19 @@ impl Replay {
             || recorded.description.is_empty() && recorded.input_schema.is_none();
         let mut changes = if is_unknown { Vec::new() } else { Contract::diff(recorded, live) };
         changes.retain(|change| change.impact > Impact::Wording);
+        // A stored check names a place as it is written. Where checks cover all of those, nothing has changed.
+        for (path, schemas) in [
+            ("/inputSchema", [&**recorded, live].map(|tool| tool.input_schema.as_ref())),
+            ("/outputSchema", [&**recorded, live].map(Tool::declared_output_schema)),
+        ] {
+            let compare = |diff: &mut Diff| {
+                let [recorded, live] = schemas.map(|schema| schema.map(Payload::value_or_text));
+                diff.compare(&format!("/tool{path}"), recorded.as_ref(), live.as_ref());
+            };
+            if !changes.is_empty() && self.diff(step, compare).0.is_empty() {
+                changes.retain(|change| !change.path.starts_with(path));
+            }
+        }
         changes.dedup_by(|next, one| next.path == one.path);
         let compare = |diff: &mut Diff| {
             for schema::Change { path, values: [recorded, live], .. } in &changes {

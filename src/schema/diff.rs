@@ -7,13 +7,14 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::keywords::{ANNOTATIONS, Type};
-use super::merge::{Merge, bound, constants, implied_type, keyword, split, types};
+use super::merge::{Merge, bound, constants, keyword, split, types};
+use super::references::REFERRING;
 use super::{Graph, Node, NodeId};
 use crate::json::pointer::child;
 use crate::text::words::among;
 
-/// Past either limit, a schema whose text changed counts as broken.
-const MAX_STEPS: usize = 500_000;
+/// Past either limit, the schemas are compared as they are written.
+const MAX_STEPS: usize = 300_000;
 const MAX_DEPTH: usize = 64;
 
 /// Ordered with the gravest last.
@@ -42,19 +43,32 @@ pub(crate) enum Direction {
 }
 
 pub(crate) fn diff(roots: [&Value; 2], direction: Direction) -> Vec<Change> {
+    let written = super::written::diff(roots);
+    if written.iter().all(|change| change.impact == Impact::Wording) {
+        return written;
+    }
     let graphs = roots.map(Graph::new);
+    // What a reference that cannot be followed leads to may be just what changed.
+    if graphs
+        .iter()
+        .flat_map(|graph| &graph.nodes)
+        .flat_map(|node| node.unread.keys())
+        .any(|key| among(key, REFERRING))
+    {
+        return written;
+    }
     let (narrower, wider) = match direction {
         Direction::Input => (Impact::Breaking, Impact::Compatible),
         Direction::Output => (Impact::Compatible, Impact::Breaking),
     };
     let mut differ = Differ { graphs: &graphs, narrower, wider, known: HashMap::new(), steps: MAX_STEPS };
-    let whole = || [(Impact::Breaking, [Some(String::new()), Some(String::new())])].into();
+
     let change = |(impact, places): &Note| Change {
         impact: *impact,
         path: places[1].clone().or(places[0].clone()).unwrap_or_default(),
         values: [0, 1].map(|side| roots[side].pointer(places[side].as_ref()?).cloned()),
     };
-    differ.compare([&[NodeId::ROOT]; 2], 0).unwrap_or_else(whole).iter().map(change).collect()
+    differ.compare([&[NodeId::ROOT]; 2], 0).map_or(written, |notes| notes.iter().map(change).collect())
 }
 
 /// A change, and where the old side and the new have it.
@@ -71,7 +85,7 @@ struct Case<'a> {
     values: Option<IndexMap<&'a Value, Option<&'a Value>>>,
 }
 
-/// Its methods give `None` past a limit.
+/// Its methods give `None` past a limit, and for a schema that contradicts itself.
 struct Differ<'a> {
     graphs: &'a [Graph; 2],
     narrower: Impact,
@@ -89,14 +103,27 @@ impl<'a> Differ<'a> {
         (depth < MAX_DEPTH).then_some(())?;
         // Where a recursive schema meets this pair again, there is nothing more to find.
         self.known.insert(key.clone(), Rc::default());
-        let cases = [self.cases(0, ids[0])?, self.cases(1, ids[1])?];
+        let cases = [self.cases(0, ids[0], depth)?, self.cases(1, ids[1], depth)?];
         // Each case that a caller may send, or get, needs its counterpart on the other side.
         let (own, other) = if self.narrower == Impact::Breaking { (0, 1) } else { (1, 0) };
         let (mut notes, mut matched) = (IndexSet::new(), HashSet::new());
         let places = self.places_of_types(ids);
-        for case in &cases[own] {
+        let is_exclusive = |side: usize| {
+            cases[side]
+                .iter()
+                .flat_map(|it| &it.nodes)
+                .any(|&id| !self.graphs[side][id].list("oneOf").is_empty())
+        };
+        if is_exclusive(0) != is_exclusive(1)
+            && [0, 1].iter().all(|&side| may_overlap(&self.graphs[side], &cases[side]))
+        {
+            notes.insert((if is_exclusive(1) { self.narrower } else { self.wider }, places.clone()));
+        }
+        for (position, case) in cases[own].iter().enumerate() {
             let mut candidates = Vec::new();
-            for (at, like) in cases[other].iter().enumerate().filter(|(_, it)| is_like(it.kind, case.kind)) {
+            // Most branches stay where they were, so the search starts there.
+            let all = cases[other].iter().enumerate().cycle().skip(position).take(cases[other].len());
+            for (at, like) in all.filter(|(_, it)| is_like(it.kind, case.kind)) {
                 let found = self.compare_cases(if own == 0 { [case, like] } else { [like, case] }, depth)?;
                 let breaks = found.iter().filter(|(impact, _)| *impact == Impact::Breaking).count();
                 let cost = (breaks, found.len(), matched.contains(&at));
@@ -117,39 +144,57 @@ impl<'a> Differ<'a> {
         Some(notes)
     }
 
-    fn cases(&mut self, side: usize, ids: &[NodeId]) -> Option<Vec<Case<'a>>> {
-        let (graph, mut cases) = (&self.graphs[side], Vec::<Case>::new());
+    fn cases(&mut self, side: usize, ids: &[NodeId], depth: usize) -> Option<Vec<Case<'a>>> {
+        let (graph, mut cases, mut is_never) = (&self.graphs[side], Vec::<Case>::new(), false);
+        // A tool's input is an object, so one side's saying so at the root is no news.
+        let is_object = depth == 0
+            && self.narrower == Impact::Breaking
+            && self.graphs.iter().any(|graph| graph[NodeId::ROOT].types == [Type::Object]);
+        let any = if is_object { &[Type::Object][..] } else { &Type::ALL };
         for merge in split(graph, ids, true, &mut self.steps)? {
             let (nodes, listed) = (Vec::from_iter(merge.nodes.iter().copied()), merge.constants(graph));
-            let mut kinds = (types(graph, &nodes).or(implied_type(graph, &nodes).map(|only| vec![only])))
-                .unwrap_or(Type::ALL.to_vec());
-            let has_numbers = kinds.contains(&Type::Number);
-            kinds.retain(|kind| {
-                !(has_numbers && *kind == Type::Integer) && nodes.iter().all(|&id| !graph[id].never)
-            });
-            for kind in kinds {
-                let of_kind = |listed: &IndexMap<&'a Value, _>| {
-                    listed.clone().into_iter().filter(|(it, _)| kind.admits(it)).collect()
+            self.steps = self.steps.checked_sub(listed.as_ref().map_or(0, IndexMap::len))?;
+            if nodes.iter().any(|&id| graph[id].never) {
+                is_never = true;
+                continue;
+            }
+            let kinds = types(graph, &nodes).unwrap_or(any.to_vec());
+            for &kind in kinds.iter().filter(|kind| **kind != Type::Integer || !kinds.contains(&Type::Number))
+            {
+                let of_kind = |all: &IndexMap<&'a Value, _>| {
+                    all.iter().map(|(a, b)| (*a, *b)).filter(|(it, _)| kind.admits(it)).collect()
                 };
                 let values: Option<IndexMap<_, _>> = listed.as_ref().map(of_kind);
                 // Constants mean the same in one branch as in several.
-                let earlier = cases.iter_mut().find_map(|it| it.values.as_mut().filter(|_| it.kind == kind));
-                match (earlier, values) {
+                match (cases.iter_mut().find(|it| it.kind == kind && it.values.is_some()), values) {
                     (_, Some(values)) if values.is_empty() => {}
-                    (Some(earlier), Some(values)) => earlier.extend(values),
+                    (Some(earlier), Some(values)) => {
+                        earlier.values.get_or_insert_default().extend(values);
+                        earlier.nodes.extend(&nodes);
+                    }
                     (_, values) => cases.push(Case { kind, nodes: nodes.clone(), values }),
                 }
             }
         }
-        Some(cases)
+        (is_never || !cases.is_empty()).then_some(cases)
     }
 
     fn compare_cases(&mut self, cases: [&Case; 2], depth: usize) -> Option<Vec<Note>> {
-        self.steps = self.steps.checked_sub(1)?;
-        let (ids, kind) = (cases.map(|case| &case.nodes[..]), cases[0].kind);
-        let mut notes = if kind == Type::Null { Vec::new() } else { self.compare_values(cases) };
-        let (graphs, mut inner) = (self.graphs, Vec::new());
-        for name in keywords_of(kind).split(' ').chain(["unread"]) {
+        let (ids, kind, graphs) = (cases.map(|case| &case.nodes[..]), cases[0].kind, self.graphs);
+        let size = |side: usize| {
+            ids[side]
+                .iter()
+                .map(|&id| 1 + graphs[side][id].links().count() + graphs[side][id].required.len())
+                .sum::<usize>()
+        };
+        self.steps =
+            self.steps.checked_sub(size(0) + size(1) + cases[0].values.as_ref().map_or(0, IndexMap::len))?;
+        // What is said beside a nullable type is about the other type.
+        if kind == Type::Null {
+            return Some(Vec::new());
+        }
+        let (mut notes, mut inner) = (self.compare_values(cases), Vec::new());
+        for name in keywords_of(kind).split(' ').chain(["format", "unread", "remarks"]) {
             let nodes = |side: usize| ids[side].iter().map(move |&id| &graphs[side][id]);
             let [old, new] =
                 [0, 1].map(|side| nodes(side).flat_map(|node| rules(node, name)).collect::<IndexSet<_>>());
@@ -163,6 +208,7 @@ impl<'a> Differ<'a> {
                     Some(if is_upper == (new < old) { self.narrower } else { self.wider })
                 }
                 _ if name == "unread" => gained.or(lost).map(|_| Impact::Breaking),
+                _ if name == "remarks" => gained.or(lost).map(|_| Impact::Compatible),
                 _ => gained.map(|_| self.narrower).max(lost.map(|_| self.wider)),
             };
             notes.extend(impact.map(|impact| (impact, self.places(ids, name))));
@@ -192,10 +238,15 @@ impl<'a> Differ<'a> {
     fn compare_values(&self, cases: [&Case; 2]) -> Vec<Note> {
         let ids = cases.map(|case| &case.nodes[..]);
         let sides = |name| [0, 1].map(|side| keyword(&self.graphs[side], ids[side], name));
+        // A value that only one side lists.
+        let only = |side: usize| {
+            let (own, other) = (cases[side].values.as_ref()?, cases[1 - side].values.as_ref()?);
+            own.keys().copied().find(|value| !other.contains_key(*value))
+        };
         let impacts = match [&cases[0].values, &cases[1].values] {
             [Some(old), Some(new)] => vec![
-                old.keys().any(|value| !new.contains_key(*value)).then_some(self.narrower),
-                new.keys().any(|value| !old.contains_key(*value)).then_some(self.wider),
+                only(0).map(|_| self.narrower),
+                only(1).map(|_| self.wider),
                 old.iter()
                     .any(|(value, title)| new.get(value).is_some_and(|it| it != title))
                     .then_some(Impact::Wording),
@@ -205,8 +256,19 @@ impl<'a> Differ<'a> {
             [None, _] => vec![Some(self.narrower)],
             [Some(_), None] => vec![Some(self.wider)],
         };
-        let list = ["enum", "const"].into_iter().find(|name| sides(name) != [None; 2]);
-        let places = || list.map_or_else(|| self.places_of_types(ids), |name| self.places(ids, name));
+        let writer = |side: usize| {
+            let value = only(side);
+            let place = |node: &Node| match node.get("const") {
+                Some(own) => (Some(own) == value).then(|| child(&node.location, "const")),
+                None => node.get("enum").map(|_| child(&node.location, "enum")),
+            };
+            ids[side].iter().find_map(|&id| place(&self.graphs[side][id]))
+        };
+        let places = || {
+            Some([0, 1].map(writer))
+                .filter(|it| *it != [None, None])
+                .unwrap_or_else(|| self.places_of_types(ids))
+        };
         let annotations =
             ANNOTATIONS.split(' ').filter(|name| sides(name)[0] != sides(name)[1]).map(|name| {
                 let is_wording = among(name, "title description examples example deprecated");
@@ -241,12 +303,14 @@ impl<'a> Differ<'a> {
         Some(notes)
     }
 
-    /// Where each side has a keyword, or with `unread` what cannot be read.
+    /// Where each side has a keyword, or the schema that has `unread` parts or `remarks`.
     fn places(&self, ids: Pair, name: &str) -> [Option<String>; 2] {
         [0, 1].map(|side| {
             let mut nodes = ids[side].iter().map(|&id| &self.graphs[side][id]);
             match name {
-                "unread" => nodes.find(|node| !node.unread.is_empty()).map(|node| node.location.clone()),
+                "unread" | "remarks" => {
+                    nodes.max_by_key(|it| rules(it, name).len()).map(|it| it.location.clone())
+                }
                 _ => nodes
                     .find(|node| node.get(name).is_some() || !rules(node, name).is_empty())
                     .map(|node| child(&node.location, name)),
@@ -269,13 +333,27 @@ impl<'a> Differ<'a> {
     }
 }
 
+/// Whether a value may fit two cases, which `oneOf` refuses and `anyOf` allows. A type or a tag sets them apart.
+fn may_overlap(graph: &Graph, cases: &[Case]) -> bool {
+    let tag = |case: &Case| {
+        let mut properties = case.nodes.iter().filter_map(|&id| graph[id].map("properties")).flatten();
+        properties.find_map(|(key, &id)| Some((key, constants(&graph[id]).filter(|all| all.len() == 1)?)))
+    };
+    let tags: Vec<_> = cases.iter().map(|case| (case.kind, tag(case))).collect();
+    tags.iter().enumerate().any(|(at, (kind, tag))| {
+        let is_apart =
+            |other: &Option<(_, _)>| tag.zip(*other).is_some_and(|(a, b)| a.0 == b.0 && a.1 != b.1);
+        tags[..at].iter().any(|(earlier, other)| is_like(*kind, *earlier) && !is_apart(other))
+    })
+}
+
 fn is_like(one: Type, other: Type) -> bool {
     one == other || [one, other].iter().all(|kind| matches!(kind, Type::Number | Type::Integer))
 }
 
 fn keywords_of(kind: Type) -> &'static str {
     match kind {
-        Type::String => "minLength maxLength pattern format",
+        Type::String => "minLength maxLength pattern",
         Type::Number | Type::Integer => "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf",
         Type::Array => {
             "minItems maxItems minContains maxContains uniqueItems prefixItems items unevaluatedItems"
@@ -298,6 +376,7 @@ fn rules(node: &Node, name: &str) -> Vec<String> {
             .flat_map(|(key, names)| names.iter().map(move |it| child(key, it)))
             .collect(),
         "unread" => node.unread.iter().map(|(keyword, value)| format!("{keyword}{value}")).collect(),
+        "remarks" => node.remarks.iter().map(|(keyword, value)| format!("{keyword}{value}")).collect(),
         _ => node.get(name).filter(|value| **value != false).map(Value::to_string).into_iter().collect(),
     }
 }

@@ -16,21 +16,11 @@ const STEPS_PER_BACKTRACKING_MATCH: usize = 150;
 
 /// Walks every pairing of schema and value that a check could visit, and gives up past the limits.
 pub(super) fn affordable(graph: &Graph, root: NodeId, value: &Value) -> Result<(), Unchecked> {
-    let steps_left = size(value).saturating_mul(STEPS_PER_VALUE).saturating_add(MAX_STEPS_IN_PLACE);
+    let steps_left = crate::json::descendants(value)
+        .count()
+        .saturating_mul(STEPS_PER_VALUE)
+        .saturating_add(MAX_STEPS_IN_PLACE);
     Walk { graph, steps_left }.visit(root, value, 0)
-}
-
-fn size(value: &Value) -> usize {
-    let (mut count, mut pending) = (0, vec![value]);
-    while let Some(value) = pending.pop() {
-        count += 1;
-        match value {
-            Value::Array(items) => pending.extend(items),
-            Value::Object(members) => pending.extend(members.values()),
-            _ => {}
-        }
-    }
-    count
 }
 
 struct Walk<'a> {

@@ -45,6 +45,8 @@ pub struct Node {
     pub(super) shared: bool,
     /// What was left out of it, by keyword, so that it admits more than its author meant. `""` is all of it.
     pub(super) unread: Map<String, Value>,
+    /// What it says that limits no value, and that is no annotation: an agent reads that too.
+    pub(super) remarks: Map<String, Value>,
     pub(super) location: String,
 }
 
@@ -185,6 +187,8 @@ impl<'a> Reader<'a> {
                 self.node(id).keywords.insert(keyword.clone(), value.clone());
             } else if !only_ref || keyword == "$ref" {
                 self.read_keyword(id, members, keyword, value, depth + 1);
+            } else if !keyword.starts_with('$') && keyword != "definitions" {
+                self.node(id).remarks.insert(keyword.clone(), value.clone());
             }
         }
         // OpenAPI 3.0's way to allow null, which generated tools inherit.
@@ -207,7 +211,7 @@ impl<'a> Reader<'a> {
     ) {
         let is_tuple = siblings.get("items").is_some_and(Value::is_array);
         match (keyword, value) {
-            ("$ref" | "$dynamicRef" | "$recursiveRef", _) => self.read_reference(id, keyword, value),
+            _ if among(keyword, super::references::REFERRING) => self.read_reference(id, keyword, value),
             ("type", _) => self.read_types(id, value),
             // How Zod writes `undefined` and `never`.
             ("not", Value::Object(members)) if members.is_empty() => self.node(id).never = true,
@@ -226,11 +230,11 @@ impl<'a> Reader<'a> {
                     self.node(id).keywords.insert(keyword.into(), bound.clone());
                 }
             }
-            // These limit no value here.
-            _ if keyword.starts_with('$')
-                || among(keyword, "definitions readOnly additionalItems contentSchema") => {}
+            _ if keyword.starts_with('$') || among(keyword, "definitions nullable") => {}
             _ => match (keywords::ALL.get_key_value(keyword), value.as_object()) {
-                (None, _) => {}
+                (None | Some((&("readOnly" | "additionalItems" | "contentSchema"), _)), _) => {
+                    self.node(id).remarks.insert(keyword.into(), value.clone());
+                }
                 (Some((name, Holds::Schema)), _) => self.read_single(id, keyword, name, value, depth),
                 (Some((name, Holds::Schemas)), _) => self.read_list(id, keyword, name, value, depth),
                 (Some((name, Holds::SchemasByName)), Some(map)) => {

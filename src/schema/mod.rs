@@ -14,6 +14,7 @@ mod references;
 #[cfg(test)]
 mod tests;
 mod validator;
+mod written;
 
 pub(crate) use self::diff::{Change, Direction, Impact, diff};
 pub(crate) use self::graph::{Gap, Graph, Node, NodeId};

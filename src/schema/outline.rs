@@ -37,7 +37,7 @@ pub(crate) fn nodes<'a>(root: &'a Value, pointer: &str) -> Vec<Node<'a>> {
     let mut waiting = vec![(pointer.to_owned(), root, false, None)];
     while let Some((pointer, schema, in_place, parent)) = waiting.pop() {
         let Some(keywords) = schema.as_object().filter(|_| pointer.len() <= MAX_POINTER) else { continue };
-        for (keyword, key, inner) in subschemas(keywords, |_| true).into_iter().rev() {
+        for (keyword, key, inner) in subschemas(keywords, |_| true).rev() {
             let in_place = among(keyword, BRANCHES) || among(keyword, CONDITIONAL) || keyword == "not";
             waiting.push((place(&pointer, keyword, key.as_deref()), inner, in_place, Some(nodes.len())));
         }
@@ -50,24 +50,19 @@ pub(crate) fn nodes<'a>(root: &'a Value, pointer: &str) -> Vec<Node<'a>> {
 pub(super) fn subschemas(
     keywords: &Keywords,
     wanted: impl Fn(&str) -> bool,
-) -> Vec<(&str, Option<Cow<'_, str>>, &Value)> {
-    let mut found = Vec::new();
-    for (keyword, value) in keywords.iter().filter(|(_, value)| value.is_object() || value.is_array()) {
-        let keyword = keyword.as_str();
-        match (value, ALL.get(keyword).filter(|_| wanted(keyword))) {
-            (Value::Object(map), Some(holds))
-                if *holds == Holds::SchemasByName || keyword == "dependencies" =>
-            {
-                found.extend(map.iter().map(|(key, schema)| (keyword, Some(key.into()), schema)));
-            }
-            (Value::Array(list), Some(holds)) if *holds == Holds::Schemas || keyword == "items" => {
-                found.extend((0..).zip(list).map(|(at, it)| (keyword, Some(format!("{at}").into()), it)));
-            }
-            (Value::Object(_), Some(Holds::Schema)) => found.push((keyword, None, value)),
-            _ => {}
-        }
-    }
-    found
+) -> impl DoubleEndedIterator<Item = (&str, Option<Cow<'_, str>>, &Value)> {
+    let nested = keywords.iter().filter(|(_, value)| value.is_object() || value.is_array());
+    nested.filter(move |(keyword, _)| wanted(keyword)).flat_map(|(keyword, value)| {
+        let holds = |kind, also: &str| keyword == also || ALL.get(keyword.as_str()) == Some(&kind);
+        let named =
+            value.as_object().filter(|_| holds(Holds::SchemasByName, "dependencies")).into_iter().flatten();
+        let listed =
+            value.as_array().filter(|_| holds(Holds::Schemas, "items")).map_or(&[][..], Vec::as_slice);
+        let only = (value.is_object() && holds(Holds::Schema, "items")).then_some((None, value));
+        let listed = listed.iter().enumerate().map(|(at, schema)| (Some(at.to_string().into()), schema));
+        let all = named.map(|(key, schema)| (Some(key.into()), schema)).chain(listed).chain(only);
+        all.map(move |(key, schema)| (keyword.as_str(), key, schema))
+    })
 }
 
 pub(super) fn place(parent: &str, keyword: &str, key: Option<&str>) -> String {
@@ -80,12 +75,10 @@ pub(crate) fn facets<'a>(references: &References<'a>, schema: &'a Value, also: &
     let mut next = 0;
     while let Some(&keywords) = found.get(next) {
         next += 1;
-        let target = text(keywords, "$ref").and_then(|reference| Some(references.resolve(reference)?.0));
+        let target = references.follow(keywords).map(|(target, _)| target);
         let inner =
             subschemas(keywords, |it| [BRANCHES, CONDITIONAL, also].iter().any(|list| among(it, list)));
-        for facet in
-            target.into_iter().chain(inner.iter().map(|(.., schema)| *schema)).filter_map(Value::as_object)
-        {
+        for facet in target.into_iter().chain(inner.map(|(.., schema)| schema)).filter_map(Value::as_object) {
             if found.len() == MAX_FACETS {
                 return found;
             }

@@ -10,6 +10,7 @@ use super::References;
 use super::outline::{
     BRANCHES, CONDITIONAL, Keywords, MAX_POINTER, facets, list, place, subschemas, text, types,
 };
+use crate::json::descendants;
 use crate::text::words::among;
 
 /// The subschemas under these describe the items of an array, and the members of a map.
@@ -31,7 +32,8 @@ pub(crate) struct Parameter<'a> {
     pub schema: &'a Value,
     /// The schemas that describe its value, its own first.
     pub facets: Vec<&'a Keywords>,
-    /// Whether another entry declares it: this one only narrows that, or is another path to the same `$ref`.
+    /// Whether it adds no parameter: it narrows another entry, is another path to the same `$ref`, or stands where
+    /// no path was found to lead. What it says of secrets counts all the same.
     pub is_repeat: bool,
 }
 
@@ -55,20 +57,24 @@ impl<'a> Parameter<'a> {
 
     /// Its facets, and those of its items or members if it is a list or a map.
     pub(crate) fn contents(&self, references: &References<'a>) -> Vec<&'a Keywords> {
-        facets(references, self.schema, &format!("{ITEMS} {MEMBERS}"))
+        // Its own branches are read however many there are.
+        let branches =
+            self.schema.as_object().into_iter().flat_map(|own| subschemas(own, |it| among(it, BRANCHES)));
+        let near = facets(references, self.schema, &format!("{ITEMS} {MEMBERS}"));
+        branches.filter_map(|(.., branch)| branch.as_object()).chain(near).collect()
     }
 }
 
-/// A schema that is still to be read, and how it was reached.
-#[derive(Clone)]
+/// How a schema was reached.
+#[derive(Default)]
 struct Visit<'a> {
-    schema: &'a Value,
     pointer: String,
     path: String,
     depth: usize,
     /// The properties of the schema that it is a branch of. A branch only narrows those.
     outer: Option<&'a Keywords>,
     is_conditional: bool,
+    is_stray: bool,
 }
 
 /// The properties at every depth, parents first. A recursive schema is listed as far as its first turn.
@@ -76,11 +82,14 @@ pub(crate) fn parameters<'a>(root: &'a Value, pointer: &str) -> Vec<Parameter<'a
     let references = References::of(root);
     let (mut found, mut seen, mut repeats) = (Vec::new(), HashSet::new(), 0..MAX_REPEATS);
     let mut ancestors = IndexSet::new();
-    let (path, outer) = (String::new(), None);
-    let mut waiting =
-        vec![Visit { schema: root, pointer: pointer.into(), path, depth: 0, outer, is_conditional: false }];
-    while let Some(visit) = waiting.pop() {
-        let Some(keywords) = visit.schema.as_object().filter(|_| visit.pointer.len() <= MAX_POINTER) else {
+    let mut waiting = vec![(root, Visit { pointer: pointer.into(), ..Visit::default() })];
+    let mut strays = descendants(root).filter(|value| value["properties"].is_object());
+    while let Some((schema, visit)) = waiting.pop().or_else(|| {
+        let stray =
+            strays.find(|it| it.as_object().is_some_and(|it| !seen.contains(&std::ptr::from_ref(it))))?;
+        Some((stray, Visit { path: "?".into(), is_stray: true, ..Visit::default() }))
+    }) {
+        let Some(keywords) = schema.as_object().filter(|_| visit.pointer.len() <= MAX_POINTER) else {
             continue;
         };
         ancestors.truncate(visit.depth);
@@ -95,13 +104,15 @@ pub(crate) fn parameters<'a>(root: &'a Value, pointer: &str) -> Vec<Parameter<'a
                 break;
             }
             let pointer = place(&visit.pointer, keyword, key.as_deref());
-            let mut next = Visit { schema, pointer, path: visit.path.clone(), depth, outer: None, ..visit };
+            let mut next = Visit { pointer, path: visit.path.clone(), depth, outer: None, ..visit };
             match key {
                 Some(Cow::Borrowed(name)) if keyword == "properties" => {
                     let is_top_level = visit.path.is_empty();
                     next.path =
                         if is_top_level { name.into() } else { format!("{}.{name}", tail(&visit.path)) };
-                    let is_repeat = is_again || visit.outer.is_some_and(|outer| outer.contains_key(name));
+                    let is_repeat = is_again
+                        || visit.is_stray
+                        || visit.outer.is_some_and(|outer| outer.contains_key(name));
                     let (path, pointer, facets) =
                         (next.path.clone(), next.pointer.clone(), facets(&references, schema, ""));
                     found.push((
@@ -115,11 +126,11 @@ pub(crate) fn parameters<'a>(root: &'a Value, pointer: &str) -> Vec<Parameter<'a
                 _ if among(keyword, CONDITIONAL) => next.is_conditional = true,
                 _ => continue,
             }
-            waiting.push(next);
+            waiting.push((schema, next));
         }
-        if let Some((schema, there)) = text(keywords, "$ref").and_then(|it| references.resolve(it)) {
+        if let Some((schema, there)) = references.follow(keywords) {
             let pointer = there.map_or(visit.pointer, |there| format!("{pointer}{there}"));
-            waiting.push(Visit { schema, pointer, depth, ..visit });
+            waiting.push((schema, Visit { pointer, depth, ..visit }));
         }
         waiting[first..].reverse();
     }
@@ -146,7 +157,7 @@ pub(crate) fn required(root: &Value) -> IndexSet<&str> {
         let Some(keywords) = schema.as_object().filter(|_| *budget > 0) else { return Default::default() };
         *budget -= 1;
         let mut names: IndexSet<_> = list(keywords, "required").iter().filter_map(Value::as_str).collect();
-        let target = text(keywords, "$ref").and_then(|it| Some(references.resolve(it)?.0));
+        let target = references.follow(keywords).map(|(target, _)| target);
         for part in target.into_iter().chain(list(keywords, "allOf")) {
             names.extend(of(references, part, budget));
         }

@@ -5,7 +5,9 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use percent_encoding::percent_decode_str;
-use serde_json::Value;
+use serde_json::{Map, Value};
+
+pub(super) const REFERRING: &str = "$ref $dynamicRef $recursiveRef";
 
 pub(crate) struct References<'a> {
     root: &'a Value,
@@ -26,6 +28,14 @@ impl<'a> References<'a> {
         }
     }
 
+    /// Where a schema's own reference leads, if it has one.
+    pub(super) fn follow<'r>(
+        &self,
+        schema: &'r Map<String, Value>,
+    ) -> Option<(&'a Value, Option<Cow<'r, str>>)> {
+        self.resolve(REFERRING.split(' ').find_map(|keyword| schema.get(keyword))?.as_str()?)
+    }
+
     /// The schema that it names, with that schema's JSON Pointer unless it is named by an anchor.
     pub(crate) fn resolve<'r>(&self, reference: &'r str) -> Option<(&'a Value, Option<Cow<'r, str>>)> {
         let local = self.local(reference);
@@ -41,17 +51,11 @@ impl<'a> References<'a> {
 /// The schemas that have a name of their own, by the `$ref` that would reach them.
 fn anchors(root: &Value) -> HashMap<String, &Value> {
     let mut found = HashMap::new();
-    let mut pending = vec![root];
-    while let Some(value) = pending.pop() {
+    for value in crate::json::descendants(root) {
         for (keyword, prefix) in [("$anchor", "#"), ("$dynamicAnchor", "#"), ("$id", "")] {
             if let Some(name) = value.get(keyword).and_then(Value::as_str) {
                 found.entry([prefix, name].concat()).or_insert(value);
             }
-        }
-        match value {
-            Value::Object(members) => pending.extend(members.values()),
-            Value::Array(items) => pending.extend(items),
-            _ => {}
         }
     }
     found

@@ -213,6 +213,27 @@ fn a_header_in_a_list_of_pairs_is_known_by_its_name() {
 }
 
 #[test]
+fn a_mark_counts_wherever_the_schema_has_it() {
+    let login = json!({"properties": {"word": {"writeOnly": true}}});
+    let late: Value = (0..100).map(|n| json!({"const": n})).chain([json!({"format": "password"})]).collect();
+    for schema in [
+        json!({"properties": {"a": {"$id": "urn:a", "$ref": "#/$defs/login", "$defs": {"login": login}}}}),
+        json!({"properties": {"a": {"$ref": "#/components/login"}}, "$defs": {"login": login}}),
+        json!({"properties": {"a": {"contentSchema": login}}}),
+        json!({"arguments": login}),
+        json!({"properties": {"word": {"$dynamicRef": "#w"}}, "$defs": {"w": {"$dynamicAnchor": "w", "writeOnly": true}}}),
+        json!({"properties": {"word": {"oneOf": late}}}),
+    ] {
+        let tool = Tool { input_schema: Some(Payload::of(&schema)), ..Tool::default() };
+        assert_eq!(
+            without_secrets(&tool, &json!({"a": {"word": "x", "b": 1}})),
+            json!({"a": {"b": 1}}),
+            "{schema}"
+        );
+    }
+}
+
+#[test]
 fn a_schema_loses_only_its_secret_defaults_and_examples() {
     let schema = json!({"properties": {"password": {"type": "string", "minLength": 128, "default": "string",
         "examples": ["abc"], "description": "Yours"}, "default": {"type": "string", "default": "x"}}});

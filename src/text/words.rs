@@ -11,12 +11,13 @@ pub(crate) fn split_key(key: &str) -> Vec<String> {
     split_letters(key.chars().map(|c| if c.is_ascii() { c } else { ' ' }), true)
 }
 
-fn split_letters(letters: impl Iterator<Item = char>, at_numbers: bool) -> Vec<String> {
+fn split_letters(letters: impl Iterator<Item = char> + Clone, at_numbers: bool) -> Vec<String> {
     let (mut words, mut word) = (Vec::new(), String::new());
-    let (mut previous, mut letters) = (' ', letters.peekable());
+    let (mut previous, mut letters) = (' ', letters);
     while let Some(c) = letters.next() {
         // The plural in "IDs" does not start a word.
-        let before_lower = letters.peek().is_some_and(|next| next.is_lowercase() && *next != 's');
+        let mut lower = letters.clone().take_while(|next| c.is_uppercase() && next.is_lowercase());
+        let before_lower = lower.next().is_some_and(|next| next != 's' || lower.next().is_some());
         let starts = c.is_uppercase() && (previous.is_lowercase() || previous.is_uppercase() && before_lower)
             || at_numbers && c.is_ascii_digit() != previous.is_ascii_digit();
         if (starts || !c.is_alphanumeric()) && !word.is_empty() {
@@ -47,5 +48,6 @@ mod tests {
         }
         assert_eq!(split("Don’t list IDs"), ["dont", "list", "ids"]);
         assert_eq!(split_key("X-APIKey2 userIDs"), ["x", "api", "key", "2", "user", "ids"]);
+        assert_eq!(split_key("VPNSshKey"), ["vpn", "ssh", "key"]);
     }
 }

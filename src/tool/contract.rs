@@ -50,7 +50,7 @@ fn diff_schemas(path: &str, schemas: [Option<&Payload>; 2], direction: Direction
     if schemas[0] == schemas[1] {
         return Vec::new();
     }
-    let values = schemas.map(|schema| schema.map(|it| it.parse().unwrap_or_else(|_| json!(&*it.text))));
+    let values = schemas.map(|schema| schema.map(Payload::value_or_text));
     let whole = |impact| vec![Change { impact, path: path.to_owned(), values: values.clone() }];
     // A tool without an input schema takes any object.
     let any_object = json!({"type": "object"});

@@ -34,6 +34,7 @@ fn another_spelling_of_the_same_schema_is_no_change() {
         |name: &str| json!({"type": "object", "properties": {"next": {"$ref": format!("#/$defs/{name}")}}});
     let (card, cash) =
         (json!({"properties": {"by": {"const": "card"}}}), json!({"properties": {"by": {"const": "cash"}}}));
+    let tagged = |by: &str| json!({"type": "object", "properties": {"by": {"const": by}}});
     let when = |by: &Value, key: &str| json!({"if": by, "then": {"required": [key]}});
     for (old, new) in [
         (json!({"enum": ["a", "b", 3]}), json!({"enum": [3, "b", "a"]})),
@@ -59,6 +60,11 @@ fn another_spelling_of_the_same_schema_is_no_change() {
             json!({"type": "array", "items": {}, "$comment": "new"}),
         ),
         (json!({}), json!({"type": "object", "properties": {}, "required": []})),
+        (
+            json!({"anyOf": [tagged("card"), tagged("cash")]}),
+            json!({"oneOf": [tagged("card"), tagged("cash")]}),
+        ),
+        (json!({"anyOf": [place, {"type": "null"}]}), json!({"oneOf": [place, {"type": "null"}]})),
     ] {
         assert_eq!(changes(&taking(&old), &taking(&new)), "", "{old} to {new}");
         assert_eq!(changes(&taking(&new), &taking(&old)), "", "{new} to {old}");
@@ -81,6 +87,14 @@ fn admitting_less_breaks_an_input_and_admitting_more_an_output() {
         (json!({"type": "object"}), json!({"type": "object", "required": ["a"]})),
         (json!({"type": "object"}), json!({"type": "object", "dependentRequired": {"a": ["b"]}})),
         (json!({"type": "string"}), json!({"type": "string", "not": {"const": "root"}})),
+        (
+            json!({"anyOf": [{"minimum": 5}, {"maximum": 9}]}),
+            json!({"oneOf": [{"minimum": 5}, {"maximum": 9}]}),
+        ),
+        (json!({"maximum": 3, "minLength": 1}), json!({"maximum": 3, "minLength": 4})),
+        (json!({"format": "int64", "enum": [5, 6]}), json!({"format": "int64", "enum": [5]})),
+        (json!({"type": "integer"}), json!({"type": "integer", "format": "int32"})),
+        (json!({"minLength": 1}), json!({"type": "string", "minLength": 1})),
         (json!({"items": {"minimum": 0}}), json!({"items": {"minimum": 1}})),
         (json!({"oneOf": [branch("card"), branch("cash")]}), branch("cash")),
         (json!({"anyOf": [{"required": ["a"]}, {"required": ["b"]}]}), json!({"required": ["a"]})),
@@ -131,6 +145,8 @@ fn hints_and_wording_are_told_apart() {
 #[test]
 fn what_cannot_be_compared_is_never_called_the_same() {
     let deep = |core: Value| (0..60).fold(core, |inner, _| json!({"items": inner}));
+    let embedded =
+        |kind: &str| with_x(&json!({"$id": "urn:x", "$ref": "#/$defs/y", "$defs": {"y": {"type": kind}}}));
     let chain = |last: &str| {
         let link = |n: u32| (n.to_string(), json!({"items": {"$ref": format!("#/$defs/{}", n + 1)}}));
         let defs: Value = (0..5_000).map(link).chain([("5000".into(), json!({"type": last}))]).collect();
@@ -141,6 +157,11 @@ fn what_cannot_be_compared_is_never_called_the_same() {
         (with_x(&json!({"$ref": "https://a.example/1"})), with_x(&json!({"$ref": "https://a.example/2"}))),
         (deep(json!({"type": "string"})), deep(json!({"type": "number"}))),
         (chain("string"), chain("number")),
+        (
+            with_x(&json!({"type": "integer", "enum": ["1"]})),
+            with_x(&json!({"type": "integer", "enum": ["2"]})),
+        ),
+        (embedded("string"), embedded("number")),
     ] {
         assert_eq!(gravest(&taking(&old), &taking(&new)), Some(Impact::Breaking));
     }
@@ -151,10 +172,45 @@ fn what_cannot_be_compared_is_never_called_the_same() {
     assert_eq!(gravest(&cut("{\"a"), &cut("{\"b")), Some(Impact::Breaking));
 }
 
+#[test]
+fn what_no_validator_reads_still_counts_for_an_agent() {
+    for (old, new) in [
+        (json!({"town": {"type": "string"}}), json!({"postcode": {"type": "string"}})),
+        (json!({"type": "string"}), json!({"type": "string", "readOnly": true})),
+        (json!({"contentSchema": {"type": "array"}}), json!({"contentSchema": {"type": "object"}})),
+    ] {
+        assert_eq!(changes(&taking(&with_x(&old)), &taking(&with_x(&new))), "Compatible /properties/x");
+    }
+}
+
+#[test]
+fn a_constant_is_placed_in_its_own_branch() {
+    let day = |last: &str| {
+        taking(&with_x(&json!({"anyOf": [{"type": "null"}, {"const": "today"}, {"const": last}]})))
+    };
+    let found = Contract::diff(&day("fri"), &day("sat")).remove(0);
+    assert_eq!(found.path, "/inputSchema/properties/x/anyOf/2/const");
+    assert_eq!(found.values, [Some(json!("fri")), Some(json!("sat"))]);
+}
+
+#[test]
+fn a_schema_past_the_limits_is_compared_as_it_is_written() {
+    let schema = |about: &str, most: u32| {
+        let branch = |n: u32| json!({"properties": {"description": {"const": n}}, "description": about});
+        json!({"maxProperties": most, "oneOf": Value::from_iter((0..300).map(branch))})
+    };
+    let old = taking(&schema("A", 1));
+    let in_another_order = Value::from_iter(schema("A", 1).as_object().unwrap().clone().into_iter().rev());
+    assert_eq!(changes(&old, &taking(&in_another_order)), "");
+    assert_eq!(gravest(&old, &taking(&schema("B", 1))), Some(Impact::Wording));
+    assert_eq!(changes(&old, &taking(&schema("A", 2))), "Breaking /maxProperties");
+}
+
 fn schemas() -> impl Strategy<Value = Value> {
     let leaves = json!([
         {"type": "string"}, {"type": "string", "maxLength": 1}, {"enum": ["a", "bb"]}, {"enum": ["a", 1, null]},
         {"type": "integer"}, {"type": "number", "minimum": 1}, {"type": ["number", "null"], "maximum": 1}, {},
+        {"minimum": 1}, {"minimum": 1, "maxLength": 1}, {"required": ["x"]},
     ]);
     prop::sample::select(leaves.as_array().unwrap().clone()).prop_recursive(3, 8, 2, |inner| {
         prop_oneof![

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::value::RawValue;
 use url::Url;
 use webmcp_inspector::Millis;
-use webmcp_inspector::drive::{Action, Ending, Invocation, Terms};
+use webmcp_inspector::drive::{Action, Ending, Invocation, Terms, waits};
 use webmcp_inspector::recording::{Caller, Document, Recording};
 use webmcp_inspector::report::terminal::safe;
 use webmcp_inspector::report::{Called, Format};
@@ -16,7 +16,7 @@ use webmcp_inspector::tool::Tool;
 use webmcp_inspector::trace::Trace;
 
 use super::allowed;
-use crate::session::{self, BrowserArgs, Session, now};
+use crate::session::{self, BrowserArgs, Session};
 use crate::terminal::{self, formats};
 use crate::{address, files};
 
@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<Called> {
             tool.consequence()
         );
     };
-    let terms = Terms::unattended(Caller::You, args.timeout);
+    let terms = Terms { own_submit: waits::OWN_SUBMIT, ..Terms::unattended(Caller::You, args.timeout) };
     let mut invocation = Invocation::start(permit, input, terms, &mut session.tick())?;
     session.drive(&mut invocation)?;
     let call = invocation.call(&session.recording).context("the page did not take the call")?.clone();
