@@ -1,5 +1,5 @@
-// Connects one extension page to every document of one tab. src/protocol.rs describes the lines that it
-// gives, and src/command.rs the commands that it takes.
+// Connects one extension page to every document of one tab. In src/recording, event.rs describes the lines
+// that it gives, and command.rs the commands that it takes.
 
 import { Connection } from './connection.js';
 import { EventLog, lineOf } from './event-log.js';

@@ -19,7 +19,7 @@ use super::transcript::{Choice, Fate, Status, Step, Turn};
 use super::withheld::Withheld;
 use super::{SILENCE_LIMIT, result};
 use crate::Millis;
-use crate::drive::{Machine, Outbox, Permit, Readiness, Rest, Terms, Tick, Wait};
+use crate::drive::{Machine, Permit, Readiness, Rest, Terms, Tick, Wait};
 use crate::recording::{Caller, Recording};
 
 const RETRIES: u32 = 3;
@@ -56,7 +56,7 @@ pub struct Conversation {
 
 #[derive(Debug)]
 enum State {
-    Rest(Ending),
+    Ended(Ending),
     Preparing(Readiness),
     Asking {
         offer: Offer,
@@ -70,7 +70,7 @@ enum State {
     Running(Box<Running>),
 }
 
-/// Why a conversation is at rest.
+/// Why a conversation has stopped working.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Answered,
@@ -84,7 +84,7 @@ impl Conversation {
         Self {
             options,
             turns: Vec::new(),
-            state: State::Rest(Ending::Answered),
+            state: State::Ended(Ending::Answered),
             steps_left: 0,
             retries: 0,
             granted: Vec::new(),
@@ -111,7 +111,7 @@ impl Conversation {
         self.options = options;
     }
 
-    /// Adds a request and starts on it. A conversation that is not at rest ignores it.
+    /// Adds a request and starts on it. A conversation that is at work ignores it.
     pub fn ask(&mut self, text: String) {
         if self.ending().is_some() {
             self.turns.push(Turn::User(text));
@@ -128,11 +128,11 @@ impl Conversation {
     }
 
     /// Ends the request to the model, cancels a running call and skips those that wait.
-    pub fn stop(&mut self, recording: &Recording, outbox: &mut Outbox) {
+    pub fn stop(&mut self, tick: &mut Tick) {
         if self.ending().is_some() {
             return;
         }
-        self.abandon_call("The user stopped the call. It may have had its effect.", recording, outbox);
+        self.abandon_call("The user stopped the call. It may have had its effect.", tick);
         if let Some(step) = self.step_mut() {
             if step.status == Status::Streaming {
                 step.status = Status::Stopped;
@@ -141,7 +141,7 @@ impl Conversation {
                 choice.settle(Fate::Skipped, result::not_run("The user stopped the conversation."));
             }
         }
-        self.enter(State::Rest(Ending::Stopped));
+        self.enter(State::Ended(Ending::Stopped));
     }
 
     pub fn turns(&self) -> &[Turn] {
@@ -167,12 +167,12 @@ impl Conversation {
     /// Absent while it is at work.
     pub fn ending(&self) -> Option<Ending> {
         match self.state {
-            State::Rest(ending) => Some(ending),
+            State::Ended(ending) => Some(ending),
             _ => None,
         }
     }
 
-    /// The message of the failure that it has come to rest on.
+    /// The message of the failure that ended it.
     pub fn failure(&self) -> Option<&str> {
         match (self.ending()?, &self.steps().next_back()?.status) {
             (Ending::Failed, Status::Failed(message)) => Some(message),
@@ -183,7 +183,7 @@ impl Conversation {
     /// What it is doing, for a status line.
     pub fn activity(&self) -> Option<&'static str> {
         Some(match &self.state {
-            State::Rest(_) => return None,
+            State::Ended(_) => return None,
             State::Preparing(_) | State::Choosing => "Waiting for the page",
             State::Asking { .. } => "Waiting for the model",
             State::Backoff(_) => "Waiting to try again",
@@ -219,7 +219,7 @@ impl Conversation {
                     calls.map(|call| Choice::new(with_own_id(call, &mut self.call_ids), offer)).collect();
                 (self.steps_left, self.retries) = (self.steps_left.saturating_sub(1), 0);
                 self.state =
-                    if step.choices.is_empty() { State::Rest(Ending::Answered) } else { State::Choosing };
+                    if step.choices.is_empty() { State::Ended(Ending::Answered) } else { State::Choosing };
             }
             Err(failure) => self.fail(&failure, now),
         }
@@ -284,7 +284,7 @@ impl Conversation {
         self.enter(if failure.may_pass() && self.retries <= RETRIES && wait <= LONGEST_BACKOFF {
             State::Backoff(now + wait)
         } else {
-            State::Rest(Ending::Failed)
+            State::Ended(Ending::Failed)
         });
     }
 }
@@ -293,7 +293,7 @@ impl Machine for Conversation {
     fn advance(&mut self, tick: &mut Tick) -> Wait {
         loop {
             match &mut self.state {
-                State::Rest(_) => return Wait::Owner,
+                State::Ended(_) => return Wait::Owner,
                 State::Preparing(readiness) => match readiness.check(tick.recording, None, tick.now) {
                     Rest::NotYet(time) => return Wait::Until(time),
                     _ => self.send(tick.recording, tick.now),

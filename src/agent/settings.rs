@@ -31,13 +31,8 @@ impl Record for SavedKey {}
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            provider: String::new(),
-            endpoint: String::new(),
-            model: String::new(),
-            step_limit: super::DEFAULT_STEP_LIMIT,
-            with_debugging: false,
-        }
+        let (provider, endpoint, model, with_debugging) = Default::default();
+        Self { provider, endpoint, model, with_debugging, step_limit: super::DEFAULT_STEP_LIMIT }
     }
 }
 

@@ -14,11 +14,8 @@ pub fn parse(typed: &str) -> Result<Url> {
     let invalid = |error| anyhow!("\"{typed}\" is not a URL or a file: {error}");
     if typed.contains("://") {
         let url = Url::parse(typed).map_err(invalid)?;
-        ensure!(
-            matches!(url.scheme(), "http" | "https" | "file"),
-            "only http, https and file pages can be inspected, not {}",
-            url.scheme()
-        );
+        let is_page = matches!(url.scheme(), "http" | "https" | "file");
+        ensure!(is_page, "only http, https and file pages can be inspected, not {}", url.scheme());
         return Ok(url);
     }
     let path = Path::new(typed);

@@ -42,11 +42,11 @@ pub enum Repeats {
 }
 
 #[derive(Debug)]
-struct Timer {
+pub struct Timer {
     /// For an interval, the first time.
-    due: Millis,
-    repeats: Repeats,
-    mentions_tools: bool,
+    pub due: Millis,
+    pub repeats: Repeats,
+    pub mentions_tools: bool,
 }
 
 impl Activity {
@@ -59,17 +59,8 @@ impl Activity {
         request.part
     }
 
-    pub fn set_timer(
-        &mut self,
-        id: String,
-        delay: Millis,
-        repeats: Repeats,
-        mentions_tools: bool,
-        now: Millis,
-    ) {
-        if delay <= waits::TIMERS {
-            self.timers.insert(id, Timer { due: now + delay, repeats, mentions_tools });
-        }
+    pub fn set_timer(&mut self, id: String, timer: Timer, now: Millis) {
+        self.timers.extend((timer.due <= now + waits::TIMERS).then_some((id, timer)));
     }
 
     /// A poll clears its timer as it acts, so what follows is still waited for.

@@ -61,7 +61,7 @@ enum Stage {
 
 impl Invocation {
     pub fn start(permit: Permit, input: String, terms: Terms, tick: &mut Tick) -> Result<Self, Lapsed> {
-        let request = tick.outbox.run(&permit, tick.recording, input, terms.caller)?;
+        let request = tick.run(&permit, input, terms.caller)?;
         let document = tick.recording.document(permit.action().document).ok_or(Lapsed)?.key.clone();
         let (answered, is_cancelled, is_submitted, ending) = Default::default();
         let (stage, sent, since) = (Stage::Running, tick.now, tick.now);
@@ -95,8 +95,8 @@ impl Invocation {
     }
 
     /// For leave to submit that came after the call was sent.
-    pub(crate) fn submit(&mut self, permit: &Permit, recording: &Recording, outbox: &mut Outbox) {
-        self.is_submitted = self.is_submitted || outbox.submit(permit, recording).is_ok();
+    pub(crate) fn submit(&mut self, permit: &Permit, tick: &mut Tick) {
+        self.is_submitted = self.is_submitted || tick.submit(permit).is_ok();
     }
 
     /// Does nothing a second time, or to a call that has been answered.
@@ -125,7 +125,7 @@ impl Machine for Invocation {
         }
         let waits = call.is_some_and(|call| call.outcome == Outcome::WaitingForSubmit) && !self.is_cancelled;
         if waits && self.ending.is_none() {
-            self.submit(&self.permit.clone(), tick.recording, tick.outbox);
+            self.submit(&self.permit.clone(), tick);
         }
         let timeout =
             if call.is_some() { self.terms.timeout } else { self.terms.timeout.min(waits::DELIVERY) };

@@ -9,7 +9,7 @@ mod readiness;
 mod tests;
 pub mod waits;
 
-pub use self::activity::{Activity, Repeats, Request};
+pub use self::activity::{Activity, Repeats, Request, Timer};
 pub use self::invocation::{Ending, Invocation, Terms};
 pub(crate) use self::outbox::Lapsed;
 pub use self::outbox::{Cancellation, Outbox};

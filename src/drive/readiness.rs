@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Activity, waits};
+use super::{Activity, Tick, waits};
 use crate::Millis;
 use crate::recording::{Access, Document, DocumentId, Recording};
 use crate::text::without_query;
@@ -117,22 +117,13 @@ impl Readiness {
         }
     }
 
-    /// For a caller that knows its tool, and so needs no quiet: the time to look again, until `document` and
-    /// the page around it have loaded. A form is a tool before its submit handler is there.
-    pub(crate) fn until_loaded(
-        &mut self,
-        recording: &Recording,
-        document: &Document,
-        deadline: Millis,
-        now: Millis,
-    ) -> Option<Millis> {
-        let loading =
-            [document].into_iter().chain(recording.top()).filter(|it| !has_loaded(it)).map(|it| it.id);
-        if now < deadline && loading.clone().any(|id| !self.never_loaded.contains(&id)) {
-            return Some(deadline);
-        }
-        self.never_loaded.extend(loading);
-        None
+    /// For a caller that knows its tool, and so needs no quiet: whether `document` or the page around it has
+    /// yet to load. A form is a tool before its submit handler is there.
+    pub(crate) fn is_loading(&mut self, document: &Document, deadline: Millis, tick: &Tick) -> bool {
+        let loading = tick.recording.top().into_iter().chain([document]).filter(|it| !has_loaded(it));
+        let waits = tick.now < deadline && loading.clone().any(|it| !self.never_loaded.contains(&it.id));
+        self.never_loaded.extend(loading.filter(|_| !waits).map(|it| it.id));
+        waits
     }
 
     /// When the tools last grew or shrank. One that is only registered again is no news.

@@ -44,7 +44,8 @@ fn a_permit_holds_for_its_origin_and_definition_alone() {
     let mut tab = tab_with("consequentialHint", "Pays.");
     let permit = tab.action("a").approve();
     let pay = |description: &str| json!({"name": "a", "description": description, "annotations": {"consequentialHint": true}});
-    let runs = |tab: &Tab| Outbox::new(0.0).run(&permit, &tab.recording, "{}".into(), Caller::You).is_ok();
+    let runs =
+        |tab: &Tab| tab.tick(0.0, &mut Outbox::new(0.0)).run(&permit, "{}".into(), Caller::You).is_ok();
     let carries_over = |tab: &Tab| tab.action("a").permit(Risk::Writes, [&permit]).is_ok();
     tab.register(pay("Pays twice."));
     assert!(!runs(&tab) && !carries_over(&tab));
@@ -60,7 +61,7 @@ fn a_permit_holds_for_its_origin_and_definition_alone() {
 #[test]
 fn leave_to_fill_a_form_is_not_leave_to_submit_it() {
     let tab = with_form("get");
-    let submits = |may| Outbox::new(0.0).submit(&form_action(&tab, may).approve(), &tab.recording);
+    let submits = |may| tab.tick(0.0, &mut Outbox::new(0.0)).submit(&form_action(&tab, may).approve());
     assert_eq!([submits(false), submits(true)], [Err(Lapsed), Ok(())]);
 }
 
@@ -231,7 +232,11 @@ fn a_load_waits_for_what_the_host_knows_of() {
         activity
     };
     let mut timer = parsed();
-    timer.set_timer("1".into(), 900.0, Repeats::Never, false, 0.0);
+    timer.set_timer(
+        "1".into(),
+        Timer { due: 0.0 + 900.0, repeats: Repeats::Never, mentions_tools: false },
+        0.0,
+    );
     assert_eq!(waited(&tab, parsed(), 0.0, 0.0), (QUIET, Rest::Ready));
     assert_eq!(waited(&Tab::new(SHOP), parsed(), 0.0, 0.0), (LONG_QUIET, Rest::Ready));
     assert_eq!(waited(&tab, parsed(), 20_000.0, 0.0), (20_000.0, Rest::Ready));

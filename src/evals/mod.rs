@@ -102,7 +102,7 @@ pub fn parse(text: &str) -> Result<Vec<Case>, EvalsError> {
     Ok(cases)
 }
 
-/// The text of an evals.json. Secrets are the caller's to remove: `export::evals` does it for a trace.
+/// The text of an evals.json. Secrets are the caller's to remove: `report::export` does it for a trace.
 pub fn write(cases: &[Case]) -> String {
     crate::json::pretty(&cases) + "\n"
 }

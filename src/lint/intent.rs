@@ -42,11 +42,8 @@ impl Intent {
             return None;
         }
         let said: Vec<&str> = opening.iter().map(|word| stem(word)).collect();
-        let mut lead = said
-            .iter()
-            .filter(|word| !among(word, "this a tool function to permanently immediately"))
-            .take(1);
-        let lead = lead.next().copied().unwrap_or_default();
+        let lead = said.iter().find(|word| !among(word, "this a tool function to permanently immediately"));
+        let lead = lead.copied().unwrap_or_default();
         let described_as_reading =
             among(lead, READS) || among(lead, NEUTRAL) || among(lead, "return provide");
         let described_as_changing =
@@ -76,7 +73,7 @@ impl Intent {
         if described_as_reading || among(verb, NEUTRAL) {
             return None;
         }
-        // Against its author's word that it only reads, a word that may be a noun needs the description's support.
+        // In a tool that is marked read-only, a word that may be a noun counts only if the description agrees.
         if among(verb, ALSO_NOUNS) && tool.hints().read_only_hint && !described_as_changing {
             return None;
         }

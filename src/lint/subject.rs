@@ -93,11 +93,8 @@ pub(super) async fn check(
         });
     }
     // A definition that was registered twice has had its other faults reported the first time.
-    if subject
-        .rival
-        .and_then(|rival| rival.tool.as_ref())
-        .is_some_and(|rival| rival.description == tool.description)
-    {
+    let first = subject.rival.and_then(|rival| rival.tool.as_ref());
+    if first.is_some_and(|rival| rival.description == tool.description) {
         findings.retain(|finding| finding.rule.id == "name-duplicate");
     }
     findings

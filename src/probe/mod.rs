@@ -36,11 +36,8 @@ pub struct Probed {
 impl Probed {
     /// How long the valid sample took, if it gave a result.
     fn usual_time(&self) -> Option<Millis> {
-        let valid = self.trials.iter().find(|trial| trial.aim == Aim::Valid)?;
-        valid
-            .call
-            .duration
-            .filter(|_| matches!(valid.call.outcome, Outcome::Completed | Outcome::ReportedFailure))
+        let valid = &self.trials.iter().find(|trial| trial.aim == Aim::Valid)?.call;
+        valid.duration.filter(|_| matches!(valid.outcome, Outcome::Completed | Outcome::ReportedFailure))
     }
 }
 

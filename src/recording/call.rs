@@ -13,7 +13,7 @@ use crate::tool::Tool;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CallId(pub u32);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Call {
     pub id: CallId,
     pub document: DocumentId,
@@ -38,7 +38,7 @@ pub struct Call {
     pub caveats: Vec<Caveat>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Caller {
     /// Run from the panel or by the `call` verb.
@@ -49,12 +49,14 @@ pub enum Caller {
     /// The page's own `executeTool`.
     Page,
     /// The browser's agent, another extension or a CDP client: nothing tells them apart.
+    #[default]
     External,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
+    #[default]
     Running,
     WaitingForSubmit,
     Completed,
@@ -163,38 +165,18 @@ pub enum Caveat {
 }
 
 impl Call {
-    /// A call that has just begun. The recording gives it its id.
-    pub fn new(
-        document: DocumentId,
-        tool: Rc<Tool>,
-        caller: Caller,
-        started: Millis,
-        input: Option<Payload>,
-    ) -> Self {
-        Self {
-            id: CallId::default(),
-            document,
-            tool,
-            caller,
-            started,
-            duration: None,
-            input,
-            outcome: Outcome::Running,
-            returned: None,
-            error: None,
-            received: None,
-            destination: None,
-            steps: Vec::new(),
-            caveats: Vec::new(),
-        }
-    }
-
     /// What the tool returned as JSON text, or else the text that its caller got.
     pub fn result(&self) -> Option<&Payload> {
         match (&self.returned, &self.received) {
             (Some(Returned::Json(text)), _) | (None, Some(Received::Text(text))) => Some(text),
             _ => None,
         }
+    }
+
+    /// What the tool threw, or else the error that its caller got.
+    pub fn any_error(&self) -> Option<&Thrown> {
+        let received = if let Some(Received::Error(error)) = &self.received { Some(error) } else { None };
+        self.error.as_ref().or(received).map(|error| &**error)
     }
 
     /// What the caller got, and whether that is inferred from the browser's rules instead of seen.

@@ -1,7 +1,7 @@
-//! Works out a document's tools and refusals from three witnesses: listings, the hook and the forms.
+//! Works out a document's tools and refusals from three sources: listings, the hook and the forms.
 //!
-//! A listing is the truth, but takes some 50 ms for 1,000 tools. So the hook's word on a name stands
-//! until a listing that began after it has answered.
+//! A listing is always right, but takes some 50 ms for 1,000 tools. So what the hook reports of a name is used
+//! until a listing that began after that report has answered.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
@@ -48,16 +48,10 @@ impl Catalog {
             .iter()
             .filter(|form| may_be_form && declares(form, listed))
             .min_by_key(|form| form.element.0);
+        // Only the polyfill's listing shows that the browser got the tool from it.
+        let is_filtered = self.listed.values().flat_map(|tools| tools.get(name)).any(|it| it.hints_filtered);
         Some(match (form, written) {
-            // Only the polyfill's listing shows that the browser got the tool from it.
-            (None, None)
-                if self
-                    .listed
-                    .values()
-                    .any(|tools| tools.get(name).is_some_and(|tool| tool.hints_filtered)) =>
-            {
-                Rc::new(Tool { hints_filtered: true, ..Tool::clone(listed) })
-            }
+            (None, None) if is_filtered => Rc::new(Tool { hints_filtered: true, ..Tool::clone(listed) }),
             (None, None) => listed.clone(),
             (Some(form), _) => Rc::new(Tool { form: Some(form.clone()), ..Tool::clone(listed) }),
             (None, Some(seen)) => Rc::new(Tool {
@@ -112,11 +106,8 @@ impl Recording {
                 Cause::Policy => self.policy_cause(id),
                 cause => cause,
             };
-            self.refuse(
-                time,
-                id,
-                Refusal { tool: written_tool(attempt), cause, error: Some(error.to_string()) },
-            );
+            let refusal = Refusal { tool: written_tool(attempt), cause, error: Some(error.to_string()) };
+            self.refuse(time, id, refusal);
         }
     }
 
@@ -130,8 +121,8 @@ impl Recording {
     }
 
     pub(super) fn on_listing(&mut self, id: DocumentId, registry: Registry) {
-        for word in self.catalog(id).unconfirmed.values_mut().filter(|word| word.registry == registry) {
-            word.listing_began = true;
+        for report in self.catalog(id).unconfirmed.values_mut().filter(|report| report.registry == registry) {
+            report.listing_began = true;
         }
     }
 
@@ -169,7 +160,7 @@ impl Recording {
         }
         let mut unlisted = Vec::new();
         for (name, _) in
-            catalog.unconfirmed.extract_if(|_, word| word.registry == registry && word.listing_began)
+            catalog.unconfirmed.extract_if(|_, report| report.registry == registry && report.listing_began)
         {
             if !listed.contains_key(&name) {
                 unlisted.extend(catalog.written.remove(&name).map(|(_, tool)| tool));

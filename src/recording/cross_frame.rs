@@ -1,7 +1,7 @@
 //! Explains a call in one frame by the request that another frame made.
 
 use super::outcome::ran_and_failed;
-use super::pairing::{LOOK_AHEAD, Ticket};
+use super::pairing::{LOOK_AHEAD, Named, Ticket};
 use super::{CallId, Caller, Caveat, DocumentId, Received, Recording};
 use crate::Millis;
 use crate::json::Payload;
@@ -82,18 +82,17 @@ impl Recording {
         let waiting = &mut self.capture.pairing.elsewhere;
         let position = waiting.iter().take(LOOK_AHEAD).position(|request| request.ticket == ticket)?;
         let request = waiting.remove(position)?;
-        Some(self.begin(request.time, ticket.0, &request.name, Caller::Page, request.input))
+        Some(self.begin(request.time, (ticket.0, &request.name), Caller::Page, request.input))
     }
 
     /// Begins a call that nobody in its own document asked for.
     pub(super) fn begin_unasked(
         &mut self,
         time: Millis,
-        document: DocumentId,
-        name: &str,
+        (document, name): Named,
         input: Option<Payload>,
     ) -> CallId {
-        let tool = self.tool_or_name(document, name);
+        let tool = self.tool_or_name((document, name));
         let explains = |request: &Elsewhere| {
             request.name == name
                 && (input.is_none() || request.input == input)
@@ -103,7 +102,7 @@ impl Recording {
         let first = waiting.partition_point(|request| request.is_stale(time));
         let position = waiting.range(first..).take(LOOK_AHEAD).position(explains);
         let request = position.and_then(|position| self.capture.pairing.elsewhere.remove(first + position));
-        let id = self.begin(time, document, name, Caller::External, input);
+        let id = self.begin(time, (document, name), Caller::External, input);
         if let Some(request) = request {
             self.attribute(id, request);
         }

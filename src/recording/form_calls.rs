@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::event::{FormState, IdleCause};
 use super::form_input::{holds_input, rebuild_input};
-use super::pairing::Ticket;
+use super::pairing::{Named, Ticket};
 use super::{CallId, Caller, Caveat, Destination, DocumentId, Outcome, Recording, StepKind};
 use crate::Millis;
 use crate::json::Payload;
@@ -30,59 +30,40 @@ struct Departure {
 }
 
 impl FormCalls {
-    pub fn call(&self, document: DocumentId, name: &str) -> Option<CallId> {
+    pub fn call(&self, (document, name): Named) -> Option<CallId> {
         self.latest.get(&(document, name.to_owned())).copied()
     }
 }
 
 impl Recording {
     /// The form's latest call, if it has taken one of these two steps and not the other.
-    fn form_call_between(
-        &self,
-        document: DocumentId,
-        name: &str,
-        done: &StepKind,
-        due: &StepKind,
-    ) -> Option<CallId> {
-        let call = self.call(self.capture.forms.call(document, name)?)?;
+    fn form_call_between(&self, named: Named, done: &StepKind, due: &StepKind) -> Option<CallId> {
+        let call = self.call(self.capture.forms.call(named)?)?;
         let over = !call.outcome.is_pending() && matches!(done, StepKind::Activated(_));
         (call.has_step(done) && !call.has_step(due) && !over).then_some(call.id)
     }
 
     /// With `toolautosubmit` the submit comes before `toolactivated`; without, after.
-    pub(super) fn on_form_submitted(
-        &mut self,
-        time: Millis,
-        document: DocumentId,
-        name: &str,
-        state: FormState,
-    ) {
+    pub(super) fn on_form_submitted(&mut self, time: Millis, named: Named, state: FormState) {
         let submitted = StepKind::Submitted(state.highlight);
-        let waiting = self.form_call_between(document, name, &StepKind::Activated(None), &submitted);
-        let id = waiting.unwrap_or_else(|| self.begin_form_call(time, document, name, state));
-        self.take_over_form(time, document, name, id);
+        let waiting = self.form_call_between(named, &StepKind::Activated(None), &submitted);
+        let id = waiting.unwrap_or_else(|| self.begin_form_call(time, named, state));
+        self.take_over_form(time, named, id);
         self.step(time, id, submitted);
         self.update_call(id, |call| call.outcome = Outcome::Running);
     }
 
-    pub(super) fn on_form_activated(
-        &mut self,
-        time: Millis,
-        document: DocumentId,
-        name: &str,
-        state: FormState,
-    ) {
+    pub(super) fn on_form_activated(&mut self, time: Millis, named: Named, state: FormState) {
         let highlight = state.highlight;
         let activated = StepKind::Activated(Some(highlight));
-        if let Some(id) = self.form_call_between(document, name, &StepKind::Submitted(highlight), &activated)
-        {
+        if let Some(id) = self.form_call_between(named, &StepKind::Submitted(highlight), &activated) {
             return self.step(time, id, activated);
         }
         let untouched = state.filled.is_empty();
-        let latest = self.capture.forms.call(document, name).and_then(|id| self.call(id));
+        let latest = self.capture.forms.call(named).and_then(|id| self.call(id));
         let another_waits = latest.is_some_and(|call| call.outcome == Outcome::WaitingForSubmit);
         let values = state.values.clone();
-        let id = self.begin_form_call(time, document, name, state);
+        let id = self.begin_form_call(time, named, state);
         self.step(time, id, activated);
         let Some(call) = self.call(id) else { return };
         let autosubmit = call.tool.form.as_ref().is_some_and(|form| form.autosubmit);
@@ -90,7 +71,7 @@ impl Recording {
         let bounced =
             another_waits && untouched && (call.caller == Caller::External || !holds_input(call, values));
         if highlight.form && !autosubmit && !bounced {
-            self.take_over_form(time, document, name, id);
+            self.take_over_form(time, named, id);
             return self.wait_for_submit(id);
         }
         // Arguments that the browser refuses never reach the form, whose state then says nothing of them.
@@ -112,27 +93,22 @@ impl Recording {
     }
 
     pub(super) fn on_responding(&mut self, time: Millis, ticket: Ticket, name: &str) {
-        if let Some(id) = self.capture.forms.call(ticket.0, name) {
+        if let Some(id) = self.capture.forms.call((ticket.0, name)) {
             self.capture.pairing.executing.insert(ticket, id);
             self.step(time, id, StepKind::RespondWith);
         }
     }
 
-    pub(super) fn on_respond_refused(&mut self, time: Millis, document: DocumentId, name: &str) {
-        if let Some(id) = self.capture.forms.call(document, name) {
+    pub(super) fn on_respond_refused(&mut self, time: Millis, named: Named) {
+        if let Some(id) = self.capture.forms.call(named) {
             self.step(time, id, StepKind::RespondWithRefused);
         }
     }
 
-    pub(super) fn on_form_dispatched(
-        &mut self,
-        time: Millis,
-        document: DocumentId,
-        name: &str,
-        prevented: bool,
-        target: String,
-    ) {
-        let Some(call) = self.capture.forms.call(document, name).and_then(|id| self.call(id)) else { return };
+    pub(super) fn on_form_dispatched(&mut self, time: Millis, named: Named, prevented: bool, target: String) {
+        let Some(call) = self.capture.forms.call(named).and_then(|id| self.call(id)) else {
+            return;
+        };
         let id = call.id;
         if call.has_step(&StepKind::RespondWith) {
             return;
@@ -141,14 +117,14 @@ impl Recording {
             self.step(time, id, StepKind::PreventedWithoutResponse);
             self.infer_refusal(time, id);
         } else {
-            self.capture.forms.departures.push(Departure { call: id, from: document, time, target });
+            self.capture.forms.departures.push(Departure { call: id, from: named.0, time, target });
             self.step(time, id, StepKind::Navigated);
             self.finish(time, id, Outcome::Completed);
         }
     }
 
-    pub(super) fn on_form_idle(&mut self, time: Millis, document: DocumentId, name: &str, why: IdleCause) {
-        let Some(call) = self.capture.forms.call(document, name).and_then(|id| self.call(id)) else { return };
+    pub(super) fn on_form_idle(&mut self, time: Millis, named: Named, why: IdleCause) {
+        let Some(call) = self.capture.forms.call(named).and_then(|id| self.call(id)) else { return };
         // A caller's answer can overtake this event, and then the step still explains it.
         let unexplained = call.outcome == Outcome::Cancelled && !call.has_step(&StepKind::Cancelled);
         let answered = call.returned.is_some() || call.error.is_some() || call.has_step(&StepKind::Navigated);
@@ -195,7 +171,7 @@ impl Recording {
 
     /// A form can be called before its first listing has answered. That call then gets the definition after all.
     pub(super) fn complete_form_call(&mut self, document: DocumentId, tool: &Rc<Tool>) {
-        if let Some(id) = self.capture.forms.call(document, &tool.name) {
+        if let Some(id) = self.capture.forms.call((document, &tool.name)) {
             self.update_call(id, |call| {
                 if call.tool.input_schema.is_none() {
                     call.tool = tool.clone();
@@ -213,16 +189,8 @@ impl Recording {
         self.finish(time, id, Outcome::Refused);
     }
 
-    fn begin_form_call(
-        &mut self,
-        time: Millis,
-        document: DocumentId,
-        name: &str,
-        state: FormState,
-    ) -> CallId {
-        let id = self
-            .claim(time, document, name, None)
-            .unwrap_or_else(|| self.begin_unasked(time, document, name, None));
+    fn begin_form_call(&mut self, time: Millis, named: Named, state: FormState) -> CallId {
+        let id = self.claim(time, named, None).unwrap_or_else(|| self.begin_unasked(time, named, None));
         self.update_call(id, |call| {
             if call.caller == Caller::External {
                 call.input = Some(Payload::of(&rebuild_input(&call.tool, state.values)));
@@ -235,16 +203,10 @@ impl Recording {
         id
     }
 
-    fn take_over_form(&mut self, time: Millis, document: DocumentId, name: &str, id: CallId) {
-        let earlier = self
-            .capture
-            .forms
-            .latest
-            .insert((document, name.to_owned()), id)
-            .filter(|earlier| *earlier != id);
-        if let Some(earlier) =
-            earlier.filter(|id| self.call(*id).is_some_and(|call| call.outcome == Outcome::WaitingForSubmit))
-        {
+    fn take_over_form(&mut self, time: Millis, (document, name): Named, id: CallId) {
+        let earlier = self.capture.forms.latest.insert((document, name.to_owned()), id);
+        let waits = |id| self.call(id).is_some_and(|call| call.outcome == Outcome::WaitingForSubmit);
+        if let Some(earlier) = earlier.filter(|earlier| *earlier != id && waits(*earlier)) {
             self.update_call(earlier, |call| {
                 call.caveats.push(Caveat::TakenOver);
                 call.outcome = Outcome::Interrupted;

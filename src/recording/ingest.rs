@@ -67,11 +67,8 @@ impl Recording {
                 // Until its relay says better, which may be after its first calls.
                 let origin =
                     url::Url::parse(&url).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-                self.enter(
-                    Document { key, parent, url, origin, opened: time, ..Document::default() },
-                    frame,
-                    how,
-                );
+                let document = Document { key, parent, url, origin, opened: time, ..Document::default() };
+                self.enter(document, frame, how);
             }
             LinkEvent::Navigating(navigating) => self.capture.navigating = navigating,
             LinkEvent::Moved { key, url } => {
@@ -81,11 +78,8 @@ impl Recording {
                 let document = self.edit(id);
                 document.url.clone_from(&url);
                 if document.is_top() {
-                    self.add_entry(
-                        time,
-                        id,
-                        EntryKind::Navigated { url: url.into(), how: Navigation::SameDocument },
-                    );
+                    let moved = EntryKind::Navigated { url: url.into(), how: Navigation::SameDocument };
+                    self.add_entry(time, id, moved);
                 }
             }
             LinkEvent::Gone { key } => {
@@ -141,13 +135,13 @@ impl Recording {
             RelayEvent::Listed(listing) => self.on_listed(time, id, Registry::Native, listing),
             RelayEvent::Accepted(accepted) => self.on_accepted(id, accepted, true),
             RelayEvent::Settled(settled) => self.on_settled(time, id, settled, true),
-            RelayEvent::Activated { name, form } => self.on_activated(time, id, &name, form),
-            RelayEvent::Cancelled { name } => self.on_cancelled(time, id, &name),
-            RelayEvent::FormSubmitted { name, form } => self.on_form_submitted(time, id, &name, form),
+            RelayEvent::Activated { name, form } => self.on_activated(time, (id, &name), form),
+            RelayEvent::Cancelled { name } => self.on_cancelled(time, (id, &name)),
+            RelayEvent::FormSubmitted { name, form } => self.on_form_submitted(time, (id, &name), form),
             RelayEvent::FormDispatched { name, prevented, target } => {
-                self.on_form_dispatched(time, id, &name, prevented, target)
+                self.on_form_dispatched(time, (id, &name), prevented, target)
             }
-            RelayEvent::FormIdle { name, why } => self.on_form_idle(time, id, &name, why),
+            RelayEvent::FormIdle { name, why } => self.on_form_idle(time, (id, &name), why),
             RelayEvent::Dropped { count } => self.on_dropped(time, id, count),
         }
     }
@@ -173,13 +167,13 @@ impl Recording {
                 self.on_started(time, (id, ticket), &name, input)
             }
             HookEvent::Responding { id: ticket, name } => self.on_responding(time, (id, ticket), &name),
-            HookEvent::RespondRefused { name } => self.on_respond_refused(time, id, &name),
+            HookEvent::RespondRefused { name } => self.on_respond_refused(time, (id, &name)),
             HookEvent::Aborted { id: ticket } => self.on_aborted(time, (id, ticket)),
             HookEvent::Ended { id: ticket, ms, returned, error } => {
                 self.on_ended(time, (id, ticket), ms, returned, error)
             }
-            HookEvent::Activated { name } => self.on_activated(time, id, &name, None),
-            HookEvent::Cancelled { name } => self.on_cancelled(time, id, &name),
+            HookEvent::Activated { name } => self.on_activated(time, (id, &name), None),
+            HookEvent::Cancelled { name } => self.on_cancelled(time, (id, &name)),
         }
     }
 

@@ -101,17 +101,17 @@ impl Recording {
         let took_its_place = |new: &&Document| {
             let same_frame = new.is_top() == old.is_top()
                 && (old.is_top() || (&new.url, &new.name) == (&old.url, &old.name));
-            // A twin that stood beside the old frame is another frame, not its heir.
+            // An identical frame that was there at the same time as the old one did not replace it.
             let beside = !old.is_top()
                 && new.parent == old.parent
                 && self.capture.frames.get(&new.id) != self.capture.frames.get(&old.id);
             same_frame && new.origin == old.origin && !beside
         };
-        let mut heirs = self
+        let mut replacements = self
             .live_documents()
             .filter(took_its_place)
             .filter_map(|new| Some((new, new.tools.get(&key.name)?)));
-        heirs.next().filter(|_| heirs.next().is_none())
+        replacements.next().filter(|_| replacements.next().is_none())
     }
 
     pub fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {

@@ -20,6 +20,9 @@ use crate::tool::{Registry, Tool};
 /// A number that one document's hook gave to a request or to an `execute`.
 pub(super) type Ticket = (DocumentId, u32);
 
+/// A tool as events name it.
+pub(super) type Named<'a> = (DocumentId, &'a str);
+
 /// A request that has not reached its tool, with its input as the hook would write it.
 type Unstarted = (CallId, Option<Payload>);
 
@@ -63,7 +66,7 @@ impl Pairing {
 
 impl Recording {
     pub(super) fn on_sent(&mut self, time: Millis, document: DocumentId, run: Run) {
-        let id = self.begin(time, document, &run.name, run.caller, Some(Payload::whole(run.input)));
+        let id = self.begin(time, (document, &run.name), run.caller, Some(Payload::whole(run.input)));
         self.requests.insert(run.request, id);
         self.capture.pairing.own.insert(id, run.request);
     }
@@ -105,7 +108,7 @@ impl Recording {
         let Request { id: number, name, input, own, already_aborted } = request;
         let ticket = (document, number);
         if own || already_aborted {
-            let id = self.begin(time, document, &name, Caller::Page, input.clone());
+            let id = self.begin(time, (document, &name), Caller::Page, input.clone());
             self.capture.pairing.asked.insert(ticket, id);
             if !already_aborted {
                 self.capture.pairing.unstarted.entry((document, name)).or_default().push_back((id, input));
@@ -124,8 +127,8 @@ impl Recording {
 
     pub(super) fn on_started(&mut self, time: Millis, ticket: Ticket, name: &str, input: Option<Payload>) {
         let id = self
-            .claim(time, ticket.0, name, Some(&input))
-            .unwrap_or_else(|| self.begin_unasked(time, ticket.0, name, input));
+            .claim(time, (ticket.0, name), Some(&input))
+            .unwrap_or_else(|| self.begin_unasked(time, (ticket.0, name), input));
         self.capture.pairing.executing.insert(ticket, id);
         self.capture.pairing.last_started.insert(ticket.0, id);
         self.step(time, id, StepKind::Execute);
@@ -165,13 +168,7 @@ impl Recording {
         self.finish(time, id, Outcome::Cancelled);
     }
 
-    pub(super) fn on_activated(
-        &mut self,
-        time: Millis,
-        document: DocumentId,
-        name: &str,
-        form: Option<FormState>,
-    ) {
+    pub(super) fn on_activated(&mut self, time: Millis, (document, name): Named, form: Option<FormState>) {
         let started = self.capture.pairing.last_started.remove(&document).and_then(|id| self.call(id));
         let started =
             started.filter(|call| call.tool.name == name).map(|call| (call.id, call.tool.form.clone()));
@@ -183,11 +180,11 @@ impl Recording {
                     self.wait_for_submit(id);
                 }
             }
-            (None, Some(state)) => self.on_form_activated(time, document, name, state),
+            (None, Some(state)) => self.on_form_activated(time, (document, name), state),
             (None, None) => {
                 let id = self
-                    .claim(time, document, name, None)
-                    .unwrap_or_else(|| self.begin_unasked(time, document, name, None));
+                    .claim(time, (document, name), None)
+                    .unwrap_or_else(|| self.begin_unasked(time, (document, name), None));
                 self.step(time, id, StepKind::Activated(None));
                 self.update_call(id, |call| {
                     call.caveats.push(Caveat::NotHooked);
@@ -197,14 +194,14 @@ impl Recording {
                 });
             }
         }
-        let tool = self.tool_or_name(document, name);
+        let tool = self.tool_or_name((document, name));
         self.add_entry(time, document, EntryKind::Activated(tool));
     }
 
-    pub(super) fn on_cancelled(&mut self, time: Millis, document: DocumentId, name: &str) {
+    pub(super) fn on_cancelled(&mut self, time: Millis, (document, name): Named) {
         let aborted = self.capture.pairing.last_aborted.remove(&document).and_then(|id| self.call(id));
         let id = aborted.filter(|call| call.tool.name == name).map(|call| call.id);
-        let id = id.or_else(|| self.capture.forms.call(document, name)).or_else(|| {
+        let id = id.or_else(|| self.capture.forms.call((document, name))).or_else(|| {
             // Without a signal to go by, the name must be enough.
             let recent = self.calls_named(name).rev().take(LOOK_AHEAD);
             let mut open = recent.filter(|call| call.document == document && call.outcome.is_pending());
@@ -214,7 +211,7 @@ impl Recording {
             self.step(time, id, StepKind::Cancelled);
             self.finish(time, id, Outcome::Cancelled);
         }
-        let tool = self.tool_or_name(document, name);
+        let tool = self.tool_or_name((document, name));
         self.add_entry(time, document, EntryKind::Cancelled(tool));
     }
 
@@ -247,7 +244,7 @@ impl Recording {
         open.clone()
     }
 
-    pub(super) fn tool_or_name(&self, document: DocumentId, name: &str) -> Rc<Tool> {
+    pub(super) fn tool_or_name(&self, (document, name): Named) -> Rc<Tool> {
         self.tool_named(document, name)
             .unwrap_or_else(|| Rc::new(Tool { name: name.to_owned(), ..Tool::default() }))
     }
@@ -255,12 +252,12 @@ impl Recording {
     pub(super) fn begin(
         &mut self,
         time: Millis,
-        document: DocumentId,
-        name: &str,
+        (document, name): Named,
         caller: Caller,
         input: Option<Payload>,
     ) -> CallId {
-        let mut call = Call::new(document, self.tool_or_name(document, name), caller, time, input);
+        let tool = self.tool_or_name((document, name));
+        let mut call = Call { document, tool, caller, started: time, input, ..Call::default() };
         if self.tool_named(document, name).is_none()
             && self.document(document).is_some_and(|document| document.listed)
         {
@@ -275,8 +272,7 @@ impl Recording {
     pub(super) fn claim(
         &mut self,
         time: Millis,
-        document: DocumentId,
-        name: &str,
+        (document, name): Named,
         input: Option<&Option<Payload>>,
     ) -> Option<CallId> {
         let queue = self.capture.pairing.unstarted.get_mut(&(document, name.to_owned()))?;
@@ -317,7 +313,7 @@ impl Recording {
         }
     }
 
-    /// What the caller got has the last word on the outcome.
+    /// What the caller got decides the outcome.
     fn answer(&mut self, time: Millis, id: CallId, mut received: Received, aborted: bool) {
         let mut document = None;
         self.update_call(id, |call| {

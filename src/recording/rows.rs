@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use regex::{Regex, RegexBuilder};
 
-use super::{Call, Entry, EntryId, EntryKind, Outcome, Received, Recording, Returned};
+use super::{Call, Entry, EntryId, EntryKind, Outcome, Recording};
 use crate::Millis;
 
 /// This many registrations in a row, each within the gap of the one before, fold into one row.
@@ -44,7 +44,7 @@ pub enum Row {
     },
 }
 
-/// Remembers which settled entries match the text, so that a growing log is not searched again.
+/// Remembers which finished entries match the text, so that a growing log is not searched again.
 #[derive(Debug, Default)]
 pub struct LogRows {
     text: String,
@@ -148,17 +148,7 @@ impl LogRows {
 }
 
 fn call_matches(call: &Call, pattern: &Regex) -> bool {
-    let result = match (&call.returned, &call.error, &call.received) {
-        (Some(Returned::Json(json)), ..) | (None, None, Some(Received::Text(json))) => &*json.text,
-        (_, Some(error), _) | (.., Some(Received::Error(error))) => {
-            return matches_start(call, pattern) || pattern.is_match(&error.to_string());
-        }
-        _ => "",
-    };
-    matches_start(call, pattern) || pattern.is_match(result)
-}
-
-fn matches_start(call: &Call, pattern: &Regex) -> bool {
-    pattern.is_match(&call.tool.name)
-        || call.input.as_ref().is_some_and(|input| pattern.is_match(&input.text))
+    let mut texts = call.input.iter().chain(call.result()).map(|it| &*it.text).chain([&*call.tool.name]);
+    texts.any(|text| pattern.is_match(text))
+        || call.any_error().is_some_and(|it| pattern.is_match(&it.to_string()))
 }

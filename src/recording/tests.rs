@@ -18,7 +18,9 @@ fn tab_with_echo() -> Tab {
 
 fn own_run(tab: &Tab, input: Value) -> Run {
     let mut outbox = Outbox::new(tab.now);
-    outbox.run(&tab.action("echo").approve(), &tab.recording, input.to_string(), Caller::You).unwrap();
+    tab.tick(tab.now, &mut outbox)
+        .run(&tab.action("echo").approve(), input.to_string(), Caller::You)
+        .unwrap();
     let Some(Command::Run(run)) = outbox.take().pop() else { unreachable!() };
     run
 }
@@ -146,13 +148,12 @@ fn calls_that_never_end_still_count_against_the_limit() {
     let mut recording = Recording::default();
     let (tool, input) = (Rc::new(Tool::default()), crate::json::Payload::whole("0".repeat(1 << 20)));
     for time in 0..2000 {
-        recording.add_call(Call::new(
-            DocumentId(0),
-            tool.clone(),
-            Caller::Page,
-            time.into(),
-            Some(input.clone()),
-        ));
+        recording.add_call(Call {
+            tool: tool.clone(),
+            started: time.into(),
+            input: Some(input.clone()),
+            ..Call::default()
+        });
     }
     assert!(recording.calls().count() <= MAX_PAYLOAD_BYTES >> 20);
 }

@@ -95,12 +95,8 @@ impl Diff<'_> {
             (Value::Array(recorded), Value::Array(live)) => {
                 // One item more or fewer is one difference, not one for each item after it.
                 let shifted = recorded.len() != live.len();
-                let tail = recorded
-                    .iter()
-                    .rev()
-                    .zip(live.iter().rev())
-                    .take_while(|(a, b)| shifted && a == b)
-                    .count();
+                let from_the_end = recorded.iter().rev().zip(live.iter().rev());
+                let tail = from_the_end.take_while(|(a, b)| shifted && a == b).count();
                 let (recorded, live) = (&recorded[..recorded.len() - tail], &live[..live.len() - tail]);
                 for index in 0..recorded.len().max(live.len()) {
                     self.compare(&format!("{path}/{index}"), recorded.get(index), live.get(index));

@@ -39,10 +39,8 @@ impl Swaps {
             return if applies { fresh.clone().into() } else { text.into() };
         }
         let words = word_ranges(text).filter(|word| word.len() >= MIN_UNIQUE_LENGTH);
-        json::splice(
-            text,
-            words.filter_map(|word| Some((word.clone(), self.0.get(&text[word])?.clone()))).collect(),
-        )
+        let edits = words.filter_map(|word| Some((word.clone(), self.0.get(&text[word])?.clone())));
+        json::splice(text, edits.collect())
     }
 
     pub(crate) fn reversed(&self) -> Self {

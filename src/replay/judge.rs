@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::Replay;
 use super::diff::{Change, Diff, in_every_item, nearest_key};
 use crate::json::{self, Payload};
-use crate::recording::{CallId, DocumentId, Received};
+use crate::recording::{CallId, Received};
 use crate::schema::{self, Impact};
 use crate::secrets::placeholder;
 use crate::tool::{Contract, Tool};
@@ -146,7 +146,7 @@ pub(super) struct Observation {
 pub(super) fn observe(call: &Call, tool: &Rc<Tool>, as_received: bool) -> Observation {
     let mut value = Map::from_iter([("outcome".to_owned(), json!(call.outcome))]);
 
-    let received = || Some(call.to_model(DocumentId::default(), tool.clone(), 0.0).received_or_inferred()?.0);
+    let received = || Some(call.to_model(tool.clone(), 0.0).received_or_inferred()?.0);
     let mut cut = false;
     if call.outcome != Outcome::Cancelled {
         let result = match (&call.result, &call.result_not_json) {
@@ -170,12 +170,8 @@ pub(super) fn observe(call: &Call, tool: &Rc<Tool>, as_received: bool) -> Observ
     }
     if let Some(destination) = &call.destination {
         cut |= destination.linked_data.iter().any(|block| block.0.is_cut());
-        let blocks: Vec<_> = destination
-            .linked_data
-            .iter()
-            .filter(|block| !block.0.is_cut())
-            .map(|block| block.0.value_or_text())
-            .collect();
+        let whole = destination.linked_data.iter().filter(|block| !block.0.is_cut());
+        let blocks: Vec<_> = whole.map(|block| block.0.value_or_text()).collect();
         value.insert("destination".to_owned(), json!({"url": destination.url, "linkedData": blocks}));
     }
     Observation { value: value.into(), cut }
@@ -229,13 +225,9 @@ impl Replay {
 
     fn diff(&self, step: usize, compare: impl FnOnce(&mut Diff)) -> (Vec<Change>, usize) {
         let secret = |name: &str| self.secret(name).or(self.fresh.secrets.get(name).map(String::as_str));
+        let name = &self.steps[step].tool.name;
         let mut diff = Diff {
-            checks: self
-                .trace
-                .checks
-                .iter()
-                .filter(|check| check.tool == self.steps[step].tool.name)
-                .collect(),
+            checks: self.trace.checks.iter().filter(|check| check.tool == *name).collect(),
             expected: &|key, text| self.expected_text(key, text),
             key: &|key| placeholder::restore_text(&self.expected_text("id", key), &secret).into_owned(),
             changes: Vec::new(),

@@ -72,11 +72,8 @@ pub(super) struct Leaf<'a> {
 /// Adds the links to `steps`. The sources are in the order of their steps.
 pub(super) fn connect(trace: &Trace, steps: &mut [Step]) -> Vec<Source> {
     let uses_of = |(step, call): (&Step, &Call)| {
-        uses(
-            call.input.as_ref().map_or("", |input| input.text()),
-            step.changes_page.then_some(&*step.url),
-            &step.tool.name,
-        )
+        let input = call.input.as_ref().map_or("", |input| input.text());
+        uses(input, step.changes_page.then_some(&*step.url), &step.tool.name)
     };
     let uses: Vec<_> = steps.iter().zip(&trace.calls).map(uses_of).collect();
     let mut linker =
@@ -242,12 +239,8 @@ fn uses(input: &str, url: Option<&str>, tool: &str) -> Vec<Use> {
             vec![subject(&key).to_owned()]
         };
         let nouns = owner.iter().filter(|word| !word.is_empty() && !VERBS.contains(&word.as_str()));
-        add(
-            &|| json::pointer::of(path),
-            text,
-            key,
-            nouns.map(|noun| noun.trim_end_matches('s').to_owned()).collect(),
-        );
+        let subjects = nouns.map(|noun| noun.trim_end_matches('s').to_owned()).collect();
+        add(&|| json::pointer::of(path), text, key, subjects);
         None
     });
     // Every part of a path or query may be an id, and a host is none.

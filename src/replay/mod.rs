@@ -101,6 +101,11 @@ impl Replay {
         &self.steps
     }
 
+    /// Each with the position of the step that takes its value.
+    pub fn links(&self) -> impl Iterator<Item = (usize, &Link)> + Clone {
+        (0..).zip(&self.steps).flat_map(|(index, step)| step.links.iter().map(move |link| (index, link)))
+    }
+
     /// One for each step that is over, in order.
     pub fn reports(&self) -> &[Report] {
         &self.reports
@@ -167,11 +172,8 @@ impl Replay {
 
     /// Every secret in the steps' inputs and URLs. Some are needed only if the page does not get to a URL itself.
     pub fn secret_names(&self) -> BTreeSet<&str> {
-        let texts = self
-            .steps
-            .iter()
-            .enumerate()
-            .flat_map(|(index, step)| self.input(index).into_iter().chain([&*step.url]));
+        let inputs = (0..self.steps.len()).filter_map(|step| self.input(step));
+        let texts = inputs.chain(self.steps.iter().map(|step| &*step.url));
         texts.flat_map(placeholder::find).map(|found| found.name).collect()
     }
 

@@ -86,11 +86,7 @@ impl Replay {
                 })
                 .collect();
             let best = scored.iter().map(|(score, _)| *score).max();
-            places = scored
-                .into_iter()
-                .filter(|(score, _)| Some(*score) == best)
-                .map(|(_, frame)| frame)
-                .collect();
+            places = scored.iter().filter_map(|&(score, it)| (Some(score) == best).then_some(it)).collect();
         }
         let owners: Vec<_> = places.iter().filter(|document| document.tools.contains_key(name)).collect();
         match (owners.as_slice(), places.first()) {

@@ -28,14 +28,8 @@ impl Replay {
         let swaps = self.fresh.values.reversed();
         let (mut names, mut accepted) = (std::collections::BTreeSet::new(), 0);
         for step in steps {
-            let Some(live) = self
-                .reports
-                .get(step)
-                .filter(|report| report.can_accept())
-                .and_then(|report| report.live.clone())
-            else {
-                continue;
-            };
+            let report = self.reports.get(step).filter(|report| report.can_accept());
+            let Some(live) = report.and_then(|report| report.live.clone()) else { continue };
             let mut call = live.call;
             self.put_back_recorded_values(step, &mut call, &swaps);
             if !self.is_same_tool(step, &live.tool) || self.trace.calls[step].expect.is_some() {

@@ -100,11 +100,8 @@ fn as_text(call: &Call, error: Option<String>, notes: &mut Vec<String>) -> Strin
     }
     notes.extend(call.destination.as_ref().map(|to| format!("The form led to {}", safe(&to.url))));
     for payload in call.result().into_iter().chain(call.destination.iter().flat_map(|to| &to.linked_data)) {
-        notes.extend(
-            payload
-                .full_length
-                .map(|length| format!("This is only the start of the result's {length} characters.")),
-        );
+        let cut = |length| format!("This is only the start of the result's {length} characters.");
+        notes.extend(payload.full_length.map(cut));
         lines.push(payload.parse().map_or_else(|_| safe_lines(&payload.text), |value| pretty(&value)));
     }
     let took = call.duration.map(|ms| format!(" after {}", text::duration(ms))).unwrap_or_default();

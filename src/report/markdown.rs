@@ -28,12 +28,8 @@ fn fence(text: &str, least: usize) -> String {
 pub fn prose(text: &str) -> String {
     let escape = |piece: &str| {
         let escaped = |c| "\\*_[]<>&~@#!$".contains(c).then_some('\\').into_iter().chain([c]);
-        safe(piece)
-            .chars()
-            .flat_map(escaped)
-            .collect::<String>()
-            .replace("://", "\\://")
-            .replace("www.", "www\\.")
+        let text: String = safe(piece).chars().flat_map(escaped).collect();
+        text.replace("://", "\\://").replace("www.", "www\\.")
     };
     spans(text).map(|(piece, is_code)| if is_code { code(piece) } else { escape(piece) }).collect()
 }

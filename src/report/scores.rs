@@ -30,11 +30,8 @@ impl Report for Scores {
             ),
             _ => {
                 let lines: Vec<_> = cards().flat_map(|card| case(card, self.min_pass)).collect();
-                format!(
-                    "{}\n\n{passed} of {} passed. {tokens}.",
-                    lines.join("\n"),
-                    count(runs as usize, "run")
-                )
+                lines.join("\n")
+                    + &format!("\n\n{passed} of {} passed. {tokens}.", count(runs as usize, "run"))
             }
         };
         let unscored: Vec<_> = cards().flat_map(|card| &card.errors).collect();
@@ -53,21 +50,14 @@ fn case(card: &Scorecard, min_pass: u32) -> Vec<String> {
         _ if card.meets(min_pass) => paint(GREEN, "pass"),
         _ => paint(RED, "FAIL"),
     };
-    let mut lines = vec![format!(
-        "{verdict} {}/{}  {}",
-        card.passed,
-        card.runs,
-        paint(BOLD, &shorten(&card.prompt, 200))
-    )];
+    let Scorecard { runs, passed, right_tools, .. } = card;
+    let mut lines = vec![format!("{verdict} {passed}/{runs}  {}", paint(BOLD, &shorten(&card.prompt, 200)))];
     let mut add = |line: String| lines.push(format!("     {line}"));
     if let Some(name) = card.name.as_ref().filter(|name| **name != card.prompt) {
         add(paint(DIM, name));
     }
     if card.passed < card.runs {
-        add(format!(
-            "right tools {1}/{0}, with the right arguments {2}/{0}",
-            card.runs, card.right_tools, card.passed
-        ));
+        add(format!("right tools {right_tools}/{runs}, with the right arguments {passed}/{runs}"));
     }
     for miss in &card.instead {
         add(format!("{}× instead: {}", miss.runs, safe(&chosen(miss))));

@@ -49,12 +49,8 @@ pub(crate) fn diff(roots: [&Value; 2], direction: Direction) -> Vec<Change> {
     }
     let graphs = roots.map(Graph::new);
     // What a reference that cannot be followed leads to may be just what changed.
-    if graphs
-        .iter()
-        .flat_map(|graph| &graph.nodes)
-        .flat_map(|node| node.unread.keys())
-        .any(|key| among(key, REFERRING))
-    {
+    let mut unread = graphs.iter().flat_map(|graph| &graph.nodes).flat_map(|node| node.unread.keys());
+    if unread.any(|keyword| among(keyword, REFERRING)) {
         return written;
     }
     let (narrower, wider) = match direction {
@@ -108,12 +104,8 @@ impl<'a> Differ<'a> {
         let (own, other) = if self.narrower == Impact::Breaking { (0, 1) } else { (1, 0) };
         let (mut notes, mut matched) = (IndexSet::new(), HashSet::new());
         let places = self.places_of_types(ids);
-        let is_exclusive = |side: usize| {
-            cases[side]
-                .iter()
-                .flat_map(|it| &it.nodes)
-                .any(|&id| !self.graphs[side][id].list("oneOf").is_empty())
-        };
+        let nodes = |side: usize| cases[side].iter().flat_map(|case| &case.nodes);
+        let is_exclusive = |side| nodes(side).any(|&id| !self.graphs[side][id].list("oneOf").is_empty());
         if is_exclusive(0) != is_exclusive(1)
             && [0, 1].iter().all(|&side| may_overlap(&self.graphs[side], &cases[side]))
         {
@@ -181,12 +173,8 @@ impl<'a> Differ<'a> {
 
     fn compare_cases(&mut self, cases: [&Case; 2], depth: usize) -> Option<Vec<Note>> {
         let (ids, kind, graphs) = (cases.map(|case| &case.nodes[..]), cases[0].kind, self.graphs);
-        let size = |side: usize| {
-            ids[side]
-                .iter()
-                .map(|&id| 1 + graphs[side][id].links().count() + graphs[side][id].required.len())
-                .sum::<usize>()
-        };
+        let nodes = |side: usize| ids[side].iter().map(move |&id| &graphs[side][id]);
+        let size = |side| nodes(side).map(|it| 1 + it.links().count() + it.required.len()).sum::<usize>();
         self.steps =
             self.steps.checked_sub(size(0) + size(1) + cases[0].values.as_ref().map_or(0, IndexMap::len))?;
         // What is said beside a nullable type is about the other type.
@@ -195,7 +183,6 @@ impl<'a> Differ<'a> {
         }
         let (mut notes, mut inner) = (self.compare_values(cases), Vec::new());
         for name in keywords_of(kind).split(' ').chain(["format", "unread", "remarks"]) {
-            let nodes = |side: usize| ids[side].iter().map(move |&id| &graphs[side][id]);
             let [old, new] =
                 [0, 1].map(|side| nodes(side).flat_map(|node| rules(node, name)).collect::<IndexSet<_>>());
             let bounds = [0, 1]
@@ -368,13 +355,10 @@ fn keywords_of(kind: Type) -> &'static str {
 
 /// What a schema demands with a keyword that holds no schema, as texts that can be compared in any order.
 fn rules(node: &Node, name: &str) -> Vec<String> {
+    let causes = node.dependent_required.iter();
     match name {
         "required" => node.required.iter().cloned().collect(),
-        "dependentRequired" => node
-            .dependent_required
-            .iter()
-            .flat_map(|(key, names)| names.iter().map(move |it| child(key, it)))
-            .collect(),
+        "dependentRequired" => causes.flat_map(|(key, all)| all.iter().map(|it| child(key, it))).collect(),
         "unread" => node.unread.iter().map(|(keyword, value)| format!("{keyword}{value}")).collect(),
         "remarks" => node.remarks.iter().map(|(keyword, value)| format!("{keyword}{value}")).collect(),
         _ => node.get(name).filter(|value| **value != false).map(Value::to_string).into_iter().collect(),

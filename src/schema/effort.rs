@@ -16,10 +16,8 @@ const STEPS_PER_BACKTRACKING_MATCH: usize = 150;
 
 /// Walks every pairing of schema and value that a check could visit, and gives up past the limits.
 pub(super) fn affordable(graph: &Graph, root: NodeId, value: &Value) -> Result<(), Unchecked> {
-    let steps_left = crate::json::descendants(value)
-        .count()
-        .saturating_mul(STEPS_PER_VALUE)
-        .saturating_add(MAX_STEPS_IN_PLACE);
+    let values = crate::json::descendants(value).count();
+    let steps_left = values.saturating_mul(STEPS_PER_VALUE).saturating_add(MAX_STEPS_IN_PLACE);
     Walk { graph, steps_left }.visit(root, value, 0)
 }
 

@@ -13,6 +13,7 @@ use crate::text::words::among;
 /// Each takes time to compile.
 const MAX_PATTERNS: usize = 200;
 
+#[derive(Default)]
 pub(super) struct Emitted {
     pub schema: Value,
     /// The branches of each `anyOf` and `oneOf`, by its place in `schema`.
@@ -24,18 +25,8 @@ pub(super) struct Emitted {
 
 /// The schema at `root`, without the patterns in `refused`.
 pub(super) fn emit(graph: &Graph, root: NodeId, refused: &HashSet<String>) -> Emitted {
-    let mut emitter = Emitter {
-        graph,
-        refused,
-        loose: loose_nodes(graph, refused),
-        shared: IndexSet::new(),
-        out: Emitted {
-            schema: Value::Null,
-            unions: HashMap::new(),
-            patterns: HashMap::new(),
-            gaps: Vec::new(),
-        },
-    };
+    let loose = loose_nodes(graph, refused);
+    let mut emitter = Emitter { graph, refused, loose, shared: IndexSet::new(), out: Emitted::default() };
     let mut schema = emitter.members(root, "");
     let mut definitions = Map::new();
     while let Some(&id) = emitter.shared.get_index(definitions.len()) {

@@ -110,14 +110,16 @@ impl Graph {
             references: References::of(schema),
             ref_stands_alone: dialect.contains("/draft-0"),
             graph: Self { nodes: Vec::new(), gaps: Vec::new() },
-            reading: schema,
+            schema,
+            id: NodeId::ROOT,
+            depth: 0,
             ids: HashMap::new(),
             queue: VecDeque::new(),
         };
         reader.enqueue(schema, String::new(), 0);
-        while let Some((id, schema, depth)) = reader.queue.pop_front() {
-            reader.reading = schema;
-            reader.read(id, schema, depth);
+        while let Some(next) = reader.queue.pop_front() {
+            (reader.id, reader.schema, reader.depth) = next;
+            reader.read();
         }
         reader.graph
     }
@@ -137,7 +139,10 @@ struct Reader<'a> {
     /// Up to draft 7, the assertions beside a `$ref` do not count.
     ref_stands_alone: bool,
     graph: Graph,
-    reading: &'a Value,
+    /// The schema that is being read, its node and its depth.
+    schema: &'a Value,
+    id: NodeId,
+    depth: usize,
     ids: HashMap<*const Value, NodeId>,
     queue: VecDeque<(NodeId, &'a Value, usize)>,
 }
@@ -152,159 +157,130 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn node(&mut self, id: NodeId) -> &mut Node {
-        &mut self.graph.nodes[id.0]
+    fn node(&mut self) -> &mut Node {
+        &mut self.graph.nodes[self.id.0]
     }
 
-    fn skip(&mut self, id: NodeId, keyword: Option<&str>, reason: String) {
-        let node = &mut self.graph.nodes[id.0];
-        let unread = keyword.map_or(self.reading, |keyword| &self.reading[keyword]);
+    fn skip(&mut self, keyword: Option<&str>, reason: String) {
+        let node = &mut self.graph.nodes[self.id.0];
+        let unread = keyword.map_or(self.schema, |keyword| &self.schema[keyword]);
         node.unread.insert(keyword.unwrap_or_default().into(), unread.clone());
         let location =
             keyword.map_or_else(|| node.location.clone(), |key| pointer::child(&node.location, key));
         self.graph.gaps.push(Gap { location, reason });
     }
 
-    fn expected(&mut self, id: NodeId, keyword: &str, wanted: &str) {
-        self.skip(id, Some(keyword), format!("should be {wanted}"));
+    fn expected(&mut self, keyword: &str, wanted: &str) {
+        self.skip(Some(keyword), format!("should be {wanted}"));
     }
 
-    fn read(&mut self, id: NodeId, schema: &'a Value, depth: usize) {
-        let members = match schema {
-            Value::Bool(allowed) => return self.node(id).never = !allowed,
-            Value::Object(_) if depth >= MAX_DEPTH => {
-                return self.skip(id, None, format!("is nested more than {MAX_DEPTH} schemas deep"));
+    fn read(&mut self) {
+        let members = match self.schema {
+            Value::Bool(allowed) => return self.node().never = !allowed,
+            Value::Object(_) if self.depth >= MAX_DEPTH => {
+                return self.skip(None, format!("is nested more than {MAX_DEPTH} schemas deep"));
             }
-            Value::Object(_) if id.0 >= MAX_NODES => {
-                return self.skip(id, None, format!("is past the first {MAX_NODES} schemas"));
+            Value::Object(_) if self.id.0 >= MAX_NODES => {
+                return self.skip(None, format!("is past the first {MAX_NODES} schemas"));
             }
             Value::Object(members) => members,
-            _ => return self.skip(id, None, "is not a schema".into()),
+            _ => return self.skip(None, "is not a schema".into()),
         };
         let only_ref = self.ref_stands_alone && members.contains_key("$ref");
         for (keyword, value) in members {
             if among(keyword, keywords::ANNOTATIONS) {
-                self.node(id).keywords.insert(keyword.clone(), value.clone());
+                self.node().keywords.insert(keyword.clone(), value.clone());
             } else if !only_ref || keyword == "$ref" {
-                self.read_keyword(id, members, keyword, value, depth + 1);
+                self.read_keyword(keyword, value);
             } else if !keyword.starts_with('$') && keyword != "definitions" {
-                self.node(id).remarks.insert(keyword.clone(), value.clone());
+                self.node().remarks.insert(keyword.clone(), value.clone());
             }
         }
         // OpenAPI 3.0's way to allow null, which generated tools inherit.
-        let types = &mut self.node(id).types;
-        if members.get("nullable") == Some(&Value::Bool(true))
-            && !types.is_empty()
-            && !types.contains(&Type::Null)
-        {
+        let (is_nullable, types) = (self.schema["nullable"] == true, &mut self.node().types);
+        if is_nullable && !types.is_empty() && !types.contains(&Type::Null) {
             types.push(Type::Null);
         }
     }
 
-    fn read_keyword(
-        &mut self,
-        id: NodeId,
-        siblings: &'a Map<String, Value>,
-        keyword: &str,
-        value: &'a Value,
-        depth: usize,
-    ) {
-        let is_tuple = siblings.get("items").is_some_and(Value::is_array);
+    fn read_keyword(&mut self, keyword: &str, value: &'a Value) {
+        let is_tuple = self.schema.get("items").is_some_and(Value::is_array);
         match (keyword, value) {
-            _ if among(keyword, super::references::REFERRING) => self.read_reference(id, keyword, value),
-            ("type", _) => self.read_types(id, value),
+            _ if among(keyword, super::references::REFERRING) => self.read_reference(keyword, value),
+            ("type", _) => self.read_types(value),
             // How Zod writes `undefined` and `never`.
-            ("not", Value::Object(members)) if members.is_empty() => self.node(id).never = true,
+            ("not", Value::Object(members)) if members.is_empty() => self.node().never = true,
             ("required", _) => match names(value) {
-                Some(names) => self.node(id).required = names,
-                None => self.expected(id, keyword, "a list of names"),
+                Some(names) => self.node().required = names,
+                None => self.expected(keyword, "a list of names"),
             },
-            ("dependencies" | "dependentRequired", _) => self.read_dependencies(id, keyword, value, depth),
+            ("dependencies" | "dependentRequired", _) => self.read_dependencies(keyword, value),
             ("items", Value::Array(items)) if items.is_empty() => {}
-            ("items", Value::Array(_)) => self.read_list(id, keyword, "prefixItems", value, depth),
-            ("additionalItems", _) if is_tuple => self.read_single(id, keyword, "items", value, depth),
+            ("items", Value::Array(_)) => self.read_list(keyword, "prefixItems", value),
+            ("additionalItems", _) if is_tuple => self.read_single(keyword, "items", value),
             // Draft 4 makes a bound exclusive with a flag.
             ("exclusiveMinimum" | "exclusiveMaximum", Value::Bool(exclusive)) => {
-                let bound = siblings.get(if keyword == "exclusiveMinimum" { "minimum" } else { "maximum" });
+                let bound =
+                    self.schema.get(if keyword == "exclusiveMinimum" { "minimum" } else { "maximum" });
                 if let Some(bound) = bound.filter(|bound| *exclusive && bound.is_number()) {
-                    self.node(id).keywords.insert(keyword.into(), bound.clone());
+                    self.node().keywords.insert(keyword.into(), bound.clone());
                 }
             }
             _ if keyword.starts_with('$') || among(keyword, "definitions nullable") => {}
             _ => match (keywords::ALL.get_key_value(keyword), value.as_object()) {
                 (None | Some((&("readOnly" | "additionalItems" | "contentSchema"), _)), _) => {
-                    self.node(id).remarks.insert(keyword.into(), value.clone());
+                    self.node().remarks.insert(keyword.into(), value.clone());
                 }
-                (Some((name, Holds::Schema)), _) => self.read_single(id, keyword, name, value, depth),
-                (Some((name, Holds::Schemas)), _) => self.read_list(id, keyword, name, value, depth),
-                (Some((name, Holds::SchemasByName)), Some(map)) => {
-                    self.read_map(id, keyword, name, map.iter(), depth)
-                }
+                (Some((name, Holds::Schema)), _) => self.read_single(keyword, name, value),
+                (Some((name, Holds::Schemas)), _) => self.read_list(keyword, name, value),
+                (Some((name, Holds::SchemasByName)), Some(map)) => self.read_map(keyword, name, map.iter()),
                 (Some((_, holds)), _) => match holds.check(value) {
-                    (true, _) => drop(self.node(id).keywords.insert(keyword.into(), value.clone())),
-                    (false, wanted) => self.expected(id, keyword, &wanted.replace('`', "")),
+                    (true, _) => drop(self.node().keywords.insert(keyword.into(), value.clone())),
+                    (false, wanted) => self.expected(keyword, &wanted.replace('`', "")),
                 },
             },
         }
     }
 
-    fn read_types(&mut self, id: NodeId, value: &Value) {
+    fn read_types(&mut self, value: &Value) {
         let listed = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let types: Option<Vec<Type>> = listed.iter().map(|name| Type::named(name.as_str()?)).collect();
         let Some(types) = types.filter(|types| !types.is_empty()) else {
-            return self.expected(id, "type", "a JSON type in lower case, such as \"string\"");
+            return self.expected("type", "a JSON type in lower case, such as \"string\"");
         };
-        let kept = &mut self.node(id).types;
-        for kind in types {
-            if !kept.contains(&kind) {
-                kept.push(kind);
-            }
-        }
+        self.node().types = Vec::from_iter(IndexSet::<Type>::from_iter(types));
     }
 
-    fn read_single(
-        &mut self,
-        id: NodeId,
-        written: &str,
-        keyword: &'static str,
-        value: &'a Value,
-        depth: usize,
-    ) {
-        let child = self.enqueue(value, pointer::child(&self.graph[id].location, written), depth);
-        self.node(id).singles.push((keyword, child));
+    fn read_single(&mut self, written: &str, keyword: &'static str, value: &'a Value) {
+        let child =
+            self.enqueue(value, pointer::child(&self.graph[self.id].location, written), self.depth + 1);
+        self.node().singles.push((keyword, child));
     }
 
-    fn read_list(
-        &mut self,
-        id: NodeId,
-        written: &str,
-        keyword: &'static str,
-        value: &'a Value,
-        depth: usize,
-    ) {
+    fn read_list(&mut self, written: &str, keyword: &'static str, value: &'a Value) {
         let Some(schemas) = value.as_array().filter(|schemas| !schemas.is_empty()) else {
-            return self.expected(id, written, "a list of one or more schemas");
+            return self.expected(written, "a list of one or more schemas");
         };
-        let location = pointer::child(&self.graph[id].location, written);
+        let location = pointer::child(&self.graph[self.id].location, written);
         let children = (schemas.iter().enumerate())
-            .map(|(index, schema)| self.enqueue(schema, format!("{location}/{index}"), depth))
+            .map(|(index, schema)| self.enqueue(schema, format!("{location}/{index}"), self.depth + 1))
             .collect();
-        self.node(id).lists.push((keyword, children));
+        self.node().lists.push((keyword, children));
     }
 
     fn read_map(
         &mut self,
-        id: NodeId,
         written: &str,
         keyword: &'static str,
         members: impl Iterator<Item = (&'a String, &'a Value)>,
-        depth: usize,
     ) {
-        let location = pointer::child(&self.graph[id].location, written);
+        let location = pointer::child(&self.graph[self.id].location, written);
         let children = members
-            .map(|(key, schema)| (key.clone(), self.enqueue(schema, pointer::child(&location, key), depth)))
+            .map(|(key, schema)| {
+                (key.clone(), self.enqueue(schema, pointer::child(&location, key), self.depth + 1))
+            })
             .collect();
-        let maps = &mut self.node(id).maps;
+        let maps = &mut self.node().maps;
         match maps.iter_mut().find(|(name, _)| *name == keyword) {
             Some((_, earlier)) => earlier.extend(children),
             None => maps.push((keyword, children)),
@@ -312,29 +288,29 @@ impl<'a> Reader<'a> {
     }
 
     /// Draft 7's `dependencies` mixes lists of names with schemas.
-    fn read_dependencies(&mut self, id: NodeId, keyword: &str, value: &'a Value, depth: usize) {
-        let Some(members) = value.as_object() else { return self.expected(id, keyword, "an object") };
+    fn read_dependencies(&mut self, keyword: &str, value: &'a Value) {
+        let Some(members) = value.as_object() else { return self.expected(keyword, "an object") };
         let lists = members.iter().filter_map(|(key, value)| Some((key.clone(), names(value)?)));
-        self.node(id).dependent_required.extend(lists);
+        self.node().dependent_required.extend(lists);
         let schemas = members.iter().filter(|(_, value)| names(value).is_none());
-        self.read_map(id, keyword, "dependentSchemas", schemas, depth);
+        self.read_map(keyword, "dependentSchemas", schemas);
     }
 
-    fn read_reference(&mut self, id: NodeId, keyword: &str, value: &Value) {
-        let Some(reference) = value.as_str() else { return self.expected(id, keyword, "a string") };
+    fn read_reference(&mut self, keyword: &str, value: &Value) {
+        let Some(reference) = value.as_str() else { return self.expected(keyword, "a string") };
         let Some((target, location)) = self.references.resolve(reference) else {
             let is_local = self.references.local(reference).starts_with('#');
             let reason = if is_local { "which does not exist" } else { "which is never fetched" };
-            return self.skip(id, Some(keyword), format!("points to {}, {reason}", shorten(reference, 120)));
+            return self.skip(Some(keyword), format!("points to {}, {reason}", shorten(reference, 120)));
         };
         let location = location.unwrap_or(reference.trim_start_matches('#').into());
         let target = self.enqueue(target, location.to_string(), 0);
-        let node = self.node(target);
+        let node = &mut self.graph.nodes[target.0];
         node.shared = true;
         if let Some(("/$defs" | "/definitions", name)) = pointer::split(&location) {
             node.name = Some(name.into());
         }
-        self.node(id).reference = Some(target);
+        self.node().reference = Some(target);
     }
 }
 

@@ -115,10 +115,9 @@ pub(crate) fn parameters<'a>(root: &'a Value, pointer: &str) -> Vec<Parameter<'a
                         || visit.outer.is_some_and(|outer| outer.contains_key(name));
                     let (path, pointer, facets) =
                         (next.path.clone(), next.pointer.clone(), facets(&references, schema, ""));
-                    found.push((
-                        Parameter { name, path, is_top_level, pointer, schema, facets, is_repeat },
-                        visit.is_conditional,
-                    ));
+                    let parameter =
+                        Parameter { name, path, is_top_level, pointer, schema, facets, is_repeat };
+                    found.push((parameter, visit.is_conditional));
                 }
                 _ if among(keyword, ITEMS) => next.path += "[]",
                 _ if among(keyword, MEMBERS) => next.path += ".*",

@@ -46,7 +46,7 @@ pub struct Removal {
     pub pointer: String,
 }
 
-/// The user's word that a replay need not find one path of a tool's calls equal.
+/// Lets one path of a tool's calls differ in a replay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Check {
     pub tool: String,

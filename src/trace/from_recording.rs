@@ -7,7 +7,7 @@ use super::format::*;
 use super::mirrors::{Convert, Thrown};
 use super::{Body, Draft, Trace};
 use crate::pace::at_once;
-use crate::recording::{self, CallId, DocumentId, EntryKind, Recording, Returned, StepKind};
+use crate::recording::{self, CallId, DocumentId, EntryKind, Recording, Returned};
 use crate::secrets::Redactor;
 use crate::{Millis, tool};
 
@@ -218,29 +218,9 @@ impl Call {
                 url: destination.url.clone(),
                 linked_data: destination.linked_data.iter().map(Body::json).collect(),
             }),
-            lifecycle: call.steps.iter().map(|step| (rounded(step.after), moment(&step.kind))).collect(),
+            lifecycle: call.steps.iter().map(|step| (rounded(step.after), step.kind.convert())).collect(),
             caveats: call.caveats.iter().map(|caveat| (*caveat).into()).collect(),
             ..Self::default()
         }
-    }
-}
-
-fn moment(kind: &StepKind) -> Moment {
-    match kind {
-        StepKind::Execute => Moment::Execute,
-        StepKind::Filled(names) => Moment::Filled(names.to_vec()),
-        StepKind::Activated(None) => Moment::Activated,
-        StepKind::Activated(Some(highlight)) => Moment::FormActivated(highlight.convert()),
-        StepKind::Submitted(highlight) => Moment::Submitted(highlight.convert()),
-        StepKind::RespondWith => Moment::RespondWith,
-        StepKind::RespondWithRefused => Moment::RespondWithRefused,
-        StepKind::PreventedWithoutResponse => Moment::PreventedWithoutResponse,
-        StepKind::Returned => Moment::Returned,
-        StepKind::Threw => Moment::Threw,
-        StepKind::Reset => Moment::Reset,
-        StepKind::Redefined => Moment::Redefined,
-        StepKind::Aborted => Moment::Aborted,
-        StepKind::Cancelled => Moment::Cancelled,
-        StepKind::Navigated => Moment::Navigated,
     }
 }

@@ -3,8 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::format::is_default;
-use crate::{recording, tool};
+use super::format::{Moment, is_default};
+use crate::recording::{self, StepKind};
+use crate::tool;
 
 /// The first variant is the default.
 macro_rules! mirror_enum {
@@ -150,3 +151,37 @@ mirror_struct!(tool::Control {
     options: Vec<String>,
     in_shadow_root: bool,
 });
+
+/// The steps that are listed here hold nothing, and have the same name on both sides.
+macro_rules! mirror_steps {
+    ($($plain:ident),+) => {
+        impl Convert<Moment> for StepKind {
+            fn convert(&self) -> Moment {
+                match self {
+                    Self::Filled(names) => Moment::Filled(names.to_vec()),
+                    Self::Activated(None) => Moment::Activated,
+                    Self::Activated(Some(highlight)) => Moment::FormActivated(highlight.convert()),
+                    Self::Submitted(highlight) => Moment::Submitted(highlight.convert()),
+                    $(Self::$plain => Moment::$plain),+
+                }
+            }
+        }
+
+        impl Convert<StepKind> for Moment {
+            fn convert(&self) -> StepKind {
+                match self {
+                    Self::Filled(names) => StepKind::Filled(names.as_slice().into()),
+                    Self::Activated => StepKind::Activated(None),
+                    Self::FormActivated(highlight) => StepKind::Activated(Some(highlight.convert())),
+                    Self::Submitted(highlight) => StepKind::Submitted(highlight.convert()),
+                    $(Self::$plain => StepKind::$plain),+
+                }
+            }
+        }
+    };
+}
+
+mirror_steps! {
+    Execute, RespondWith, RespondWithRefused, PreventedWithoutResponse, Returned, Threw, Reset, Redefined,
+    Aborted, Cancelled, Navigated
+}

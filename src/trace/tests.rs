@@ -85,8 +85,14 @@ fn saturated(text: &str, payloads: &[Payload], times: &[u8]) -> Recording {
         time += f64::from(gap % 3) * 0.125;
         let thrown = || Box::new(Thrown { name: text(), message: text(), stack: text() });
         let pick = usize::from(*gap) + index;
-        let mut call =
-            Call::new(frame, [&tool, &other][pick % 2].clone(), Caller::Page, time, Some(payload(index)));
+        let mut call = Call {
+            document: frame,
+            tool: [&tool, &other][pick % 2].clone(),
+            caller: Caller::Page,
+            started: time,
+            input: Some(payload(index)),
+            ..Call::default()
+        };
         call.outcome = Outcome::ALL[pick % 9];
         call.duration = (pick % 5 > 0).then_some(1.5);
         call.error = Some(thrown());

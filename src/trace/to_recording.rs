@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::format::Moment;
 use super::format::*;
 use super::mirrors::Convert;
 use super::{Body, Trace};
-use crate::recording::{self, Document, DocumentId, EntryKind, Recording, Returned, Step, StepKind};
+use crate::recording::{self, Document, DocumentId, EntryKind, Recording, Returned, Step};
 use crate::{Millis, tool};
 
 type Tools<'a> = BTreeMap<&'a str, Rc<tool::Tool>>;
@@ -53,7 +54,8 @@ impl Trace {
         for (at, _, line) in lines {
             match line {
                 Line::Call(call) => {
-                    recording.add_call(call.to_model(ids[call.page], tools[&*call.tool].clone(), start));
+                    let model = call.to_model(tools[&*call.tool].clone(), start);
+                    recording.add_call(recording::Call { document: ids[call.page], ..model });
                 }
                 Line::Event(event) => {
                     let kind = match &event.kind {
@@ -80,7 +82,7 @@ impl Trace {
         self.calls.iter().zip(self.places()).map(move |(call, place)| {
             let in_frame = place.top != call.page;
             let url = if in_frame { &self.pages[call.page].url } else { place.url };
-            (call.to_model(DocumentId::default(), tools[&*call.tool].clone(), start), url, in_frame)
+            (call.to_model(tools[&*call.tool].clone(), start), url, in_frame)
         })
     }
 
@@ -137,57 +139,35 @@ impl Tool {
 }
 
 impl Call {
-    pub(crate) fn to_model(
-        &self,
-        document: DocumentId,
-        tool: Rc<tool::Tool>,
-        start: Millis,
-    ) -> recording::Call {
-        let mut call =
-            recording::Call::new(document, tool, self.caller.into(), start + self.at, payload(&self.input));
-        call.duration = self.duration;
-        call.outcome = self.outcome.into();
-        call.returned = payload(&self.result).map(Returned::Json).or(self.result_not_json.clone().map(
-            |value| match value {
-                NotJson::Undefined => Returned::Nothing,
-                NotJson::Shown(shown) => Returned::NotJson(shown),
-                NotJson::Unserialisable(why) => Returned::Unserialisable(why),
-            },
-        ));
-        call.error = self.error.as_ref().map(|error| Box::new(error.convert()));
-        call.received = self.received.as_ref().and_then(|received| match received {
-            Received::Result => payload(&self.result).map(recording::Received::Text),
-            Received::Text(text) => Some(recording::Received::Text(text.0.clone())),
-            Received::Null => Some(recording::Received::Null),
-            Received::Error(error) => Some(recording::Received::Error(Box::new(error.convert()))),
+    pub(crate) fn to_model(&self, tool: Rc<tool::Tool>, start: Millis) -> recording::Call {
+        let not_json = self.result_not_json.clone().map(|value| match value {
+            NotJson::Undefined => Returned::Nothing,
+            NotJson::Shown(shown) => Returned::NotJson(shown),
+            NotJson::Unserialisable(why) => Returned::Unserialisable(why),
         });
-        call.destination = self.destination.as_ref().map(|destination| {
-            let linked_data = destination.linked_data.iter().map(|block| block.0.clone()).collect();
-            Box::new(recording::Destination { url: destination.url.clone(), linked_data })
-        });
-        call.steps =
-            self.lifecycle.iter().map(|(after, moment)| Step { after: *after, kind: step(moment) }).collect();
-        call.caveats = self.caveats.iter().map(|caveat| (*caveat).into()).collect();
-        call
-    }
-}
-
-fn step(moment: &Moment) -> StepKind {
-    match moment {
-        Moment::Execute => StepKind::Execute,
-        Moment::Filled(names) => StepKind::Filled(names.as_slice().into()),
-        Moment::Activated => StepKind::Activated(None),
-        Moment::FormActivated(highlight) => StepKind::Activated(Some(highlight.convert())),
-        Moment::Submitted(highlight) => StepKind::Submitted(highlight.convert()),
-        Moment::RespondWith => StepKind::RespondWith,
-        Moment::RespondWithRefused => StepKind::RespondWithRefused,
-        Moment::PreventedWithoutResponse => StepKind::PreventedWithoutResponse,
-        Moment::Returned => StepKind::Returned,
-        Moment::Threw => StepKind::Threw,
-        Moment::Reset => StepKind::Reset,
-        Moment::Redefined => StepKind::Redefined,
-        Moment::Aborted => StepKind::Aborted,
-        Moment::Cancelled => StepKind::Cancelled,
-        Moment::Navigated => StepKind::Navigated,
+        let step = |(after, moment): &(Millis, Moment)| Step { after: *after, kind: moment.convert() };
+        recording::Call {
+            tool,
+            caller: self.caller.into(),
+            started: start + self.at,
+            duration: self.duration,
+            input: payload(&self.input),
+            outcome: self.outcome.into(),
+            returned: payload(&self.result).map(Returned::Json).or(not_json),
+            error: self.error.as_ref().map(|error| Box::new(error.convert())),
+            received: self.received.as_ref().and_then(|received| match received {
+                Received::Result => payload(&self.result).map(recording::Received::Text),
+                Received::Text(text) => Some(recording::Received::Text(text.0.clone())),
+                Received::Null => Some(recording::Received::Null),
+                Received::Error(error) => Some(recording::Received::Error(Box::new(error.convert()))),
+            }),
+            destination: self.destination.as_ref().map(|destination| {
+                let linked_data = destination.linked_data.iter().map(|block| block.0.clone()).collect();
+                Box::new(recording::Destination { url: destination.url.clone(), linked_data })
+            }),
+            steps: self.lifecycle.iter().map(step).collect(),
+            caveats: self.caveats.iter().map(|caveat| (*caveat).into()).collect(),
+            ..Default::default()
+        }
     }
 }

@@ -1,4 +1,4 @@
-// Values as src/protocol.rs reads them.
+// Values as src/recording/event.rs reads them.
 
 /** @typedef {{text: string, fullLength?: number}} Payload */
 /** @typedef {{name: string, message: string, stack: string}} Thrown */

@@ -60,13 +60,8 @@ pub fn unique_number() -> u32 {
 /// The local time of day, to the millisecond.
 pub fn time_of_day(time: Millis) -> String {
     let date = js_sys::Date::new(&time.into());
-    format!(
-        "{:02}:{:02}:{:02}.{:03}",
-        date.get_hours(),
-        date.get_minutes(),
-        date.get_seconds(),
-        date.get_milliseconds()
-    )
+    let (hours, minutes) = (date.get_hours(), date.get_minutes());
+    format!("{hours:02}:{minutes:02}:{:02}.{:03}", date.get_seconds(), date.get_milliseconds())
 }
 
 /// False in the side panel, where there is no Sources or Elements to go to.
@@ -85,13 +80,8 @@ async fn answer(mut ask: impl FnMut(&Function)) -> JsValue {
 
 /// The inspected page's documents, scripts and the like.
 pub async fn resources() -> Vec<Resource> {
-    answer(get_resources)
-        .await
-        .dyn_into::<Array>()
-        .unwrap_or_default()
-        .iter()
-        .map(JsCast::unchecked_into)
-        .collect()
+    let all = answer(get_resources).await.dyn_into::<Array>().unwrap_or_default();
+    all.iter().map(JsCast::unchecked_into).collect()
 }
 
 impl Resource {

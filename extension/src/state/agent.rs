@@ -183,9 +183,7 @@ impl Agent {
     pub fn stop(&self) {
         self.suggesting.take();
         if let Some(chat) = self.chat() {
-            chat.update(|conversation| {
-                store().command(|tick| conversation.stop(tick.recording, tick.outbox))
-            });
+            chat.update(|conversation| store().command(|tick| conversation.stop(tick)));
         }
     }
 

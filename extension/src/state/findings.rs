@@ -155,12 +155,8 @@ impl Findings {
         {
             let (linter, extras) = (self.linter.borrow(), self.extras.borrow());
             let extras = extras.iter().flatten().filter(|_| store().is_live());
-            (summary.dismissed, summary.shown) = linter
-                .findings()
-                .iter()
-                .chain(extras)
-                .cloned()
-                .partition(|finding| self.dismissals.hides(finding));
+            let all = linter.findings().iter().chain(extras).cloned();
+            (summary.dismissed, summary.shown) = all.partition(|finding| self.dismissals.hides(finding));
         }
         summary.counts = Counts::of(summary.shown.iter().map(|finding| finding.severity));
         for run in summary.shown.chunk_by(|one, next| owner(one) == owner(next)) {

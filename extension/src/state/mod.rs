@@ -198,7 +198,7 @@ impl Store {
     }
 
     pub fn run(&'static self, permit: &Permit, input: String, caller: Caller) {
-        if let Err(lapsed) = self.command(|tick| tick.outbox.run(permit, tick.recording, input, caller)) {
+        if let Err(lapsed) = self.command(|tick| tick.run(permit, input, caller)) {
             self.fail(format!("The tool was not run: {lapsed}."));
         }
     }

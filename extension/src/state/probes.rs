@@ -48,11 +48,8 @@ impl Probes {
     pub fn probed(&self, Action { document, tool, .. }: &Action) -> Option<Probed> {
         let run = self.run.borrow();
         let prober = run.as_ref()?.0.machine();
-        prober
-            .done()
-            .iter()
-            .find(|it| it.plan.document == *document && it.plan.tool.name == tool.name)
-            .cloned()
+        let is_it = |it: &&Probed| it.plan.document == *document && it.plan.tool.name == tool.name;
+        prober.done().iter().find(is_it).cloned()
     }
 
     /// Probes these tools, or asks first if one is riskier than `allowed`.

@@ -87,11 +87,8 @@ pub async fn download(stem: &str, format: Format, trace: &Trace, prompt: &str) {
     let name = format!("{stem}{}", format.suffix());
     store().notify(match in_slices(format.write(trace, prompt)).await {
         Ok(text) => {
-            host::download(
-                &name,
-                if format == Format::Markdown { "text/markdown" } else { "application/json" },
-                &text,
-            );
+            let kind = if format == Format::Markdown { "text/markdown" } else { "application/json" };
+            host::download(&name, kind, &text);
             let what = if format == Format::Tools {
                 "the tools".to_owned()
             } else {

@@ -171,7 +171,7 @@ pub fn VirtualList(props: &Props) -> Html {
                 let row = row.min(count - 1);
                 active.set(Some(row));
                 onmove.emit((row, down, event));
-                // The owner may choose another row, or none, and that has the last word.
+                // The owner may choose another row, or none, so the list is drawn again from its choice.
                 redraw.force_update();
             }
         })
@@ -193,10 +193,6 @@ fn is_at_end(list: &Element) -> bool {
 
 fn window_height() -> u32 {
     // A panel can be built before DevTools has given it a size.
-    gloo::utils::window()
-        .inner_height()
-        .ok()
-        .and_then(|height| height.as_f64())
-        .unwrap_or_default()
-        .max(300.0) as u32
+    let height = gloo::utils::window().inner_height().ok().and_then(|height| height.as_f64());
+    height.unwrap_or_default().max(300.0) as u32
 }

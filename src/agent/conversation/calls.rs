@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Conversation, Ending, State};
 use crate::agent::result;
 use crate::agent::transcript::{Choice, Fate};
-use crate::drive::{self, Action, Invocation, Machine, Outbox, Permit, Readiness, Rest, Risk, Tick, Wait};
+use crate::drive::{self, Action, Invocation, Machine, Permit, Readiness, Rest, Risk, Tick, Wait};
 use crate::recording::{DocumentId, Recording};
 
 /// A call that waits for the user.
@@ -69,14 +69,14 @@ impl Conversation {
     }
 
     /// Cancels the running call and gives the model this reason. One that has ended keeps its result.
-    pub(super) fn abandon_call(&mut self, reason: &str, recording: &Recording, outbox: &mut Outbox) {
+    pub(super) fn abandon_call(&mut self, reason: &str, tick: &mut Tick) {
         let State::Running(running) = &mut self.state else { return };
         let is_timed_out = running.invocation.ending() == Some(drive::Ending::TimedOut);
-        match running.invocation.call(recording) {
-            Some(call) if !call.outcome.is_pending() && !is_timed_out => self.conclude_call(recording),
+        match running.invocation.call(tick.recording) {
+            Some(call) if !call.outcome.is_pending() && !is_timed_out => self.conclude_call(tick.recording),
             call => {
                 let fate = Fate::Abandoned(call.map(|call| call.id));
-                running.invocation.cancel(outbox);
+                running.invocation.cancel(tick.outbox);
                 self.settle_choice(fate, result::unknown(reason));
             }
         }
@@ -107,7 +107,7 @@ impl Conversation {
             return self.enter(if more {
                 State::Preparing(Readiness::of_present_page())
             } else {
-                State::Rest(Ending::StepLimit)
+                State::Ended(Ending::StepLimit)
             });
         };
         let input = self.with_secrets(&input);
@@ -164,7 +164,7 @@ impl Conversation {
                 return None;
             }
         };
-        self.abandon_call(reason, tick.recording, tick.outbox);
+        self.abandon_call(reason, tick);
         None
     }
 

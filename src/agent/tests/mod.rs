@@ -232,7 +232,7 @@ fn stop_cancels_the_call_and_leaves_a_history_that_can_be_sent() {
     scene.tab.register(tool("slow", "readOnlyHint"));
     let mut conversation = scene.start(options());
     scene.step(&mut conversation, &[("slow", ""), ("find", "")]);
-    conversation.stop(&scene.tab.recording, &mut scene.outbox);
+    conversation.stop(&mut scene.tab.tick(scene.tab.now, &mut scene.outbox));
     assert!(matches!(scene.outbox.take()[..], [Command::Cancel { .. }]));
     conversation.ask("Never mind".into());
     scene.drive(&mut conversation);
@@ -241,7 +241,7 @@ fn stop_cancels_the_call_and_leaves_a_history_that_can_be_sent() {
     assert!(messages[4]["content"].to_string().contains("not_run"));
 
     let stale = conversation.request().unwrap().clone();
-    conversation.stop(&scene.tab.recording, &mut scene.outbox);
+    conversation.stop(&mut scene.tab.tick(scene.tab.now, &mut scene.outbox));
     conversation.resume();
     scene.drive(&mut conversation);
     conversation.hear(&stale, Heard::End, scene.tab.now);

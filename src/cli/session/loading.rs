@@ -117,12 +117,8 @@ impl Loading {
             "Runtime.bindingCalled" => {
                 let params = params();
                 let context = params["executionContextId"].as_u64().unwrap_or_default();
-                self.timers.observe(
-                    context,
-                    params["payload"].as_str().unwrap_or_default(),
-                    &mut self.activity,
-                    now,
-                );
+                let report = params["payload"].as_str().unwrap_or_default();
+                self.timers.observe(context, report, &mut self.activity, now);
             }
             "Page.frameDetached" => {
                 let params = params();

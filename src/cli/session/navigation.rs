@@ -9,7 +9,6 @@ use webmcp_inspector::report::terminal::indented;
 use webmcp_inspector::text::{as_typed, count, shorten};
 
 use super::{Session, instant, now};
-use crate::browser::Target;
 
 /// The hook looks for polyfills at each `readystatechange`.
 const HOOKS_LISTENERS: usize = 1;
@@ -19,8 +18,7 @@ impl Session {
     pub(super) fn navigate(&mut self, url: &Url) -> Result<()> {
         let (timeout, deadline) = (self.args.load_timeout, now() + self.args.load_timeout);
         let too_slow = || anyhow!("it did not load in {}. --load-timeout gives it longer", as_typed(timeout));
-        let reply =
-            self.ask(&self.page.clone(), "Page.navigate", json!({ "url": url.as_str() }), deadline)?;
+        let reply = self.ask("Page.navigate", json!({ "url": url.as_str() }), deadline)?;
         let reply = reply.ok_or_else(too_slow)?;
         ensure!(reply["isDownload"] != true, "it is a download, not a page");
         // A change of fragment has no loader, and keeps the document.
@@ -67,8 +65,9 @@ impl Session {
     fn ping(&mut self, deadline: Millis) -> Result<()> {
         let sent = now();
         // On a loaded machine, the link lags too. Only the time matters, and a browser that has gone fails below.
-        for target in [self.page.clone(), self.host.clone()] {
-            _ = self.ask(&target, "Runtime.evaluate", json!({ "expression": "0" }), deadline);
+        for target in [&self.page, &self.host] {
+            let nothing = json!({ "expression": "0" });
+            _ = self.browser.cdp.call_until(target, "Runtime.evaluate", nothing, instant(deadline));
         }
         self.loading.activity.ping = Some((sent, now()));
         if self.recording.top().is_some_and(|top| !top.loaded) {
@@ -78,7 +77,7 @@ impl Session {
     }
 
     fn listens_for_load(&mut self, deadline: Millis) -> Option<bool> {
-        let mut ask = |method, params| self.ask(&self.page.clone(), method, params, deadline).ok()?;
+        let mut ask = |method, params| self.ask(method, params, deadline).ok()?;
         let mut count = |object: &str, event: &str| {
             let object = ask("Runtime.evaluate", json!({ "expression": object }))?;
             let found =
@@ -89,14 +88,8 @@ impl Session {
         Some(on_window > 0 || count("document", "readystatechange")? > HOOKS_LISTENERS)
     }
 
-    fn ask(
-        &mut self,
-        target: &Target,
-        method: &str,
-        params: Value,
-        deadline: Millis,
-    ) -> Result<Option<Value>> {
-        self.browser.cdp.call_until(target, method, params, instant(deadline))
+    fn ask(&mut self, method: &str, params: Value, deadline: Millis) -> Result<Option<Value>> {
+        self.browser.cdp.call_until(&self.page, method, params, instant(deadline))
     }
 }
 

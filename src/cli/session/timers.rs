@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use webmcp_inspector::Millis;
-use webmcp_inspector::drive::{Activity, Repeats};
+use webmcp_inspector::drive::{Activity, Repeats, Timer};
 
 /// The name under which timers.js reports.
 pub const BINDING: &str = "webmcpInspectorTimer";
@@ -26,7 +26,7 @@ impl Timers {
         // The stack starts with its heading and the two frames of timers.js.
         let callers: Vec<_> = stack.lines().skip(3).collect();
         let is_ours = callers.first().is_some_and(|caller| caller.contains("chrome-extension://"));
-        let Some(length) = delay.parse().ok().filter(|_| !is_ours) else { return };
+        let Some(length) = delay.parse::<Millis>().ok().filter(|_| !is_ours) else { return };
         // Every `await sleep()` has the same handler and first callers.
         let site = callers[..callers.len().min(if code.contains("[native code]") { 4 } else { 1 })].concat();
         let repeats = match kind {
@@ -38,7 +38,8 @@ impl Timers {
         let functions = site.split(" at ").filter_map(|caller| Some(caller.split_once(" (")?.0));
         let words = functions.chain([name, code]).collect::<String>().to_lowercase();
         let words = words.replace("toolbar", "").replace("tooltip", "");
-        activity.set_timer(id, length, repeats, TOOL_WORDS.iter().any(|word| words.contains(word)), now);
+        let mentions_tools = TOOL_WORDS.iter().any(|word| words.contains(word));
+        activity.set_timer(id, Timer { due: now + length, repeats, mentions_tools }, now);
     }
 }
 

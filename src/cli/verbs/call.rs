@@ -1,12 +1,8 @@
 //! `call`: one call of one tool.
 
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
 use serde_json::value::RawValue;
-use url::Url;
-use webmcp_inspector::Millis;
 use webmcp_inspector::drive::{Action, Ending, Invocation, Terms, waits};
 use webmcp_inspector::recording::{Caller, Document, Recording};
 use webmcp_inspector::report::terminal::safe;
@@ -16,9 +12,8 @@ use webmcp_inspector::tool::Tool;
 use webmcp_inspector::trace::Trace;
 
 use super::allowed;
-use crate::session::{self, BrowserArgs, Session};
-use crate::terminal::{self, formats};
-use crate::{address, files};
+use crate::session;
+use crate::verbs::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,11 +53,8 @@ pub fn run(args: &Args) -> Result<Called> {
     let (document, tool) = find(&session.recording, &args.tool, args.frame.as_deref())?;
     let Ok(permit) = Action::new(document, tool, args.submit).permit(allowed(args.allow_consequential), [])
     else {
-        bail!(
-            "{} {}, so it was not run. Pass --allow-consequential to run it",
-            safe(&tool.name),
-            tool.consequence()
-        );
+        let (name, why) = (safe(&tool.name), tool.consequence());
+        bail!("{name} {why}, so it was not run. Pass --allow-consequential to run it");
     };
     let terms = Terms { own_submit: waits::OWN_SUBMIT, ..Terms::unattended(Caller::You, args.timeout) };
     let mut invocation = Invocation::start(permit, input, terms, &mut session.tick())?;

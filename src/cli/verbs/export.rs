@@ -1,15 +1,13 @@
 //! `export`: a trace in another format.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
 use webmcp_inspector::pace::at_once;
 use webmcp_inspector::report::export::Format;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::trace::Trace;
 
-use crate::{files, terminal};
+use crate::verbs::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,12 +1,8 @@
 //! `list`: a page's tools, and those that failed to register.
 
-use anyhow::Result;
-use url::Url;
 use webmcp_inspector::report::{Format, Listing};
 
-use crate::address;
-use crate::session::{BrowserArgs, Session};
-use crate::terminal::{self, formats};
+use crate::verbs::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Args {

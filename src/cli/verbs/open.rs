@@ -1,16 +1,13 @@
 //! `open`: Chrome with WebMCP on, the extension loaded and the panel showing.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
 use serde_json::json;
-use url::Url;
 use webmcp_inspector::report::{Format, Listing};
 
 use crate::browser::{Browser, Closed, LaunchArgs, Window};
-use crate::session::{BrowserArgs, Session};
-use crate::{address, playground, terminal};
+use crate::playground;
+use crate::verbs::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Args {

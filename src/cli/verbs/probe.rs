@@ -1,10 +1,5 @@
 //! `probe`: calls a page's tools with good and bad input, and reports how they behave.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, anyhow, ensure};
-use url::Url;
-use webmcp_inspector::Millis;
 use webmcp_inspector::drive::{Action, Permit, Risk};
 use webmcp_inspector::lint::{Linter, Scope, check_probes};
 use webmcp_inspector::probe::Prober;
@@ -15,8 +10,8 @@ use webmcp_inspector::trace::Trace;
 
 use super::allowed;
 use crate::config::ReportArgs;
-use crate::session::{self, BrowserArgs, Session};
-use crate::{address, files, terminal};
+use crate::session;
+use crate::verbs::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -86,11 +81,8 @@ fn permits(args: &Args, recording: &Recording) -> Result<Vec<Permit>> {
         return Ok(actions.filter_map(|action| action.permit(Risk::ReadOnly, []).ok()).collect());
     }
     for name in &args.tools {
-        ensure!(
-            recording.tools().any(|(_, tool)| tool.name == *name),
-            "the page has no tool named {}",
-            safe(name)
-        );
+        let is_there = recording.tools().any(|(_, tool)| tool.name == *name);
+        ensure!(is_there, "the page has no tool named {}", safe(name));
     }
     let named = actions.filter(|action| args.tools.contains(&action.tool.name));
     let permits: Result<_, _> = named.map(|it| it.permit(allowed(args.allow_consequential), [])).collect();

@@ -1,11 +1,6 @@
 //! `replay`: runs traces against the live page and compares.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use url::Url;
-use webmcp_inspector::Millis;
 use webmcp_inspector::replay::{Consent, Forms, Options, Replay, Start, Status, origin_of};
 use webmcp_inspector::report::replay::{Replays, Run, text};
 use webmcp_inspector::report::terminal::safe;
@@ -13,9 +8,8 @@ use webmcp_inspector::report::{Format, Report};
 use webmcp_inspector::trace::Trace;
 
 use super::allowed;
-use crate::session::{self, BrowserArgs, Session};
-use crate::terminal::{self, formats};
-use crate::{address, files};
+use crate::session;
+use crate::verbs::prelude::*;
 
 /// The only variables that a trace can make us read.
 const SECRET_PREFIX: &str = "WEBMCP_SECRET_";

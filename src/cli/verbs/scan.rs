@@ -1,14 +1,12 @@
 //! `scan`: where a source tree makes tools, and where it uses obsolete API.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, ensure};
 use webmcp_inspector::lint::check_source;
 use webmcp_inspector::pace::at_once;
 use webmcp_inspector::report::{Findings, Subject};
 use webmcp_inspector::source::{self, Syntax, Use};
 
 use crate::config::ReportArgs;
+use crate::verbs::prelude::*;
 
 /// The longest source file that is read, in bytes.
 const SIZE_LIMIT: u64 = 100 << 20;

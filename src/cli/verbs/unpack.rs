@@ -2,16 +2,14 @@
 
 use std::fs;
 use std::io::{Cursor, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 use webmcp_inspector::report::terminal::safe;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::embedded::{self, EXTENSION};
-use crate::{files, terminal};
+use crate::verbs::prelude::*;
 
 const MANIFEST: &str = "manifest.json";
 const GENERATED: &str = "extension/generated/";

@@ -1,4 +1,4 @@
-//! Writes a string that a regular expression is likely to match. The validator has the last word.
+//! Writes a string that a regular expression is likely to match. The validator then checks it.
 
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};

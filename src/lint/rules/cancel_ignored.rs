@@ -1,6 +1,4 @@
 use super::prelude::*;
-use crate::probe::Aim;
-use crate::recording::{Call, StepKind};
 
 pub static RULE: Rule = Rule {
     id: "cancel-ignored",

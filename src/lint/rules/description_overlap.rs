@@ -29,7 +29,7 @@ const MAX_WORDS: usize = 60;
 const CONTRASTS: &str = "not no without only all one first second third last next previous before after left right \
     up down past upcoming";
 
-/// A description as hashes, so that finding its twin is a look-up and not a comparison with every other.
+/// A description as hashes, so that finding one like it is a look-up and not a comparison with every other.
 #[derive(Default)]
 pub struct Gist {
     whole: Option<u64>,
@@ -86,15 +86,15 @@ fn check(tools: &[Listed], report: &mut Report) {
         let shorter = || listed.gist.shortened.iter().map(|hash| (listed.document, *hash));
         // A word more changes little. Another word, as "Celsius" for "Fahrenheit", is often the whole point.
         let owners = shorter().chain([whole]).filter_map(|key| wholes.get(&key)).chain(shortened.get(&whole));
-        let twin: Option<&Listed> = owners.copied().min_by_key(|it: &&Listed| &it.tool.name);
+        let alike: Option<&Listed> = owners.copied().min_by_key(|it: &&Listed| &it.tool.name);
         wholes.entry(whole).or_insert(listed);
         shorter().for_each(|key| _ = shortened.entry(key).or_insert(listed));
-        if let Some(twin) = twin {
-            let (name, words) = (quote(&twin.tool.name), quote(&twin.tool.description));
+        if let Some(alike) = alike {
+            let (name, words) = (quote(&alike.tool.name), quote(&alike.tool.description));
             let message = format!("It is described in nearly the same words as {name}: {words}.");
             let finding = report.add(message, "Say what sets each apart, or make them one tool.");
             finding.place = listed.place.clone();
-            finding.at("/description").related = Some(Box::new(twin.place.clone()));
+            finding.at("/description").related = Some(Box::new(alike.place.clone()));
         }
     }
 }

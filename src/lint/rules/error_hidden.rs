@@ -1,6 +1,4 @@
 use super::prelude::*;
-use crate::probe::Aim;
-use crate::recording::{Call, Caller, Outcome, Received};
 
 pub static RULE: Rule = Rule {
     id: "error-hidden",

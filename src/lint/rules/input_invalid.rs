@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::recording::{Caller, Caveat};
+use crate::recording::Caveat;
 
 pub static RULE: Rule = Rule {
     id: "input-invalid",

@@ -1,6 +1,4 @@
 use super::prelude::*;
-use crate::probe::Aim;
-use crate::recording::{Outcome, Received, Returned};
 
 pub static RULE: Rule = Rule {
     id: "invalid-input-accepted",

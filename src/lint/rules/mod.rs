@@ -82,6 +82,10 @@ pub(super) static GROUPS: &[(&str, &[&super::Rule])] = groups! {
 
 /// What nearly every rule needs.
 mod prelude {
+    pub(super) use std::collections::HashSet;
+
+    pub(super) use serde_json::Value;
+
     pub(super) use crate::json::pointer::child;
     pub(super) use crate::lint::calls::{CallSubject, at_throw, describe_problems, thrown};
     pub(super) use crate::lint::history::History;
@@ -91,8 +95,9 @@ mod prelude {
     pub(super) use crate::lint::subject::{Subject, groups, is_fillable};
     pub(super) use crate::lint::words::*;
     pub(super) use crate::lint::{Finding, Rule, Severity};
-    pub(super) use crate::probe::Trial;
+    pub(super) use crate::probe::{Aim, Trial};
+    pub(super) use crate::recording::{Call, Caller, Outcome, Received, Returned, StepKind};
     pub(super) use crate::schema::{References, outline};
     pub(super) use crate::source::Use;
-    pub(super) use crate::tool::Form;
+    pub(super) use crate::tool::{Cause, Form};
 }

@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::tool::Cause;
 
 pub static RULE: Rule = Rule {
     id: "registration-refused",

@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::recording::StepKind;
 
 pub static RULE: Rule = Rule {
     id: "respond-with-missing",

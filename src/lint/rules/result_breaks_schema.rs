@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::recording::Outcome;
 
 pub static RULE: Rule = Rule {
     id: "result-breaks-schema",

@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::recording::Received;
 
 pub static RULE: Rule = Rule {
     id: "result-over-budget",

@@ -1,5 +1,3 @@
-use serde_json::Value;
-
 use super::prelude::*;
 use crate::json::PayloadError;
 use crate::lint::meta_schema::{self, Dialect};

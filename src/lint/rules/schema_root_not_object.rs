@@ -24,7 +24,7 @@ fn check(subject: &Subject, report: &mut Report) {
             .at(format!("/inputSchema/{union}"));
     } else if !root.contains_key("type") {
         let is_parameter =
-            |(key, value): (&String, &serde_json::Value)| key != "properties" && value.get("type").is_some();
+            |(key, value): (&String, &Value)| key != "properties" && value.get("type").is_some();
         let help = match root.iter().any(is_parameter) {
             true => "Put the parameters under `properties`, beside `type: \"object\"`.",
             false => "Add `type: \"object\"`.",

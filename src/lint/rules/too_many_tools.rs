@@ -1,5 +1,3 @@
-use std::collections::HashSet;
-
 use super::prelude::*;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,4 @@
 use super::prelude::*;
-use crate::probe::Aim;
-use crate::recording::Outcome;
 
 pub static RULE: Rule = Rule {
     id: "valid-input-fails",

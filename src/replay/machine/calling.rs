@@ -30,10 +30,8 @@ impl Replay {
         let document = match self.find(step, tick.recording) {
             Found::Document(document) => document,
             Found::Several(count) => {
-                return self.conclude(
-                    Verdict::NotRun,
-                    format!("{count} frames fit equally well. Give them names or URLs of their own."),
-                );
+                let why = format!("{count} frames fit equally well. Give them names or URLs of their own.");
+                return self.conclude(Verdict::NotRun, why);
             }
             Found::Missing(why) => {
                 let is_again = self.reports.last().is_some_and(|last| last.verdict == Verdict::ToolGone)
@@ -53,9 +51,8 @@ impl Replay {
         };
         // Until the page has loaded, a frame that fits better may yet come.
         let deadline = since + self.patience_for_load(step);
-        if let Some(time) = self.progress.readiness.until_loaded(tick.recording, document, deadline, tick.now)
-        {
-            return Some(Wait::Until(time));
+        if self.progress.readiness.is_loading(document, deadline, tick) {
+            return Some(Wait::Until(deadline));
         }
         let tool = &document.tools[name];
         if !self.progress.settled.iter().any(|settled| Rc::ptr_eq(settled, tool))
@@ -113,13 +110,11 @@ impl Replay {
         self.options.timeout.unwrap_or(waits::STEP + 2.0 * recorded.unwrap_or_default().clamp(0.0, 300_000.0))
     }
 
-    pub(super) fn await_answer(
-        &mut self,
-        step: usize,
-        mut invocation: Box<Invocation>,
-        tick: &mut Tick,
-    ) -> Option<Wait> {
-        invocation.terms.attended = self.options.forms != Forms::GiveUp;
+    pub(super) fn await_answer(&mut self, mut invocation: Box<Invocation>, tick: &mut Tick) -> Option<Wait> {
+        let step = self.reports.len();
+        // A form that the trace leaves unsubmitted is seen to below.
+        invocation.terms.attended =
+            self.options.forms != Forms::GiveUp || is_left_unsubmitted(&self.trace.calls[step]);
         let mut wait = Some(invocation.advance(tick));
         let (recorded, waits) = (&self.trace.calls[step], invocation.waits_for_submit());
         let is_as_recorded = waits && recorded.outcome == Outcome::WaitingForSubmit;
@@ -155,7 +150,7 @@ impl Replay {
         {
             // The user chose to have it submitted after it was sent, which its permit does not cover.
             match self.permit(step, document, tool) {
-                Some(permit) => invocation.submit(&permit, tick.recording, tick.outbox),
+                Some(permit) => invocation.submit(&permit, tick),
                 None => wait = None,
             }
         }

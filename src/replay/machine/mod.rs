@@ -6,7 +6,6 @@ mod travel;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::plan::Arrival;
 use super::{Replay, Verdict};
 use crate::Millis;
 use crate::drive::{Action, Invocation, Machine, Outbox, Permit, Readiness, Tick, Wait, waits};
@@ -59,7 +58,6 @@ enum Phase {
     Next,
     /// The page may get to the step's URL by itself.
     Following {
-        arrival: Arrival,
         until: Millis,
     },
     Loading {
@@ -82,10 +80,10 @@ impl Machine for Replay {
             // A phase gives `None` when the next one can start at once.
             let wait = match self.progress.phase.clone() {
                 Phase::Next => self.begin(step, tick),
-                Phase::Following { arrival, until } => self.follow(step, arrival, until, tick),
+                Phase::Following { until } => self.follow(step, until, tick),
                 Phase::Loading { .. } => self.await_page(tick),
                 Phase::Finding { since } => self.await_tool(step, since.unwrap_or(tick.now), tick),
-                Phase::Calling(invocation) => self.await_answer(step, invocation, tick),
+                Phase::Calling(invocation) => self.await_answer(invocation, tick),
             };
             if let Some(wait) = wait {
                 return wait;

@@ -5,17 +5,14 @@ use crate::Millis;
 use crate::drive::{Tick, Wait};
 use crate::recording::Access;
 use crate::replay::place::{Found, is_like};
-use crate::replay::plan::Arrival;
 use crate::replay::{Replay, Start, Verdict};
 
 impl Replay {
     pub(super) fn begin(&mut self, step: usize, tick: &mut Tick) -> Option<Wait> {
         let planned = &self.steps[step];
         if let Some(outer) = planned.part_of {
-            return self.conclude(
-                Verdict::Skipped,
-                format!("The page made this call itself, during step {}.", outer + 1),
-            );
+            let why = format!("The page made this call itself, during step {}.", outer + 1);
+            return self.conclude(Verdict::Skipped, why);
         }
         self.progress.phase = Phase::Finding { since: Some(tick.now) };
         if step == 0 {
@@ -26,8 +23,7 @@ impl Replay {
             };
         }
         let arrival = planned.arrival?;
-        self.progress.phase =
-            Phase::Following { arrival, until: tick.now + arrival.grace.min(self.timeout()) };
+        self.progress.phase = Phase::Following { until: tick.now + arrival.grace.min(self.timeout()) };
         None
     }
 
@@ -38,13 +34,8 @@ impl Replay {
         }
     }
 
-    pub(super) fn follow(
-        &mut self,
-        step: usize,
-        arrival: Arrival,
-        until: Millis,
-        tick: &mut Tick,
-    ) -> Option<Wait> {
+    pub(super) fn follow(&mut self, step: usize, until: Millis, tick: &mut Tick) -> Option<Wait> {
+        let arrival = self.steps[step].arrival.expect("only a step with one is followed");
         let url = &self.with_fresh_short_ids(step, &self.steps[step].url).into_owned();
         let arrived = tick.recording.top().is_some_and(|top| {
             let (document, old_url) = self.progress.last_place.as_ref().map(|(id, url)| (*id, url)).unzip();

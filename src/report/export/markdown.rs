@@ -77,11 +77,8 @@ fn with_stack(error: &Thrown) -> String {
 fn json(label: &str, payload: &Payload) -> String {
     let start = shorten(&payload.text, MAX_BLOCK);
     if payload.is_cut() || start.len() != payload.text.len() {
-        return format!(
-            "{label} (the start of {} characters):\n\n{}",
-            payload.length(),
-            block("text", &start)
-        );
+        let length = payload.length();
+        return format!("{label} (the start of {length} characters):\n\n{}", block("text", &start));
     }
     let block = if payload.parse().is_ok() {
         block("json", &at_once(lay_out(&start)))

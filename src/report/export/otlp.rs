@@ -90,10 +90,7 @@ fn span(call: &Call, url: &str, trace_id: &str, number: u64) -> Span {
     }
     let mut status = Status::default();
     if call.outcome.is_failure() {
-        let thrown = call.error.as_deref().or(match &call.received {
-            Some(Received::Error(error)) => Some(error),
-            _ => None,
-        });
+        let thrown = call.any_error();
         let unnamed = if call.outcome == Outcome::ReportedFailure { "tool_error" } else { "_OTHER" };
         let name = thrown.map(|error| error.name.as_str()).filter(|name| !name.is_empty());
         attributes.push(attribute("error.type", name.unwrap_or(unnamed)));

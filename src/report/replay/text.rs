@@ -16,26 +16,13 @@ pub fn plan(file: &str, replay: &Replay) -> String {
     let consequential = replay.steps_at(Risk::Consequential);
     let mut about = count(steps.len(), "step");
     if replay.recorded_origin().is_some() {
-        let writing = replay.steps_at(Risk::Writes);
-        about += &format!(
-            " on {} ({writing} not read-only, {consequential} consequential)",
-            replay.origins().join(", ")
-        );
+        let (writing, origins) = (replay.steps_at(Risk::Writes), replay.origins().join(", "));
+        about += &format!(" on {origins} ({writing} not read-only, {consequential} consequential)");
     }
     let mut lines = vec![format!("{} {}", paint(BOLD, file), paint(DIM, &about))];
-    let links =
-        steps.iter().enumerate().flat_map(|(index, step)| step.links.iter().map(move |link| (index, link)));
-    lines.extend(links.filter(|(_, link)| link.on).take(LINKS_LISTED).map(|(index, link)| {
-        paint(
-            DIM,
-            &format!(
-                "  step {} takes {} from {} of step {}",
-                index + 1,
-                link.to,
-                link.from,
-                link.from_step + 1
-            ),
-        )
+    lines.extend(replay.links().filter(|(_, link)| link.on).take(LINKS_LISTED).map(|(index, link)| {
+        let (step, earlier) = (index + 1, link.from_step + 1);
+        paint(DIM, &format!("  step {step} takes {} from {} of step {earlier}", link.to, link.from))
     }));
     lines.join("\n")
 }
@@ -49,21 +36,12 @@ pub fn step(replay: &Replay, index: usize) -> Option<String> {
     let (style, mark) = if passes { (GREEN, "✓") } else { (RED, "✕") };
     let took = report.duration().map(|time| format!(" {}", duration(time))).unwrap_or_default();
     let mut lines: Vec<_> = step.case.iter().map(|title| format!("  {}", paint(BOLD, title))).collect();
-    let verdict = paint(style, report.verdict.label());
-    lines.push(format!(
-        "  {} {} {} {verdict}{}",
-        paint(style, mark),
-        index + 1,
-        paint(CYAN, &step.tool.name),
-        paint(DIM, &took)
-    ));
+    let (verdict, name) = (paint(style, report.verdict.label()), paint(CYAN, &step.tool.name));
+    lines.push(format!("  {} {} {name} {verdict}{}", paint(style, mark), index + 1, paint(DIM, &took)));
     lines.extend(report.notes.iter().map(|note| format!("      {}", paint(DIM, note))));
     for difference in &report.differences {
-        let [path, recorded, live] = describe(difference);
-        lines.extend(
-            [paint(YELLOW, &path), paint(RED, &recorded), paint(GREEN, &live)]
-                .map(|line| format!("      {line}")),
-        );
+        let styled = [YELLOW, RED, GREEN].into_iter().zip(describe(difference));
+        lines.extend(styled.map(|(style, line)| format!("      {}", paint(style, &line))));
     }
     Some(lines.join("\n"))
 }
@@ -90,11 +68,8 @@ pub fn summary(run: &Run, updates: bool) -> String {
     let left = run.replay.steps().len() - run.reports.len();
     parts.extend((left > 0).then(|| paint(YELLOW, &format!("{left} not reached"))));
     let advice = if run.updated > 0 {
-        format!(
-            "\nUpdated {} in the trace. {}",
-            count(run.updated, "step"),
-            run.replay.trace().removal_summary()
-        )
+        let removed = run.replay.trace().removal_summary();
+        format!("\nUpdated {} in the trace. {removed}", count(run.updated, "step"))
     } else if !updates && run.replay.recorded_origin().is_some() && run.reports.iter().any(Report::can_accept)
     {
         "\n--update accepts the live results. To ignore a path, use the panel or the trace's \"checks\"."

@@ -163,11 +163,8 @@ fn side_pane(agent: &Agent, side: &Side) -> Html {
         Side::Settings => ("Model", None, settings::settings_form(agent)),
         Side::Sent(request) => {
             let body = request.body.clone();
-            (
-                "Sent to the model",
-                Some(html! { <CopyButton text={move |()| body.to_string()} /> }),
-                sent(request),
-            )
+            let copy = html! { <CopyButton text={move |()| body.to_string()} /> };
+            ("Sent to the model", Some(copy), sent(request))
         }
     };
     html! {

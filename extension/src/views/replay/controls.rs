@@ -20,11 +20,8 @@ pub(super) fn Controls(open: &Rc<OpenTrace>) -> Html {
     let status = replay.status();
     let is_busy = matches!(status, Status::Running | Status::WaitingForSubmit | Status::NeedsConsent);
     let missing = if *status == Status::Planned { replay.missing_secrets() } else { Vec::new() };
-    let next = replay
-        .steps()
-        .get(replay.reports().len())
-        .map(|step| clipped(&step.tool.name, 128))
-        .unwrap_or_default();
+    let next = replay.steps().get(replay.reports().len());
+    let next = next.map(|step| clipped(&step.tool.name, 128)).unwrap_or_default();
 
     let start = |go: fn(&mut Replay)| {
         let driver = driver.clone();

@@ -22,11 +22,7 @@ pub fn Plan(
     use_signal(&store().tools);
     let driver = open.driver();
     let replay = driver.machine();
-    let links = replay
-        .steps()
-        .iter()
-        .enumerate()
-        .flat_map(|(index, step)| step.links.iter().map(move |link| (index, link)));
+    let links = replay.links();
     let unlisted = links.clone().count().saturating_sub(LISTED);
     let links: Vec<_> = links.take(LISTED).map(|(index, link)| link_switch(open, index, link)).collect();
     html! {

@@ -94,7 +94,7 @@ pub fn marks(replay: &Replay, step: &Step) -> Html {
     let live = store().live();
     let mut definitions =
         live.live_documents().filter_map(|document| document.tools.get(&step.tool.name)).peekable();
-    // A step from evals.json has only the page's word.
+    // A step from evals.json has no definition of its own.
     let recorded = (step.origin.is_some() || definitions.peek().is_none()).then_some(&step.tool);
     let (class, label) = match definitions.chain(recorded).map(|tool| replay.risk(tool)).max() {
         Some(Risk::Consequential) => ("bad", "consequential"),

@@ -62,14 +62,8 @@ fn rows(recording: &Recording, filter: &str) -> Vec<Row> {
                 format!("{} over the limit, not shown · {}", count(left_out, "tool"), document.label())
             }
         };
-        add_group(
-            heading,
-            &mut document
-                .tools
-                .values()
-                .filter(|tool| matches(tool))
-                .map(|tool| Row::Tool(document.id, tool.clone())),
-        );
+        let shown = document.tools.values().filter(|tool| matches(tool));
+        add_group(heading, &mut shown.map(|tool| Row::Tool(document.id, tool.clone())));
     }
     let mut refusals = recording.live_documents().flat_map(|document| {
         let shown = document.refusals.iter().enumerate().filter(|(_, refusal)| matches(&refusal.tool));
@@ -125,10 +119,8 @@ pub fn ToolList(selected: &Option<ToolKey>) -> Html {
     let wanted = filter.trim().to_lowercase();
     let row = move |index: usize| {
         let onclick = with(&rows, move |rows, _| _ = rows[index].choose());
-        let (id, selected) = (
-            rows[index].id().unwrap_or_else(|| format!("heading-{index}")),
-            (active == Some(index)).to_string(),
-        );
+        let id = rows[index].id().unwrap_or_else(|| format!("heading-{index}"));
+        let selected = (active == Some(index)).to_string();
         let (testid, tool, end, summary) = match &rows[index] {
             Row::Heading(text) => {
                 return html! { <div key={id} class="group" role="presentation">{clipped(text, 200)}</div> };

@@ -9,7 +9,7 @@ use crate::views::prelude::*;
 #[component]
 pub fn KeptTraces() -> Html {
     let listed = use_state_eq(Vec::new);
-    let doomed = use_state(|| None::<String>);
+    let to_delete = use_state(|| None::<String>);
     let shown = use_shown();
     use_effect_with((shown, listed.setter()), |(_, listed)| {
         let listed = listed.clone();
@@ -22,18 +22,18 @@ pub fn KeptTraces() -> Html {
         move || drop(subscription)
     });
     let rows = listed.iter().map(|name| {
-        let asks = doomed.as_ref() == Some(name);
+        let asks = to_delete.as_ref() == Some(name);
         let onopen = with(name, move |name, _| spawn_local(open(name.clone())));
         let ondelete = {
-            let (name, doomed) = (name.clone(), doomed.setter());
+            let (name, to_delete) = (name.clone(), to_delete.setter());
             move |_| {
-                doomed.set((!asks).then(|| name.clone()));
+                to_delete.set((!asks).then(|| name.clone()));
                 if asks {
                     spawn_local(delete(name.clone()));
                 }
             }
         };
-        let onblur = with(&doomed, move |doomed, _| doomed.set(None));
+        let onblur = with(&to_delete, move |to_delete, _| to_delete.set(None));
         let label = if asks { "Delete for good" } else { "Delete" };
         html! {
             <li key={name.as_str()}>

@@ -5,12 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
 use ureq::tls::{RootCerts, TlsConfig};
-use webmcp_inspector::Millis;
 use webmcp_inspector::agent::{Conversation, Failure, FailureKind, Head, Heard, Remote, Request};
 
-use crate::session::{Session, now};
+use crate::session::now;
+use crate::verbs::prelude::*;
 
 pub struct Client<'a> {
     remote: &'a Remote,

@@ -2,13 +2,9 @@
 
 mod client;
 
-use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
-use url::Url;
-use webmcp_inspector::Millis;
 use webmcp_inspector::agent::{
     DEFAULT_STEP_LIMIT, Endpoint, Model, ModelError, Options, PRESETS, Remote, Scorecard, Trial,
 };
@@ -19,9 +15,8 @@ use webmcp_inspector::text::count;
 
 use self::client::Client;
 use super::allowed;
-use crate::session::{BrowserArgs, Session, duration};
-use crate::terminal::{self, formats};
-use crate::{address, files};
+use crate::session::duration;
+use crate::verbs::prelude::*;
 
 const KEY_VARIABLE: &str = "WEBMCP_API_KEY";
 /// After this many failures of the model in a row, the remaining runs would most likely fail too.
@@ -117,12 +112,8 @@ fn run_cases(args: &Args, remote: &Remote, cases: &[Case], cards: &mut [Scorecar
     let allowed = if args.allow_writes { allowed(args.allow_consequential) } else { Risk::ReadOnly };
     let client = Client::new(remote, args.model_timeout);
     let mut session = Session::start(&args.browser, terminal::note)?;
-    terminal::note(&format!(
-        "{}, {} each, with {}",
-        count(cases.len(), "case"),
-        count(args.runs as usize, "run"),
-        options.model
-    ));
+    let runs = count(args.runs as usize, "run");
+    terminal::note(&format!("{}, {runs} each, with {}", count(cases.len(), "case"), options.model));
     let progress = ProgressBar::new(cases.len() as u64 * u64::from(args.runs));
     // One failure is enough until the model has worked once.
     let mut failures = FAILURE_LIMIT - 1;

@@ -2,9 +2,6 @@
 
 mod scripts;
 
-use std::path::Path;
-
-use anyhow::{Context, Result, ensure};
 use webmcp_inspector::lint::{Linter, Scope, check_list, check_page_source};
 use webmcp_inspector::report::Findings;
 use webmcp_inspector::source::Syntax;
@@ -12,8 +9,7 @@ use webmcp_inspector::tool::ToolList;
 use webmcp_inspector::trace::{Trace, TraceError};
 
 use crate::config::ReportArgs;
-use crate::session::{BrowserArgs, Session};
-use crate::{address, files, terminal};
+use crate::verbs::prelude::*;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use anyhow::Result;
 use serde_json::json;
 use webmcp_inspector::pace::at_once;
 use webmcp_inspector::source::{self, Syntax, Use};
 use webmcp_inspector::text::without_query;
 
-use crate::session::Session;
+use crate::verbs::prelude::*;
 
 /// Scans the documents and scripts of the page, and of the frames that share its process.
 pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
