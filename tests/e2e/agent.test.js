@@ -58,12 +58,7 @@ async function connect(panel, model, key = KEY) {
 const valueOf = async (panel, handle) => (await panel.all(handle, (field) => field.value))[0];
 
 /** All that the extension has stored, as one text. */
-const stored = (panel) =>
-  panel.frame.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-    const database = await done(indexedDB.open('webmcp-inspector'));
-    return JSON.stringify([await done(database.transaction('records').objectStore('records').getAll()), localStorage]);
-  });
+const stored = async (panel) => JSON.stringify([await panel.stored(), await panel.frame.evaluate(() => JSON.stringify(localStorage))]);
 
 test('a conversation crosses a navigation, asks before writes, and becomes evals.json', async (context) => {
   const { page, panel, model, ask } = await openAgent(context);

@@ -249,15 +249,7 @@ test('typing goes on while the page redefines the tool', async () => {
   await holds(panel, field('/n'), '1.50');
 });
 
-/** Everything in the extension's IndexedDB, as text. */
-const storedText = () =>
-  panel.frame.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-    const database = await result(indexedDB.open('webmcp-inspector'));
-    const records = await result(database.transaction('records').objectStore('records').getAll());
-    database.close();
-    return records.join('\n');
-  });
+const storedText = async () => (await panel.stored()).join('\n');
 
 test('input outlasts a reload and DevTools itself, secrets excepted', async () => {
   await panel.choose('login');

@@ -110,17 +110,9 @@ test('in a fresh profile, the panel replays it green, and red on a changed site'
     await panel.click('[data-testid="step"][data-name="book_flight"]');
     await panel.click('accept');
     await panel.shows('replay-status', /7 passed$/);
-    const stored = await eventually(() => storedTexts(panel).then((texts) => texts.includes('"caller": "external"') && texts));
+    const stored = await eventually(() => panel.stored().then((texts) => texts.join().includes('"caller": "external"') && texts.join()));
     assert.doesNotMatch(stored, /Tr0ub4dor/);
   }));
-
-function storedTexts(panel) {
-  return panel.frame.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-    const database = await result(indexedDB.open('webmcp-inspector'));
-    return (await result(database.transaction('records').objectStore('records').getAll())).join();
-  });
-}
 
 test('the command line gives the same verdicts', async () => {
   const refused = await cli(['replay', file], { env });

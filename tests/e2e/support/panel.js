@@ -132,6 +132,25 @@ export class Panel {
     return settles(async () => assert.deepEqual(await this.all('status', (bar) => Number(bar.dataset.finished)), [count]));
   }
 
+  /** Every record in the extension's IndexedDB. */
+  stored() {
+    return this.#records('getAll');
+  }
+
+  store(key, text) {
+    return this.#records('put', text, key);
+  }
+
+  #records(...call) {
+    return this.frame.evaluate(async ([method, ...args]) => {
+      const result = (request) => new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+      const opening = indexedDB.open('webmcp-inspector');
+      opening.addEventListener('upgradeneeded', () => opening.result.createObjectStore('records'));
+      const database = await result(opening);
+      return result(database.transaction('records', 'readwrite').objectStore('records')[method](...args)).finally(() => database.close());
+    }, call);
+  }
+
   /** Sizes the window so that the panel itself is this large. */
   async resize(width, height) {
     const element = await this.frame.frameElement();
