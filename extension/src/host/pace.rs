@@ -6,19 +6,20 @@ use webmcp_inspector::pace::Sliced;
 
 use crate::host;
 
-/// How long work goes on before the panel may draw.
-const SLICE: Millis = 16.0;
+/// How long work goes on before the panel may draw: when the user waits for it, and when nobody does.
+const AWAITED: Millis = 20.0;
+pub const BACKGROUND: Millis = 8.0;
 
 /// Says when a slice that begins now has ended.
-pub fn slice() -> impl FnMut() -> bool {
-    let end = host::now() + SLICE;
+pub fn slice(length: Millis) -> impl FnMut() -> bool {
+    let end = host::now() + length;
     move || host::now() > end
 }
 
 pub async fn in_slices<T>(work: impl Future<Output = T>) -> T {
     let mut work = Sliced::new(work);
     loop {
-        match work.advance(&mut slice()) {
+        match work.advance(&mut slice(AWAITED)) {
             Some(result) => return result,
             None => TimeoutFuture::new(0).await,
         }

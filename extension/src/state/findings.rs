@@ -10,7 +10,7 @@ use webmcp_inspector::recording::DocumentId;
 use yew::Callback;
 
 use super::dismissals::Dismissals;
-use crate::host::pace::slice;
+use crate::host::pace::{BACKGROUND, slice};
 use crate::state::signal::{Signal, Subscription};
 use crate::state::{View, store};
 
@@ -127,7 +127,7 @@ impl Findings {
         origin.filter(|origin| !origin.is_empty()).inspect(|origin| self.dismissals.follow(origin));
 
         let before = self.linter.borrow().findings().clone();
-        let caught_up = self.linter.borrow_mut().advance(&store().recording(), &mut slice());
+        let caught_up = self.linter.borrow_mut().advance(&store().recording(), &mut slice(BACKGROUND));
         let first_time = caught_up && !self.checked.replace(true);
         if self.drop_gone_extras()
             || replaced
