@@ -145,7 +145,6 @@ pub(super) struct Observation {
 /// `as_received` takes the text that the caller got, for when one side did not see what the tool returned.
 pub(super) fn observe(call: &Call, tool: &Rc<Tool>, as_received: bool) -> Observation {
     let mut value = Map::from_iter([("outcome".to_owned(), json!(call.outcome))]);
-
     let received = || Some(call.to_model(tool.clone(), 0.0).received_or_inferred()?.0);
     let mut cut = false;
     if call.outcome != Outcome::Cancelled {

@@ -10,7 +10,6 @@ use webmcp_inspector::form::{Edit, Editor, StoredInputs, Workspace};
 use webmcp_inspector::json::pointer;
 use webmcp_inspector::recording::DocumentId;
 use webmcp_inspector::tool::Tool;
-use yew::Callback;
 
 use super::signal::Signal;
 use super::store;
@@ -62,13 +61,6 @@ impl std::ops::Deref for Handle {
 
     fn deref(&self) -> &Rc<Input> {
         &self.0.0
-    }
-}
-
-impl Handle {
-    pub fn callback<In, Out>(&self, act: impl Fn(&Rc<Input>, In) -> Out + 'static) -> Callback<In, Out> {
-        let input = self.0.0.clone();
-        Callback::from(move |event| act(&input, event))
     }
 }
 

@@ -22,8 +22,7 @@ pub fn Fields(
 ) -> Html {
     let form = use_node_ref();
     // The same callback every time, so that a row which has not changed is not drawn again.
-    let on_edit =
-        use_memo((), |()| input.callback(|input, (at, edit): (String, Edit)| input.edit(&at, edit)));
+    let on_edit = use_memo((), |()| with(input, |input, (at, edit): (String, Edit)| input.edit(&at, edit)));
     let drawn = use_mut_ref(|| 0);
     let rows = &sheet.rows[first..];
     let shown = rows.len().min(*drawn.borrow() + ROWS_PER_FRAME);

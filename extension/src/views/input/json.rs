@@ -29,7 +29,7 @@ pub fn JsonEditor(input: &Handle, sheet: &ByAddress<Rc<Sheet>>) -> Html {
     html! { <>
         <textarea class="input-json" data-testid="json" ref={area.clone()} value={AttrValue::from(text)} spellcheck="false"
             aria-label="Input, as JSON" aria-invalid={has_problems.then_some("true")} aria-describedby="json-messages"
-            oninput={input.callback(|input, event| input.change(|it| it.type_json(&control(&event).value())))} />
+            oninput={with(input, |input, event| input.change(|it| it.type_json(&control(&event).value())))} />
         <div class="input-messages" id="json-messages" data-testid="json-messages" tabindex="0"
             hidden={!has_problems && sheet.unfilled.is_empty() && warning.is_none()}>
             if let Some(error) = syntax {

@@ -11,8 +11,8 @@ use crate::views::prelude::*;
 #[component]
 pub fn SavedMenu(input: &Handle) -> Html {
     let name = use_node_ref();
-    let onopen = use_memo((), |()| input.callback(|input, ()| input.read_stored()));
-    let onsubmit = input.callback({
+    let onopen = use_memo((), |()| with(input, |input, ()| input.read_stored()));
+    let onsubmit = with(input, {
         let name = name.clone();
         move |input, event: SubmitEvent| {
             event.prevent_default();
@@ -24,7 +24,7 @@ pub fn SavedMenu(input: &Handle) -> Html {
     });
     let entry = |name: &str| {
         let (to_load, to_delete) = (name.to_owned(), name.to_owned());
-        let load = input.callback(move |input, _| {
+        let load = with(input, move |input, _| {
             let text = input.stored().named(&to_load).map(String::from);
             text.inspect(|text| input.change(|it| it.load(text)));
         });
@@ -32,7 +32,7 @@ pub fn SavedMenu(input: &Handle) -> Html {
             <div class="saved-input" key={name}>
                 <button type="button" class="clip" data-testid="saved-input" data-name={name.to_owned()} onclick={load}>{ name }</button>
                 <button type="button" class="icon" aria-label={format!("Delete {name}")} title="Delete"
-                    onclick={input.callback(move |input, _| input.delete_saved(to_delete.clone()))}>{ "×" }</button>
+                    onclick={with(input, move |input, _| input.delete_saved(to_delete.clone()))}>{ "×" }</button>
             </div>
         }
     };
@@ -56,7 +56,7 @@ pub fn CopyMenu(input: &Handle) -> Html {
     type Write = fn(&Rc<Input>) -> Option<String>;
     let is_blocked = input.editor().blocked().is_some();
     let item = |label: &'static str, testid: &'static str, disabled: bool, write: Write| {
-        let onclick = input.callback(move |input, _| write(input).iter().for_each(|text| store().copy(text)));
+        let onclick = with(input, move |input, _| write(input).iter().for_each(|text| store().copy(text)));
         html! { <button type="button" data-testid={testid} {disabled} {onclick}>{ label }</button> }
     };
     html! {

@@ -79,7 +79,7 @@ pub fn InputEditor(
         Pane::Json => html! { <JsonEditor input={input.clone()} sheet={ByAddress(sheet.clone())} /> },
         Pane::Schema => schemas(tool),
     };
-    let text = input.callback(|input, ()| Some(input.editor().input().ok()?.text.to_string()));
+    let text = with(&input, |input, ()| Some(input.editor().input().ok()?.text.to_string()));
     html! { <>
         { toolbar(&input) }
         <div class="input-body" role="tabpanel" aria-label="Input" data-checked={checks.to_string()}>
@@ -87,11 +87,11 @@ pub fn InputEditor(
             { unchecked(&sheet) }
         </div>
         <RunBar target={target.clone()} input={text} invalid={blocked.is_none() && sheet.is_invalid()}
-            disabled={blocked.is_some()} onpress={input.callback(|input, ()| input.finish())}>
+            disabled={blocked.is_some()} onpress={with(&input, |input, ()| input.finish())}>
             { verdict(&input, &sheet, blocked) }
             if input.workspace().can_undo() {
                 <button type="button" class="link end" data-testid="undo" title="Bring back the input that was replaced"
-                    onclick={input.callback(|input, _| { input.change(Workspace::undo); input.go_to("") })}>{ "Undo" }</button>
+                    onclick={with(&input, |input, _| { input.change(Workspace::undo); input.go_to("") })}>{ "Undo" }</button>
             }
         </RunBar>
     </> }
@@ -115,16 +115,16 @@ fn toolbar(input: &Handle) -> Html {
     let tabs: Rc<[Tab]> =
         PANES.iter().map(|&(_, label, testid)| Tab { label: label.into(), testid }).collect();
     let selected = PANES.iter().position(|(pane, ..)| *pane == input.pane.get()).unwrap_or(0);
-    let fill_sample = input.callback(|input, _| {
+    let fill_sample = with(input, |input, _| {
         if !input.fill_sample() {
             store().fail(NO_SAMPLE);
         }
     });
-    let clear = input.callback(|input, _| input.change(Workspace::clear));
+    let clear = with(input, |input, _| input.change(Workspace::clear));
     html! {
         <div class="toolbar input-toolbar">
             <Tabs label="Input" {tabs} {selected}
-                onselect={input.callback(|input, index: usize| input.show(PANES[index].0))} />
+                onselect={with(input, |input, index: usize| input.show(PANES[index].0))} />
             <button type="button" class="link" data-testid="fill-sample" onclick={fill_sample}>{ "Fill sample" }</button>
             <button type="button" class="link" data-testid="clear-input" onclick={clear}>{ "Clear" }</button>
             <SavedMenu input={input.clone()} />
@@ -135,7 +135,7 @@ fn toolbar(input: &Handle) -> Html {
 
 fn pager(input: &Handle, page: usize, has_more: bool) -> Html {
     let turn = |text: &'static str, to: Option<usize>| {
-        let onclick = input.callback(move |input, _| input.turn_to(to.unwrap_or(page)));
+        let onclick = with(input, move |input, _| input.turn_to(to.unwrap_or(page)));
         html! { <button type="button" class="link" disabled={to.is_none()} {onclick}>{ text }</button> }
     };
     html! {
@@ -156,7 +156,7 @@ fn no_form(input: &Handle, blocked: Option<&Blocked>) -> Html {
     html! {
         <div class="empty">
             <p>{ reason }</p>
-            <button type="button" onclick={input.callback(|input, _| input.show(Pane::Json))}>{ "Edit the JSON" }</button>
+            <button type="button" onclick={with(input, |input, _| input.show(Pane::Json))}>{ "Edit the JSON" }</button>
         </div>
     }
 }
@@ -207,7 +207,7 @@ fn verdict(input: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
         <span class={classes!("clip", tone)} role="status" data-testid="verdict">
             if let Some(pointer) = pointer.filter(|_| input.pane.get() == Pane::Form) {
                 <button type="button" class={classes!("link", tone)} title="Go to the first"
-                    onclick={input.callback(move |input, _| input.go_to(&pointer))}>{ text }</button>
+                    onclick={with(input, move |input, _| input.go_to(&pointer))}>{ text }</button>
             } else {
                 { text }
             }
