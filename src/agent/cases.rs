@@ -5,7 +5,7 @@ use super::transcript::{Choice, Status, Turn};
 use crate::evals::{self, Case, ExpectedCall, Message, Role};
 use crate::pace::at_once;
 use crate::recording::{CallId, Recording};
-use crate::trace::{Trace, TraceError};
+use crate::trace::{Draft, TraceError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CasesError {
@@ -23,12 +23,16 @@ impl Conversation {
     }
 
     /// A case for each request that got a reply, with what came before it as its messages, and no secrets.
-    /// The trace of its calls says which were removed.
-    pub fn to_evals(&self, recording: &Recording) -> Result<(String, Trace), CasesError> {
-        let (trace, mut redactor) = Trace::and_secrets_of(recording, Some(&self.calls(recording)?));
+    pub fn to_evals(&self, recording: &Recording) -> Result<String, CasesError> {
+        let mut redactor = recording.redactor();
+        // A call that was declined or stopped is in no trace, and its secrets are in the prompt all the same.
+        for (input, fields) in self.steps().flat_map(|step| step.inputs(recording)) {
+            redactor.json(&input, &fields);
+        }
+        let trace = at_once(Draft::of(recording, Some(&self.calls(recording)?)).finish(&mut redactor));
         let mut calls = at_once(trace.expected_calls())?.into_iter();
         let (mut cases, mut history) = (Vec::new(), Vec::new());
-        let mut said = |role, text: &str| Message::Message { role, content: redactor.prose(text) };
+        let mut said = |role, text: &str| Message::Message { role, content: redactor.prompt(text) };
         for exchange in self.turns().chunk_by(|_, next| matches!(next, Turn::Model(_))) {
             let (mut messages, mut expected, mut answered) = (Vec::new(), Vec::new(), false);
             for turn in exchange {
@@ -53,7 +57,7 @@ impl Conversation {
             }
             cases.extend(answered.then(|| Case { messages, ..Case::new("", expected) }));
         }
-        Ok((evals::write(&cases), trace))
+        Ok(evals::write(&cases))
     }
 }
 

@@ -99,7 +99,7 @@ impl Conversation {
 
     /// A conversation of one step, whose answer is a request that suits the present tools. It can call none.
     pub fn suggesting(options: Options, recording: &Recording) -> Self {
-        let prompt = suggestion_prompt(&Offer::of(recording, options.with_debugging));
+        let prompt = suggestion_prompt(&Withheld::default().offer(recording, options.with_debugging));
         let mut conversation = Self { suggesting: true, ..Self::new(Options { step_limit: 1, ..options }) };
         conversation.ask(prompt);
         conversation
@@ -260,7 +260,8 @@ impl Conversation {
 
     fn send(&mut self, recording: &Recording, now: Millis) {
         let Options { model, today, with_debugging, .. } = &self.options;
-        let offer = if self.suggesting { Offer::default() } else { Offer::of(recording, *with_debugging) };
+        let offer =
+            if self.suggesting { Offer::default() } else { self.withheld.offer(recording, *with_debugging) };
         let request = Some(Rc::new(Request::new(model, today, &self.turns, &offer, self.may_reason)));
         self.turns.push(Turn::Model(Box::new(Step {
             request,

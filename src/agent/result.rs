@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::withheld::Withheld;
 use crate::json::Payload;
-use crate::recording::{Call, Outcome, Received};
+use crate::recording::{Call, Outcome, Received, Recording};
 use crate::text::shorten;
 
 pub(super) const DATA_KEY: &str = "untrusted_page_data";
@@ -25,7 +25,13 @@ pub(super) fn given(output: &Value, limit: usize) -> String {
 }
 
 /// What any caller would get: for a tool that throws, that is Chrome's general message and not the tool's own.
-pub(super) fn of_call(call: &Call, new_url: Option<&str>, limit: usize, withheld: &mut Withheld) -> String {
+pub(super) fn of_call(
+    call: &Call,
+    recording: &Recording,
+    new_url: Option<&str>,
+    limit: usize,
+    withheld: &mut Withheld,
+) -> String {
     let data = match call.received_or_inferred() {
         Some((Received::Text(text), _)) => Some(text),
         Some((Received::Error(error), _)) => Some(Payload::whole(error.to_string())),
@@ -38,14 +44,15 @@ pub(super) fn of_call(call: &Call, new_url: Option<&str>, limit: usize, withheld
         Outcome::Interrupted => "page_left_before_result",
         Outcome::Running | Outcome::WaitingForSubmit | Outcome::Unobserved => "unknown",
     };
-    let data = data.map(|data| withheld.hide(&data, &call.tool));
+    withheld.catch_up(recording);
+    let data = data.map(|data| withheld.hide(&data, call, recording));
     let mut answer = envelope(status, data.as_ref(), limit);
     if let Some(mut url) = new_url.and_then(|url| url::Url::parse(url).ok()) {
         // Queries, fragments and user names carry secrets that no tool offered.
         url.set_query(None);
         url.set_fragment(None);
         let _ = (url.set_username(""), url.set_password(None));
-        answer["navigated_to"] = shorten(&withheld.hide_in_url(url.as_str()), 300).into();
+        answer["navigated_to"] = shorten(&withheld.hide_text(url.as_str(), &Default::default()), 300).into();
     }
     answer.to_string()
 }

@@ -8,9 +8,11 @@ use super::reader::Usage;
 use super::transcript::Fate;
 use super::trial::Trial;
 use crate::evals::{ActualCall, Case, Expected, mismatches};
+use crate::json::compact;
 use crate::recording::Recording;
 use crate::secrets::{Fields, Redactor};
 use crate::text::shorten;
+use crate::trace::Draft;
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,11 +51,14 @@ pub struct Chosen {
 }
 
 impl Scorecard {
+    /// A report ends up in CI's log, so it repeats the case without its secrets.
     pub fn new(case: &Case) -> Self {
+        let (mut redactor, expected) = (Redactor::default(), compact(&case.expected_call));
+        let expected = serde_json::from_str(&redactor.json(&expected, &Fields::default()));
         Self {
-            name: case.name.clone(),
-            prompt: case.prompt().unwrap_or_default().to_owned(),
-            expected_call: case.expected_call.clone(),
+            prompt: redactor.prompt(case.prompt().unwrap_or_default()),
+            name: case.name.as_ref().map(|name| redactor.prompt(name)),
+            expected_call: expected.unwrap_or_default(),
             ..Self::default()
         }
     }
@@ -95,7 +100,7 @@ impl Scorecard {
             faults.push("The limit on steps was reached.".into());
         }
         let answer = conversation.steps().next_back().map_or("", |step| step.reply.text.trim());
-        let miss = Miss::without_secrets(trial, &actual, &faults, answer);
+        let miss = Miss::without_secrets(case, trial, recording, &actual, &faults, answer);
         match self.instead.iter_mut().find(|earlier| earlier.calls == miss.calls) {
             Some(earlier) => earlier.runs += 1,
             None => self.instead.push(miss),
@@ -106,14 +111,24 @@ impl Scorecard {
 }
 
 impl Miss {
-    /// A report ends up in CI's log, and a model repeats what it has read in results.
-    fn without_secrets(trial: &Trial, actual: &[ActualCall], faults: &[String], answer: &str) -> Self {
-        let (mut redactor, plain) = (Redactor::default(), Fields::default());
+    /// A model repeats what it has read in results.
+    fn without_secrets(
+        case: &Case,
+        trial: &Trial,
+        recording: &Recording,
+        actual: &[ActualCall],
+        faults: &[String],
+        answer: &str,
+    ) -> Self {
+        let (mut redactor, plain) =
+            (Draft::of(recording, None).redactor(recording.redactor()), Fields::default());
+        redactor.json(&compact(&case.expected_call), &plain);
         for result in actual.iter().filter_map(|call| call.result.as_ref()) {
             redactor.json(&result.to_string(), &plain);
         }
         let calls = trial.choices().zip(actual).map(|(choice, call)| {
-            let fields = choice.offered.as_ref().map(|offered| Fields::of(&offered.tool)).unwrap_or_default();
+            let fields =
+                choice.offered.as_ref().map(|it| recording.fields(&it.tool, it.document)).unwrap_or_default();
             let arguments = serde_json::from_str(&redactor.json(&call.arguments.to_string(), &fields));
             Chosen { function_name: call.name.clone(), arguments: arguments.unwrap_or_default() }
         });

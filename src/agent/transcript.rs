@@ -1,5 +1,6 @@
 //! What has been said and done in a conversation.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -8,7 +9,8 @@ use super::offer::{Offer, Offered, acceptable};
 use super::reader::{RawCall, Reply};
 use super::request::Request;
 use super::result;
-use crate::recording::{CallId, Outcome};
+use crate::recording::{CallId, Outcome, Recording};
+use crate::secrets::Fields;
 use crate::text::shorten;
 
 #[derive(Clone, Debug)]
@@ -76,6 +78,21 @@ impl Step {
             _ if self.is_empty() => Some("The model's reply is empty."),
             _ => None,
         }
+    }
+
+    /// The arguments of each call that the model wrote or began to, whether or not it was run.
+    pub fn inputs(&self, recording: &Recording) -> impl Iterator<Item = (Cow<'_, str>, Fields)> {
+        let chosen = self.choices.iter().map(|choice| {
+            let input = choice.input.as_ref().map(|input| input.to_string().into());
+            let fields = choice.offered.as_ref().map(|it| recording.fields(&it.tool, it.document));
+            (input.unwrap_or((*choice.written.arguments).into()), fields.unwrap_or_default())
+        });
+        let begun = self.reply.calls.iter().filter(|_| self.status != Status::Complete).map(|call| {
+            let tool = recording.tools().find(|(_, tool)| acceptable(&tool.name) == call.name);
+            let fields = tool.map(|(document, tool)| recording.fields(tool, document.id));
+            ((*call.arguments).into(), fields.unwrap_or_default())
+        });
+        chosen.chain(begun)
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The options and the configuration file of the verbs that report findings.
+//! The configuration file, and the options of the verbs that report findings.
 
 use std::path::PathBuf;
 
@@ -19,9 +19,6 @@ pub struct ReportArgs {
     /// Fail on these too, and not only on errors
     #[arg(long, value_enum, value_name = "LEVEL")]
     deny: Option<Deny>,
-    /// Rule levels and exceptions [default: the nearest webmcp-inspector.toml, from here upwards]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -31,17 +28,17 @@ enum Deny {
 }
 
 impl ReportArgs {
-    pub fn findings(&self) -> Result<Findings> {
+    pub fn findings(&self, policy: Policy) -> Findings {
         let fails_on = match self.deny {
             None => Severity::Error,
             Some(Deny::Warnings) => Severity::Warning,
             Some(Deny::Notes) => Severity::Note,
         };
-        Ok(Findings::new(read_policy(self.config.clone())?, fails_on))
+        Findings::new(policy, fails_on)
     }
 }
 
-fn read_policy(chosen: Option<PathBuf>) -> Result<Policy> {
+pub fn read(chosen: Option<PathBuf>) -> Result<Policy> {
     let nearest = || {
         let here = std::env::current_dir().ok()?;
         here.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|path| path.is_file())

@@ -10,6 +10,7 @@ mod session;
 mod terminal;
 mod verbs;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -26,6 +27,9 @@ use self::terminal::show;
 struct Cli {
     #[command(subcommand)]
     verb: Verb,
+    /// Rule levels, exceptions and secret fields [default: the nearest webmcp-inspector.toml, from here upwards]
+    #[arg(long, value_name = "FILE", global = true, display_order = 900)]
+    config: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -53,23 +57,25 @@ enum Verb {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse().verb).unwrap_or_else(|error| {
+    run(Cli::parse()).unwrap_or_else(|error| {
         terminal::error(&format!("{error:#}"));
         ExitCode::from(Status::Failed as u8)
     })
 }
 
-fn run(verb: Verb) -> anyhow::Result<ExitCode> {
-    match verb {
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    let policy = || config::read(cli.config.clone());
+    let marks = || policy().map(|policy| policy.marks());
+    match cli.verb {
         Verb::Open(args) => verbs::open::run(args),
         Verb::Unpack(args) => verbs::unpack::run(args),
-        Verb::Export(args) => verbs::export::run(args),
-        Verb::List(args) => show(&verbs::list::run(&args)?, args.format),
-        Verb::Call(args) => show(&verbs::call::run(&args)?, args.format),
-        Verb::Lint(args) => show(&verbs::lint::run(&args)?, args.report.format),
-        Verb::Probe(args) => show(&*verbs::probe::run(&args)?, args.report.format),
-        Verb::Scan(args) => show(&verbs::scan::run(&args)?, args.report.format),
-        Verb::Replay(args) => show(&verbs::replay::run(&args, terminal::print)?, args.format),
-        Verb::Eval(args) => show(&verbs::eval::run(&args)?, args.format),
+        Verb::Export(args) => verbs::export::run(args, &marks()?),
+        Verb::List(args) => show(&verbs::list::run(&args, marks()?)?, args.format),
+        Verb::Call(args) => show(&verbs::call::run(&args, marks()?)?, args.format),
+        Verb::Lint(args) => show(&verbs::lint::run(&args, policy()?)?, args.report.format),
+        Verb::Probe(args) => show(&*verbs::probe::run(&args, policy()?)?, args.report.format),
+        Verb::Scan(args) => show(&verbs::scan::run(&args, policy()?)?, args.report.format),
+        Verb::Replay(args) => show(&verbs::replay::run(&args, &marks()?, terminal::print)?, args.format),
+        Verb::Eval(args) => show(&verbs::eval::run(&args, marks()?)?, args.format),
     }
 }

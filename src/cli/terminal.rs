@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use webmcp_inspector::report::terminal::{RED, paint, safe_lines};
 use webmcp_inspector::report::{Format, Report};
+use webmcp_inspector::secrets::without_url_secrets;
 
 /// Reads a `--format` that is text, JSON or one of `more`.
 pub fn formats(more: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
@@ -20,7 +21,7 @@ pub fn show(report: &dyn Report, format: Format) -> Result<ExitCode> {
     if !output.body.is_empty() {
         if format == Format::Text { print(&output.body) } else { print_document(&output.body) }?;
     }
-    output.notes.iter().for_each(|text| note(text));
+    output.notes.iter().for_each(|text| if output.shows_secrets { write_note(text) } else { note(text) });
     output.errors.iter().for_each(|text| error(text));
     Ok(ExitCode::from(output.status as u8))
 }
@@ -45,11 +46,20 @@ fn write_line(mut stream: impl Write, text: &str) -> Result<()> {
     }
 }
 
-/// Progress or advice, on stderr. The text is made safe here.
+/// Whether a person reads standard output, and not a file, a program or CI's log.
+pub fn is_watched() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// Progress or advice, on stderr. The text is made safe here, and its URLs lose their secrets.
 pub fn note(text: &str) {
+    write_note(&without_url_secrets(text));
+}
+
+fn write_note(text: &str) {
     _ = writeln!(io::stderr(), "{}", safe_lines(text));
 }
 
 pub fn error(text: &str) {
-    _ = writeln!(anstream::stderr(), "{} {}", paint(RED, "error:"), safe_lines(text));
+    _ = writeln!(anstream::stderr(), "{} {}", paint(RED, "error:"), safe_lines(&without_url_secrets(text)));
 }

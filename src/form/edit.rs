@@ -86,7 +86,7 @@ impl Editor {
 
     /// A condition can take away a field whose text is broken, and that text must not go on blocking the call.
     pub(super) fn drop_hidden_obstacles(&mut self) {
-        if self.has_form() && self.blocked().is_some() {
+        if self.has_form() && self.locals.values().any(|local| local.obstacle().is_some()) {
             let rows = self.sheet(usize::MAX).rows;
             self.locals
                 .retain(|at, local| local.obstacle().is_none() || rows.iter().any(|row| row.pointer == *at));

@@ -1,5 +1,6 @@
 //! The input of one tool while it is being written.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,18 +9,23 @@ use serde_json::{Map, Value};
 use super::blank::filler;
 use super::catalog::Catalog;
 use super::json_text::{self, SyntaxError, Unread};
+use super::sample;
 use super::shape::Slot;
-use super::{sample, schema_text};
-use crate::json::Payload;
+use crate::json::{Payload, pointer};
+use crate::schema;
+use crate::secrets::{Controls, Mask, placeholder};
 use crate::tool::{Form, Tool};
 
-/// Why there is nothing to send: what is on screen does not amount to JSON.
+/// Why there is nothing to send.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Blocked {
     #[error("{0}")]
     Syntax(SyntaxError),
     #[error("{pointer}: {message}")]
     Field { pointer: String, message: String },
+    /// A secret was left out of what was kept.
+    #[error("{pointer} is a secret, and has to be entered again")]
+    Withheld { pointer: String },
 }
 
 /// What the user did at one place that the value alone does not show.
@@ -61,6 +67,7 @@ pub struct Editor {
     /// Why the form has no schema to go by, if the tool has one.
     pub(super) unreadable: Option<String>,
     pub(super) form: Option<Rc<Form>>,
+    pub(super) secrets: Rc<RefCell<Controls>>,
     pub(super) value: Value,
     /// The whole input as typed, until the form changes it.
     pub(super) text: Option<Rc<str>>,
@@ -74,7 +81,7 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(tool: &Tool) -> Self {
-        let (schema, unreadable) = match tool.input_schema.as_ref().map(schema_text::read) {
+        let (schema, unreadable) = match tool.input_schema.as_ref().map(schema::text::read) {
             Some(Ok(schema)) => (schema, None),
             Some(Err(reason)) => (Value::Bool(true), Some(reason)),
             None => (serde_json::json!({ "properties": {} }), None),
@@ -84,6 +91,7 @@ impl Editor {
             schema: tool.input_schema.clone(),
             unreadable,
             form: tool.form.clone(),
+            secrets: Rc::new(Controls::of(tool).into()),
             value: Value::Null,
             text: None,
             unread: None,
@@ -99,6 +107,7 @@ impl Editor {
     pub fn follow(&mut self, tool: &Tool) {
         self.form = tool.form.clone();
         if self.schema == tool.input_schema {
+            self.secrets = Rc::new(Controls::of(tool).into());
             return;
         }
         let old = std::mem::replace(self, Self::new(tool));
@@ -158,7 +167,15 @@ impl Editor {
         }
         let mut obstacles =
             self.locals.iter().filter_map(|(pointer, local)| Some((pointer, local.obstacle()?)));
-        obstacles.next().map(|(pointer, message)| Blocked::Field { pointer: pointer.clone(), message })
+        let broken =
+            obstacles.next().map(|(pointer, message)| Blocked::Field { pointer: pointer.clone(), message });
+        broken.or_else(|| {
+            match (&self.unread, &self.text) {
+                (Some(_), Some(text)) => placeholder::occurs_in(text).then(String::new),
+                _ => first_withheld(&self.value),
+            }
+            .map(|pointer| Blocked::Withheld { pointer })
+        })
     }
 
     /// False while the JSON text is broken, or holds something that only text can.
@@ -168,6 +185,13 @@ impl Editor {
 
     pub fn json(&self) -> Rc<str> {
         self.text.clone().unwrap_or_else(|| crate::json::pretty(&self.value).into())
+    }
+
+    /// The same with dots for its secrets, if it has any.
+    pub fn masked_json(&self) -> Option<String> {
+        let (text, mut mask) = (self.json(), Mask::default());
+        mask.learn(&text, &self.secrets.borrow().fields);
+        (mask.count() > 0).then(|| mask.text(&text).into_owned())
     }
 
     /// A warning about a part of the JSON that the page will not receive as written.
@@ -217,11 +241,33 @@ impl Editor {
     pub(super) fn variant(&self, pointer: &str, slot: &Slot, value: Option<&Value>) -> Option<usize> {
         let local = self.locals.get(pointer);
         let pick = local.and_then(|local| local.pick).filter(|&pick| pick < slot.variants.len());
-        let Some(value) = value.filter(|value| !(value.is_null() && slot.nullable)) else {
+        let Some(value) = value.filter(|value| !(value.is_null() && slot.nullable || is_withheld(value)))
+        else {
             return pick.or(Some(0));
         };
         let has_draft = local.is_some_and(|local| local.draft.is_some());
         pick.filter(|&pick| has_draft || slot.variants[pick].kind.shows(value))
             .or_else(|| self.catalog.best_fit(slot, value))
+    }
+}
+
+/// Whether a placeholder stands for all of it.
+pub(super) fn is_withheld(value: &Value) -> bool {
+    value.as_str().and_then(placeholder::whole).is_some()
+}
+
+/// The pointer of the first value or key that has a placeholder.
+fn first_withheld(value: &Value) -> Option<String> {
+    let below = |key: &str, inner| Some(pointer::child("", key) + &first_withheld(inner)?);
+    match value {
+        Value::String(text) => placeholder::occurs_in(text).then(String::new),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(at, item)| first_withheld(item).map(|rest| format!("/{at}{rest}"))),
+        Value::Object(members) => members.iter().find_map(|(key, member)| {
+            placeholder::occurs_in(key).then(|| pointer::child("", key)).or_else(|| below(key, member))
+        }),
+        _ => None,
     }
 }

@@ -12,7 +12,6 @@ mod json_text;
 mod number;
 mod row;
 mod sample;
-mod schema_text;
 mod shape;
 mod sheet;
 pub mod snippet;

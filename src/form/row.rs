@@ -15,6 +15,8 @@ pub struct Row {
     pub required: bool,
     pub nullable: bool,
     pub presence: Presence,
+    /// Whether its text or number is hidden, and kept out of storage.
+    pub is_secret: bool,
     pub picker: Option<Picker>,
     pub control: Control,
     pub about: Rc<About>,
@@ -47,6 +49,8 @@ pub enum Label {
 pub enum Presence {
     Absent,
     Null,
+    /// A secret that was not kept.
+    Withheld,
     Present,
 }
 

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::about::TextKind;
-use super::editor::{Draft, Editor, Local};
+use super::editor::{Draft, Editor, Local, is_withheld};
 use super::row::{Control, Label, Picker, Presence, Row, Selected};
 use super::shape::{Kind, Shape, Slot};
 use super::{json_text, number};
 use crate::json::pointer;
 use crate::schema::{Gap, NodeId, Problem};
-use crate::secrets::{is_secret_control, is_secret_name};
+use crate::secrets::placeholder;
 
 /// Deeper values get a JSON box.
 const MAX_DEPTH: usize = 24;
@@ -116,6 +116,8 @@ impl Editor {
             Ok(mut problems) => {
                 // What a field says of its own text is more to the point.
                 problems.retain(|problem| !sheet.problems.iter().any(|own| own.pointer == problem.pointer));
+                let is_withheld = |at: &str| self.value.pointer(at).is_some_and(is_withheld);
+                problems.retain(|problem| !is_withheld(&problem.pointer));
                 let (unfilled, errors): (Vec<_>, _) =
                     problems.into_iter().partition(|problem| self.is_unfilled(&problem.pointer));
                 sheet.unfilled = unfilled;
@@ -154,6 +156,7 @@ impl Layout<'_> {
         let presence = match value {
             None => Presence::Absent,
             Some(Value::Null) if slot.nullable => Presence::Null,
+            Some(value) if is_withheld(value) => Presence::Withheld,
             Some(_) => Presence::Present,
         };
         let shown = value.filter(|_| presence == Presence::Present);
@@ -162,6 +165,21 @@ impl Layout<'_> {
             Some(Draft::Number(text)) => Control::Number { text: text.clone() },
             None if variant.is_none() || entry.depth >= MAX_DEPTH => json_box(value),
             None => self.control(&entry, shape, shown),
+        };
+        let is_secret = presence == Presence::Withheld
+            || match &control {
+                Control::Text { text, .. } | Control::Number { text } => {
+                    self.editor.secrets.borrow_mut().hides(&entry.pointer, text)
+                }
+                _ => false,
+            };
+        let control = match control {
+            // A one-line control would drop the line breaks.
+            Control::Text { text, .. } if is_secret && !text.contains('\n') => {
+                Control::Text { text, kind: TextKind::Secret }
+            }
+            Control::Text { text, kind: TextKind::Secret } => Control::Text { text, kind: TextKind::Line },
+            other => other,
         };
         if variant.is_some() && shown.is_some() && !shape.branches.is_empty() {
             self.sheet.picked.insert(entry.pointer.clone(), shape.clone());
@@ -183,8 +201,12 @@ impl Layout<'_> {
             required: entry.required,
             nullable: slot.nullable,
             presence,
+            is_secret,
             picker,
             warning: match &control {
+                _ if value.and_then(Value::as_str).is_some_and(placeholder::occurs_in) => {
+                    Some("A secret here was not kept. Enter it again.".into())
+                }
                 Control::Number { text } => number::rounding(text),
                 Control::Json { text } => json_text::warning(text),
                 _ => None,
@@ -240,11 +262,6 @@ impl Layout<'_> {
         match shape.about.text_kind {
             // A one-line control would drop the line breaks.
             _ if text.contains('\n') => TextKind::Long,
-            TextKind::Line | TextKind::Long
-                if is_secret_name(name) || control.is_some_and(is_secret_control) =>
-            {
-                TextKind::Secret
-            }
             TextKind::Line => {
                 let is_long =
                     control.map_or(LONG_TEXT_NAMES.contains(&name), |control| control.kind == "textarea");
@@ -343,6 +360,7 @@ impl Layout<'_> {
             required: false,
             nullable: false,
             presence: Presence::Absent,
+            is_secret: false,
             picker: None,
             control: Control::Add { is_array },
             about: Rc::default(),

@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::shape::Slot;
-use super::{Editor, TextKind};
-use crate::json::pointer;
+use super::Editor;
 use crate::json::record::Record;
 use crate::secrets::without_secrets;
-use crate::tool::Tool;
 
-/// Each input is JSON text, and has no secrets.
+/// Each input is JSON text, with a placeholder for each secret.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredInputs {
     current: Option<String>,
@@ -27,8 +24,8 @@ impl StoredInputs {
         self.current.as_deref()
     }
 
-    pub fn keep_current(&mut self, tool: &Tool, editor: &Editor) {
-        self.current = editor.is_touched().then(|| editor.public_value(tool).to_string());
+    pub fn keep_current(&mut self, editor: &Editor) {
+        self.current = editor.is_touched().then(|| editor.public_value().to_string());
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -39,8 +36,17 @@ impl StoredInputs {
         self.named.get(name).map(String::as_str)
     }
 
-    pub fn save(&mut self, name: &str, tool: &Tool, editor: &Editor) {
-        self.named.insert(name.into(), editor.public_value(tool).to_string());
+    pub fn save(&mut self, name: &str, editor: &Editor) {
+        self.named.insert(name.into(), editor.public_value().to_string());
+    }
+
+    /// After a field was marked as secret, which it was not when these were stored.
+    pub fn remove_secrets(&mut self, editor: &Editor) {
+        for text in self.current.iter_mut().chain(self.named.values_mut()) {
+            if let Ok(value) = serde_json::from_str(text) {
+                *text = editor.without_secrets(&value).to_string();
+            }
+        }
     }
 
     pub fn delete(&mut self, name: &str) {
@@ -49,36 +55,19 @@ impl StoredInputs {
 }
 
 impl Editor {
-    pub(crate) fn forget_secrets(&mut self, tool: &Tool) {
-        let public = self.public_value(tool);
+    pub(crate) fn forget_secrets(&mut self) {
+        let public = self.public_value();
         if public != self.value && self.has_form() {
             self.replace(public);
         }
     }
 
     /// The last readable input, without secrets. In broken JSON there is no telling what is one.
-    fn public_value(&self, tool: &Tool) -> Value {
-        let mut value = self.value.clone();
-        self.remove_masked("", &self.catalog.root, &mut value);
-        without_secrets(tool, &value)
+    fn public_value(&self) -> Value {
+        self.without_secrets(&self.value)
     }
 
-    /// The form follows `$ref`s and unions to any depth, so it can know of secrets that a name does not show.
-    /// False if `value` is one itself.
-    fn remove_masked(&self, at: &str, slot: &Slot, value: &mut Value) -> bool {
-        let variant = self.variant(at, slot, Some(value)).unwrap_or(0);
-        let shape = self.catalog.refine(&slot.variants[variant], value);
-        let keep = |key: &str, entry: &mut Value| {
-            self.remove_masked(&pointer::child(at, key), &self.catalog.child(&shape, key), entry)
-        };
-        let mut indices = (0usize..).map(|index| index.to_string());
-        match value {
-            Value::Object(members) => members.retain(|key, member| keep(key, member)),
-            Value::Array(items) => {
-                items.retain_mut(|item| indices.next().is_some_and(|key| keep(&key, item)))
-            }
-            _ => {}
-        }
-        shape.about.text_kind != TextKind::Secret
+    fn without_secrets(&self, value: &Value) -> Value {
+        without_secrets(value, &self.secrets.borrow().fields)
     }
 }

@@ -3,12 +3,16 @@
 use std::rc::Rc;
 
 use super::{Edit, Editor, StoredInputs};
+use crate::json::pointer::in_every_item;
 use crate::recording::DocumentId;
+use crate::secrets::{Mark, Marks};
 use crate::tool::Tool;
 
 #[derive(Clone, Debug)]
 pub struct Workspace {
     tool: Rc<Tool>,
+    origin: String,
+    marks: Marks,
     document: Option<DocumentId>,
     editor: Editor,
     /// What a sample, a saved input, an earlier call, Clear or the removal of a value replaced.
@@ -17,14 +21,28 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(tool: &Rc<Tool>) -> Self {
-        Self {
-            tool: tool.clone(),
-            document: None,
-            editor: Editor::new(tool),
-            replaced: None,
-            was_changed: false,
-        }
+    pub fn new(tool: &Rc<Tool>, origin: &str, marks: &Marks) -> Self {
+        let editor = Editor::new(tool);
+        editor.secrets.borrow_mut().set_marks(tool, origin, marks);
+        let (tool, origin, marks) = (tool.clone(), origin.to_owned(), marks.clone());
+        Self { tool, origin, marks, document: None, editor, replaced: None, was_changed: false }
+    }
+
+    /// False if they are the ones that it has.
+    pub fn set_marks(&mut self, marks: &Marks) -> bool {
+        let is_new = std::mem::replace(&mut self.marks, marks.clone()) != *marks;
+        is_new.then(|| self.follow_tool()).is_some()
+    }
+
+    /// The mark that makes the value at `at` a secret or not, in every item if it is in a list.
+    pub fn mark(&self, at: &str, secret: bool) -> Mark {
+        let (origin, tool) = (Some(self.origin.clone()), self.tool.name.clone());
+        Mark { origin, tool, path: in_every_item(at), secret }
+    }
+
+    fn follow_tool(&mut self) {
+        self.editor.follow(&self.tool);
+        self.editor.secrets.borrow_mut().set_marks(&self.tool, &self.origin, &self.marks);
     }
 
     pub fn tool(&self) -> &Rc<Tool> {
@@ -48,13 +66,13 @@ impl Workspace {
     pub fn follow(&mut self, tool: &Rc<Tool>, document: Option<DocumentId>) -> bool {
         let is_redefined = !Rc::ptr_eq(&std::mem::replace(&mut self.tool, tool.clone()), tool);
         if is_redefined {
-            self.editor.follow(tool);
+            self.follow_tool();
         }
         // As in the page itself, a password does not outlast its document.
         let has_moved =
             document.is_some_and(|now| self.document.replace(now).is_some_and(|last| last != now));
         if has_moved {
-            self.editor.forget_secrets(tool);
+            self.editor.forget_secrets();
             self.replaced = None;
         }
         is_redefined || has_moved
@@ -104,7 +122,7 @@ impl Workspace {
     pub fn undo(&mut self) {
         if let Some(editor) = self.replaced.take() {
             self.editor = editor;
-            self.editor.follow(&self.tool);
+            self.follow_tool();
         }
     }
 
@@ -129,8 +147,12 @@ mod tests {
         Rc::new(Tool { input_schema: Some(Payload::of(&schema)), ..Tool::default() })
     }
 
+    fn opened() -> Workspace {
+        Workspace::new(&sign_in(), "https://a.test", &Marks::default())
+    }
+
     fn typed() -> Workspace {
-        let mut workspace = Workspace::new(&sign_in());
+        let mut workspace = opened();
         workspace.follow(&sign_in(), Some(DocumentId(1)));
         workspace.edit("/user", Edit::Set("ada".into()));
         workspace.edit("/word", Edit::Set("plum".into()));
@@ -138,7 +160,7 @@ mod tests {
     }
 
     fn value(workspace: &Workspace) -> Value {
-        workspace.editor().input().unwrap().parse().unwrap()
+        workspace.editor().value().clone()
     }
 
     #[test]
@@ -169,16 +191,22 @@ mod tests {
             workspace.follow(&sign_in(), Some(DocumentId(2)));
             workspace.undo();
         }
-        assert_eq!([value(&workspace), value(&cleared)], [json!({"user": "ada"}), json!({})]);
+        assert_eq!(
+            [value(&workspace), value(&cleared)],
+            [json!({"user": "ada", "word": "{{secret:WORD}}"}), json!({})]
+        );
     }
 
     #[test]
     fn a_stored_input_never_replaces_a_typed_one() {
         let mut stored = StoredInputs::default();
-        stored.keep_current(&sign_in(), typed().editor());
-        let (mut fresh, mut busy) = (Workspace::new(&sign_in()), Workspace::new(&sign_in()));
+        stored.keep_current(typed().editor());
+        let (mut fresh, mut busy) = (opened(), opened());
         busy.edit("/user", Edit::Set("eve".into()));
         [&mut fresh, &mut busy].into_iter().for_each(|workspace| workspace.restore(&stored));
-        assert_eq!([value(&fresh), value(&busy)], [json!({"user": "ada"}), json!({"user": "eve"})]);
+        assert_eq!(
+            [value(&fresh), value(&busy)],
+            [json!({"user": "ada", "word": "{{secret:WORD}}"}), json!({"user": "eve"})]
+        );
     }
 }

@@ -15,10 +15,7 @@ pub fn child(parent: &str, key: &str) -> String {
 
 /// The pointer to the place that a [`rewrite`](super::rewrite) has reached.
 pub(crate) fn of(path: &[Segment]) -> String {
-    path.iter().fold(String::new(), |parent, segment| match segment {
-        Segment::Key(key) => child(&parent, key),
-        Segment::Index(index) => format!("{parent}/{index}"),
-    })
+    path.iter().fold(String::new(), |parent, segment| child(&parent, &segment.text()))
 }
 
 /// The parent's pointer and the last key. `None` for the root.
@@ -34,6 +31,12 @@ pub fn keys(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
 /// What follows `ancestor` in `pointer`: empty for the same value, `None` for one outside it.
 pub fn within<'a>(pointer: &'a str, ancestor: &str) -> Option<&'a str> {
     pointer.strip_prefix(ancestor).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// `pointer` with `*` for each array position.
+pub fn in_every_item(pointer: &str) -> String {
+    let segments = pointer.split('/').map(|it| if it.parse::<usize>().is_ok() { "*" } else { it });
+    segments.collect::<Vec<_>>().join("/")
 }
 
 fn unescape(key: &str) -> Cow<'_, str> {

@@ -26,9 +26,20 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
     })
 }
 
+#[derive(Clone)]
 pub enum Segment<'a> {
-    Key(Cow<'a, str>),
+    /// With the position at which its object begins.
+    Key(Cow<'a, str>, usize),
     Index(usize),
+}
+
+impl Segment<'_> {
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Key(key, _) => Cow::Borrowed(key),
+            Self::Index(index) => index.to_string().into(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -52,17 +63,17 @@ pub(crate) fn rewrite<'a>(
         let mut replacement = None;
         match (token, path.last_mut()) {
             ("{", _) => {
-                path.push(Segment::Key("".into()));
+                path.push(Segment::Key("".into(), range.start));
                 expects_key = true;
             }
             ("[", _) => path.push(Segment::Index(0)),
             ("}" | "]", _) => drop(path.pop()),
             (",", Some(Segment::Index(index))) => *index += 1,
-            (",", Some(Segment::Key(_))) => expects_key = true,
+            (",", Some(Segment::Key(..))) => expects_key = true,
             ("," | ":", _) => {}
-            (_, Some(last)) if was_key => {
+            (_, Some(Segment::Key(last, _))) if was_key => {
                 let key = if token.starts_with('"') { unquote(token) } else { token.into() };
-                *last = Segment::Key(key.clone());
+                last.clone_from(&key);
                 replacement = edit(&path, Scalar::Key(&key));
             }
             _ if token.starts_with('"') => replacement = edit(&path, Scalar::String(&unquote(token))),

@@ -11,7 +11,7 @@ use super::words::{plain, quote};
 use super::{Check, Finding, Place, run};
 use crate::recording::{Call, CallId, DocumentId, Recording, Returned};
 use crate::schema::{Problem, Validator};
-use crate::secrets::{Fields, Redactor, placeholder};
+use crate::secrets::{Fields, Marks, Redactor, placeholder};
 use crate::tool::Tool;
 
 /// How many tools' compiled schemas are kept.
@@ -40,7 +40,7 @@ impl CallSubject<'_> {
 /// What a call threw, as a code span, without the secrets that it may repeat from its input.
 pub fn thrown(call: &Call) -> String {
     let Some(error) = &call.error else { return "an error".to_owned() };
-    let (mut redactor, fields) = (Redactor::default(), Fields::of(&call.tool));
+    let (mut redactor, fields) = (Redactor::default(), Fields::of(&call.tool, "", &Marks::default()));
     if let Some(input) = &call.input {
         redactor.json(&input.text, &fields);
     }

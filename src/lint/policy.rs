@@ -1,12 +1,14 @@
 //! What a user has chosen not to hear about: a project's configuration, and the panel's dismissals.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::words::{nearest, quote};
 use super::{Finding, Rule, Severity};
 use crate::json::record::Record;
+use crate::secrets::{Mark, Marks};
 
 /// The contents of `webmcp-inspector.toml`.
 #[derive(Debug, Default, Deserialize)]
@@ -17,6 +19,7 @@ pub struct Policy {
     _version: Option<u32>,
     rules: BTreeMap<RuleId, Level>,
     exceptions: Vec<Exception>,
+    fields: Rc<[Mark]>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -59,6 +62,14 @@ impl<'de> Deserialize<'de> for RuleId {
 }
 
 impl Policy {
+    pub(crate) fn has_exceptions(&self) -> bool {
+        !self.exceptions.is_empty()
+    }
+
+    pub fn marks(&self) -> Marks {
+        Marks { fields: self.fields.clone() }
+    }
+
     /// The severity to report a finding with, if it is to be reported. `sources` are its URLs and paths.
     pub fn severity<'a>(
         &self,

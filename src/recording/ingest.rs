@@ -1,6 +1,6 @@
 //! Reads the link's lines, follows documents as they come and go, and hands each event to its reducer.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::catalog::Catalog;
 use super::event::{HookEvent, Line, LinkEvent, RelayEvent};
@@ -175,6 +175,29 @@ impl Recording {
             HookEvent::Activated { name } => self.on_activated(time, (id, &name), None),
             HookEvent::Cancelled { name } => self.on_cancelled(time, (id, &name)),
         }
+    }
+
+    /// Ids are positions, so an empty document takes each one's place. One that comes back from the browser's
+    /// cache is then a new one, and reports everything again.
+    pub(super) fn forget_gone_documents(&mut self) {
+        let in_use: HashSet<_> =
+            self.calls().flat_map(|call| self.with_ancestors(call.document)).map(|it| it.id).collect();
+        let present: Vec<_> =
+            self.live_documents().map(|it| (it.origin.clone(), it.url.clone(), it.name.clone())).collect();
+        for document in self.documents.iter_mut().filter(|it| !it.live && !in_use.contains(&it.id)) {
+            let Document { id, key, parent, origin, url, name, .. } = std::mem::take(document);
+            self.capture.by_key.remove(&key);
+            self.capture.catalogs.remove(&id);
+            (document.id, document.parent) = (id, parent);
+            // What the tab still shows may stay, so that a tool chosen before a reload is still found.
+            if present.contains(&(origin.clone(), url.clone(), name.clone())) {
+                (document.url, document.name) = (url, name);
+            }
+            if present.iter().any(|(present, ..)| *present == origin) {
+                document.origin = origin;
+            }
+        }
+        self.revisions.tools += 1;
     }
 
     /// The ids that reach this were all given out by `add_document`.

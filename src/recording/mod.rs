@@ -8,13 +8,13 @@ mod diagnosis;
 mod document;
 mod entry;
 mod event;
-mod forgotten;
 mod form_calls;
 mod form_input;
 mod ingest;
 mod outcome;
 mod pairing;
 mod rows;
+mod secrets;
 mod selection;
 mod tally;
 #[cfg(test)]
@@ -30,11 +30,12 @@ pub(crate) use self::command::RequestId;
 pub use self::command::{Command, Run};
 pub use self::document::{Access, Document, DocumentId, ToolKey};
 pub use self::entry::{Entry, EntryId, EntryKind, Navigation};
-use self::forgotten::Forgotten;
 pub use self::rows::{Kind, LogFilter, LogRows, Row};
+pub use self::secrets::InputCursor;
 pub use self::selection::Selection;
 pub(crate) use self::tally::Tally;
 use crate::Millis;
+use crate::secrets::{Marks, Redactor};
 use crate::tool::Tool;
 
 /// Past either limit, the oldest quarter of the log goes, and an entry says so.
@@ -56,7 +57,10 @@ pub struct Recording {
     by_tool: HashMap<String, (Tally, Vec<CallId>)>,
     revisions: Revisions,
     capture: ingest::Capture,
-    pub(crate) forgotten_secrets: Forgotten,
+    /// Knows the secrets of the calls that have left the log.
+    forgotten: Redactor,
+    /// The user's word on what is secret, for all that is made of this recording.
+    pub marks: Marks,
 }
 
 /// Counters that rise with each change, so that a view can tell whether to draw again.
@@ -76,6 +80,12 @@ impl Recording {
 
     pub fn document(&self, id: DocumentId) -> Option<&Document> {
         self.documents.get(id.0 as usize)
+    }
+
+    /// `id` and the documents around it, from the inside out.
+    pub(crate) fn with_ancestors(&self, id: DocumentId) -> impl Iterator<Item = &Document> {
+        let outer = |inner: &&Document| self.document(inner.parent.filter(|parent| *parent < inner.id)?);
+        std::iter::successors(self.document(id), outer)
     }
 
     /// The documents in the tab now, the top one first.
@@ -188,9 +198,10 @@ impl Recording {
         self.insert_entry(time, document, kind);
     }
 
-    /// Empties the log, but for the calls that have not ended.
+    /// Empties the log and forgets the pages that have gone, but for the calls that have not ended.
     pub fn clear(&mut self) {
         self.forget_oldest(self.entries.len(), |call| call.outcome.is_pending());
+        self.forget_gone_documents();
     }
 
     fn insert_entry(&mut self, time: Millis, document: DocumentId, kind: EntryKind) {
@@ -242,7 +253,7 @@ impl Recording {
         for entry in gone {
             forgotten += if let EntryKind::Dropped(count) = entry.kind { count } else { 1 };
         }
-        self.forgotten_secrets.learn_from(&forgotten_calls);
+        self.keep_secrets_of(&forgotten_calls);
         self.requests.retain(|_, id| calls.contains_key(id));
         self.capture.pairing.keep_only(&calls);
         self.tally = Tally::default();

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::links::inner_json;
+use super::removed::Likeness;
 use crate::json::pointer::child;
 use crate::json::type_name;
 use crate::secrets::placeholder::{self, Spelling};
@@ -26,9 +27,18 @@ pub(super) struct Diff<'a> {
     pub expected: &'a dyn for<'t> Fn(&str, &'t str) -> Cow<'t, str>,
     /// Given a recorded key, the live one.
     pub key: &'a dyn Fn(&str) -> String,
+    /// Compares a recorded text that has placeholders with a live one.
+    pub removed: &'a dyn Fn(&str, &str) -> Likeness,
+    pub found: Found,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
     pub changes: Vec<Change>,
     /// How many more there were.
     pub left_out: usize,
+    /// The paths that passed by the shape of a secret alone.
+    pub by_shape: Vec<String>,
 }
 
 impl Diff<'_> {
@@ -62,14 +72,14 @@ impl Diff<'_> {
     }
 
     pub fn note(&mut self, path: &str, recorded: Option<&Value>, live: Option<&Value>) {
-        if self.changes.len() < MAX_DIFFERENCES {
-            self.changes.push(Change {
+        if self.found.changes.len() < MAX_DIFFERENCES {
+            self.found.changes.push(Change {
                 path: path.to_owned(),
                 recorded: recorded.cloned(),
                 live: live.cloned(),
             });
         } else {
-            self.left_out += 1;
+            self.found.left_out += 1;
         }
     }
 
@@ -109,15 +119,13 @@ impl Diff<'_> {
                     Some((recorded, live)) => self.compare_present(path, &recorded, &live),
                     None => {
                         let expected = (self.expected)(key(), recorded);
-                        let filled = |text: &str| {
-                            placeholder::capture(text, live)
-                                .is_some_and(|parts| parts.iter().all(|part| !part.1.is_empty()))
-                        };
-                        expected == *live || filled(&expected) || filled(recorded)
+                        expected == *live || self.fits_removed(path, [&expected, recorded], live)
                     }
                 }
             }
-            (Value::String(_), Value::Number(_)) => recorded_type(recorded) == "number",
+            (Value::String(text), Value::Number(live)) => {
+                recorded_type(recorded) == "number" && self.fits_removed(path, [text], &live.to_string())
+            }
             (Value::Number(recorded), Value::Number(live)) => {
                 let equal = recorded == live
                     || (recorded.is_f64() || live.is_f64()) && recorded.as_f64() == live.as_f64();
@@ -125,6 +133,13 @@ impl Diff<'_> {
             }
             _ => recorded == live,
         }
+    }
+
+    fn fits_removed<const N: usize>(&mut self, path: &str, templates: [&str; N], live: &str) -> bool {
+        let templates = templates.into_iter().filter(|text| placeholder::occurs_in(text));
+        let best = templates.map(|template| (self.removed)(template, live)).max();
+        self.found.by_shape.extend((best == Some(Likeness::ByShape)).then(|| path.to_owned()));
+        best > Some(Likeness::Different)
     }
 }
 
@@ -138,13 +153,6 @@ pub(super) fn covers(pattern: &str, path: &str) -> bool {
     let mut segments = path.split('/');
     pattern.split('/').all(|wanted| segments.next().is_some_and(|segment| wanted == "*" || wanted == segment))
         && segments.next().is_none()
-}
-
-/// `path` with `*` for each array position.
-pub(super) fn in_every_item(path: &str) -> String {
-    let segments =
-        path.split('/').map(|segment| if segment.parse::<usize>().is_ok() { "*" } else { segment });
-    segments.collect::<Vec<_>>().join("/")
 }
 
 /// The last segment of `path` that is not an array position.

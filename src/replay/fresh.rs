@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::Replay;
-use super::diff::{in_every_item, nearest_key};
+use super::diff::nearest_key;
 use super::links::{self, MIN_UNIQUE_LENGTH, Source, visit_leaves, word_ranges};
+use crate::json::pointer::in_every_item;
 use crate::json::{self, Scalar};
-use crate::secrets::placeholder::{self, Spelling};
+use crate::secrets::placeholder;
 use crate::text::words::split_key;
 
 #[derive(Debug, Default)]
@@ -112,16 +112,7 @@ impl Replay {
 
         for (path, template) in &templates {
             let template = self.expected_text("", template).into_owned();
-            let captured = leaves.get(path).and_then(|text| placeholder::capture(&template, text));
-            for (found, text) in captured.into_iter().flatten() {
-                let value = if found.spelling == Spelling::Url {
-                    percent_decode_str(text).decode_utf8_lossy()
-                } else {
-                    text.into()
-                };
-                self.redactor.know(found.name, &value);
-                self.fresh.secrets.entry(found.name.to_owned()).or_insert(value.into_owned());
-            }
+            leaves.get(path).into_iter().for_each(|live| self.take_secrets(step, &template, live));
         }
         let words = leaves.values().flat_map(|text| word_ranges(text).map(|word| &text[word]));
         let present: HashSet<_> = leaves.values().map(String::as_str).chain(words).collect();
@@ -219,7 +210,7 @@ impl Replay {
         json::splice(url, edits.collect())
     }
 
-    fn secret_for(&self, step: usize, name: &str) -> Option<&str> {
+    pub(super) fn secret_for(&self, step: usize, name: &str) -> Option<&str> {
         let carried = self.fresh.secrets.get(name).filter(|_| self.steps[step].carries_secret(name));
         carried.map(String::as_str).or(self.secret(name))
     }

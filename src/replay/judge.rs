@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Replay;
-use super::diff::{Change, Diff, in_every_item, nearest_key};
-use crate::json::{self, Payload};
+use super::diff::{Change, Diff, Found};
+use crate::json::Payload;
+use crate::json::pointer::{self, in_every_item};
 use crate::recording::{CallId, Received};
 use crate::schema::{self, Impact};
 use crate::secrets::placeholder;
@@ -209,7 +210,7 @@ impl Replay {
                 let [recorded, live] = schemas.map(|schema| schema.map(Payload::value_or_text));
                 diff.compare(&format!("/tool{path}"), recorded.as_ref(), live.as_ref());
             };
-            if !changes.is_empty() && self.diff(step, compare).0.is_empty() {
+            if !changes.is_empty() && self.diff(step, None, compare).changes.is_empty() {
                 changes.retain(|change| !change.path.starts_with(path));
             }
         }
@@ -219,21 +220,22 @@ impl Replay {
                 diff.compare_changed(&format!("/tool{path}"), recorded.as_ref(), live.as_ref());
             }
         };
-        self.diff(step, compare).0
+        self.diff(step, None, compare).changes
     }
 
-    fn diff(&self, step: usize, compare: impl FnOnce(&mut Diff)) -> (Vec<Change>, usize) {
+    /// `sent` is the last step whose secrets the values can echo.
+    fn diff(&self, step: usize, sent: Option<usize>, compare: impl FnOnce(&mut Diff)) -> Found {
         let secret = |name: &str| self.secret(name).or(self.fresh.secrets.get(name).map(String::as_str));
         let name = &self.steps[step].tool.name;
         let mut diff = Diff {
             checks: self.trace.checks.iter().filter(|check| check.tool == *name).collect(),
             expected: &|key, text| self.expected_text(key, text),
             key: &|key| placeholder::restore_text(&self.expected_text("id", key), &secret).into_owned(),
-            changes: Vec::new(),
-            left_out: 0,
+            removed: &|recorded, live| self.likeness_to_removed(sent, recorded, live),
+            found: Found::default(),
         };
         compare(&mut diff);
-        (diff.changes, diff.left_out)
+        diff.found
     }
 
     pub(super) fn judge(&mut self, step: usize, live: Box<Live>) -> Report {
@@ -243,7 +245,7 @@ impl Replay {
         let end_is_unknown = matches!(call.outcome, Outcome::Running | Outcome::Unobserved)
             || call.outcome == Outcome::Interrupted && live.call.outcome != Outcome::Interrupted;
         let mut uncompared = false;
-        let (changes, left_out) = self.diff(step, |diff| {
+        let Found { changes, left_out, by_shape } = self.diff(step, Some(step), |diff| {
             let matcher = call.expect.as_ref().and_then(|expect| expect.result.as_ref());
             let cut = recorded.cut || seen.cut && (call.expect.is_none() || matcher.is_some());
             uncompared = cut && diff.rule("/result") != Some(Rule::Ignore);
@@ -281,6 +283,7 @@ impl Replay {
                 "Only the start of the result was captured. Ignore /result to check the rest.".to_owned(),
             );
         }
+        notes.extend(name_shapes(&by_shape));
         if !changes.is_empty() {
             verdict = Verdict::Different;
             self.trace.calls[step].show_to(&mut self.redactor, &self.steps[step].fields);
@@ -321,13 +324,10 @@ impl Replay {
 
     fn without_secrets(&mut self, step: usize, change: Change) -> Difference {
         let fields = &self.steps[step].fields;
-        // Its key may be all that marks a value as secret.
-        let key = nearest_key(&change.path);
-        let opening = format!("{{{}:", json::quote(key));
+        let keys: Vec<_> = pointer::keys(&change.path).skip(1).collect();
+        let keys: Vec<_> = keys.iter().map(|key| &**key).collect();
         let mut shown = |value: Option<Value>| {
-            let member = self.redactor.json(&format!("{opening}{}", value?), fields).into_owned();
-            let start = json::tokens(&member).nth(2)?.end;
-            Some(member[start..].to_owned())
+            Some(self.redactor.json_at(&keys, &value?.to_string(), fields).into_owned())
         };
         let (recorded, live) = (shown(change.recorded), shown(change.live));
         Difference { path: self.redactor.text(&change.path, fields).into_owned(), recorded, live }
@@ -358,6 +358,18 @@ fn check_expectation(diff: &mut Diff, matcher: Option<&Body>, seen: &Value) {
             diff.compare(&path, Some(mismatch.expected), mismatch.actual);
         }
     }
+}
+
+fn name_shapes(paths: &[String]) -> Option<String> {
+    const NAMED: usize = 10;
+    let general: indexmap::IndexSet<_> = match paths.len() {
+        ..=NAMED => paths.iter().cloned().collect(),
+        _ => paths.iter().map(|path| in_every_item(path)).collect(),
+    };
+    let mut named: Vec<_> = general.iter().take(NAMED).cloned().collect();
+    named.extend((general.len() > NAMED).then(|| format!("and {} more", general.len() - NAMED)));
+    (!named.is_empty())
+        .then(|| format!("Compared by shape only, as the value was removed: {}.", named.join(", ")))
 }
 
 fn name_tool_changes(changes: &[Change]) -> impl Iterator<Item = String> {

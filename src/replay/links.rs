@@ -229,7 +229,7 @@ fn uses(input: &str, url: Option<&str>, tool: &str) -> Vec<Use> {
             _ => return None,
         };
         let mut keys = path.iter().rev().filter_map(|segment| match segment {
-            Segment::Key(key) => Some(split_key(key)),
+            Segment::Key(key, _) => Some(split_key(key)),
             Segment::Index(_) => None,
         });
         let key = keys.next().unwrap_or_default();

@@ -7,6 +7,7 @@ mod links;
 mod machine;
 mod place;
 mod plan;
+mod removed;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -21,10 +22,11 @@ use self::machine::Progress;
 pub use self::machine::Status;
 pub use self::place::origin_of;
 pub use self::plan::Step;
+use self::removed::Removed;
 use crate::Millis;
 use crate::drive::Risk;
 use crate::recording::Recording;
-use crate::secrets::{Redactor, placeholder};
+use crate::secrets::{Marks, Redactor, placeholder};
 use crate::tool::Tool;
 use crate::trace::Trace;
 
@@ -36,6 +38,7 @@ pub struct Options {
     pub timeout: Option<Millis>,
     pub forms: Forms,
     pub consent: Consent,
+    pub marks: Marks,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,6 +80,7 @@ pub struct Replay {
     secrets: BTreeMap<String, String>,
     /// Knows those, and every secret that the live page has shown.
     redactor: Redactor,
+    removed: Removed,
     fresh: Fresh,
     reports: Vec<Report>,
     progress: Progress,
@@ -84,12 +88,13 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(trace: Trace, options: Options) -> Self {
-        let mut steps = plan::steps(&trace);
+        let mut steps = plan::steps(&trace, &options.marks);
         let sources = links::connect(&trace, &mut steps);
-        let mut redactor = Redactor::default();
-        trace.removed().keys().for_each(|name| redactor.reserve(name));
+        let mut redactor = Redactor::new(&options.marks);
+        trace.secrets.iter().for_each(|removal| redactor.reserve(&removal.name));
+        let removed = Removed::of(&trace, &steps);
         let (secrets, fresh, reports, progress) = Default::default();
-        Self { options, trace, steps, sources, secrets, redactor, fresh, reports, progress }
+        Self { options, trace, steps, sources, secrets, redactor, removed, fresh, reports, progress }
     }
 
     /// With the checks, switched-off links and accepted results so far.

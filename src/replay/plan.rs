@@ -7,7 +7,7 @@ use super::links::Link;
 use super::place::origin_of;
 use crate::Millis;
 use crate::drive::waits;
-use crate::secrets::{Fields, placeholder};
+use crate::secrets::{Fields, Marks, placeholder};
 use crate::tool::Tool;
 use crate::trace::Trace;
 use crate::trace::format::{Call, Moment};
@@ -62,9 +62,8 @@ impl Step {
     }
 }
 
-pub(super) fn steps(trace: &Trace) -> Vec<Step> {
-    let tools: BTreeMap<_, _> =
-        trace.model_tools().into_iter().map(|(id, tool)| (id, (Rc::new(Fields::of(&tool)), tool))).collect();
+pub(super) fn steps(trace: &Trace, marks: &Marks) -> Vec<Step> {
+    let (tools, mut fields) = (trace.model_tools(), BTreeMap::new());
     let mut frames_with_tools: BTreeMap<_, usize> = BTreeMap::new();
     for page in trace.pages.iter().filter(|page| !page.tools.is_empty()) {
         *frames_with_tools.entry((page.parent, &page.origin)).or_default() += 1;
@@ -99,7 +98,9 @@ pub(super) fn steps(trace: &Trace) -> Vec<Step> {
                 }
             },
         );
-        let (fields, tool) = tools[&*call.tool].clone();
+        let tool = tools[&*call.tool].clone();
+        let read = || Rc::new(Fields::of(&tool, &page.origin, marks));
+        let fields = Rc::clone(fields.entry((&call.tool, &page.origin)).or_insert_with(read));
         let is_manual = tool.form.as_ref().is_some_and(|form| !form.autosubmit);
         steps.push(Step {
             waits_for_person: is_manual && was_submitted(call),

@@ -5,16 +5,47 @@ use serde_json::{Value, json};
 use super::terminal::{safe, safe_lines};
 use super::{Format, Output, Report, Status, pretty};
 use crate::Millis;
-use crate::recording::{Call, Outcome, Received, Returned};
-use crate::schema::Validator;
+use crate::pace::at_once;
+use crate::recording::{Call, Outcome, Received, Recording, Returned};
+use crate::schema::{Problem, Validator};
+use crate::secrets::{placeholder, with_removals};
 use crate::text::{self, stack};
+use crate::trace::Draft;
 
 pub struct Called {
-    pub call: Call,
+    call: Call,
+    /// How its input breaks the schema.
+    problems: Vec<String>,
+    shows_secrets: bool,
     /// Present if it was cancelled for taking this long.
     pub timeout: Option<Millis>,
     /// What came of saving its trace, if that was asked for.
     pub saved: Option<Result<String, String>>,
+}
+
+impl Called {
+    pub fn new(call: &Call, recording: &Recording, shows_secrets: bool) -> Self {
+        let (mut call, mut problems) = (call.clone(), schema_problems(call).unwrap_or_default());
+        if !shows_secrets {
+            let mut redactor = recording.redactor();
+            let trace = at_once(Draft::of(recording, Some(&[call.id])).finish(&mut redactor));
+            call = trace.model_calls().next().map(|(public, ..)| public).unwrap_or_default();
+            for text in problems.iter_mut().flat_map(|it| [&mut it.pointer, &mut it.message]) {
+                *text = redactor.text(text, &Default::default()).into_owned();
+            }
+        }
+        let describe = |Problem { pointer, message }| {
+            let place = if pointer.is_empty() { "" } else { " at " };
+            safe(&format!("The input breaks the schema{place}{pointer}: {message}")).into_owned()
+        };
+        Self {
+            call,
+            problems: problems.into_iter().map(describe).collect(),
+            shows_secrets,
+            timeout: None,
+            saved: None,
+        }
+    }
 }
 
 impl Report for Called {
@@ -23,27 +54,25 @@ impl Report for Called {
         let error =
             self.timeout.map(|timeout| format!("no result in {}", text::as_typed(timeout))).or(failure(call));
         let status = Status::of(!matches!(self.saved, Some(Err(_))), error.is_none());
-        let mut notes = schema_problems(call).unwrap_or_default();
+        let mut notes = self.problems.clone();
         let body = if format == Format::Json {
             pretty(&as_json(call, error))
         } else {
             as_text(call, error, &mut notes)
         };
+        let printed = [&body].into_iter().chain(&notes).filter(|_| !self.shows_secrets);
+        let removed = with_removals("", printed.flat_map(|text| placeholder::find(text)).map(|it| it.name));
+        notes.extend((!removed.is_empty()).then(|| format!("{removed} --show-secrets prints them.")));
         notes.extend(self.saved.clone().and_then(Result::ok));
-        Output { body, notes, errors: Vec::from_iter(self.saved.clone().and_then(Result::err)), status }
+        let errors = Vec::from_iter(self.saved.clone().and_then(Result::err));
+        Output { body, notes, errors, status, shows_secrets: self.shows_secrets }
     }
 }
 
 /// Chrome does not check a call against its schema, and trying bad input is a fair use.
-fn schema_problems(call: &Call) -> Option<Vec<String>> {
+fn schema_problems(call: &Call) -> Option<Vec<Problem>> {
     let validator = Validator::of(call.tool.input_schema.as_ref()?)?;
-    let problems =
-        validator.problems(&call.input.as_ref()?.parse().ok()?).into_iter().take(10).map(|problem| {
-            let place = if problem.pointer.is_empty() { "" } else { " at " };
-            safe(&format!("The input breaks the schema{place}{}: {}", problem.pointer, problem.message))
-                .into_owned()
-        });
-    Some(problems.collect())
+    Some(validator.problems(&call.input.as_ref()?.parse().ok()?).into_iter().take(10).collect())
 }
 
 /// What went wrong, in the most exact words that were seen.

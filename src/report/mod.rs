@@ -40,6 +40,8 @@ pub struct Output {
     pub notes: Vec<String>,
     pub errors: Vec<String>,
     pub status: Status,
+    /// Whether the user is to see the notes as they are. Otherwise the URLs in them lose their secrets.
+    pub shows_secrets: bool,
 }
 
 /// The exit code.

@@ -9,6 +9,7 @@ use crate::recording::{Document, Recording};
 use crate::schema;
 use crate::text::{count, shorten};
 use crate::tool::{Badge, Refusal, Tool};
+use crate::trace::Trace;
 
 pub struct Listing {
     pub recording: Recording,
@@ -19,7 +20,8 @@ pub struct Listing {
 impl Report for Listing {
     fn render(&self, format: Format) -> Output {
         let recording = &self.recording;
-        let body = if format == Format::Json { pretty(&as_json(recording)) } else { as_text(recording) };
+        let public = Trace::of(recording, Some(&[])).to_recording();
+        let body = if format == Format::Json { pretty(&as_json(&public)) } else { as_text(&public) };
         let empty = recording.tools().next().is_none().then(|| recording.why_no_tools().to_string());
         let cut = recording.live_documents().filter(|document| document.tools_over_limit > 0);
         let cut = cut.map(|it| {

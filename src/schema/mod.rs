@@ -9,10 +9,12 @@ pub(crate) mod merge;
 pub(crate) mod outline;
 mod parameters;
 pub(crate) mod pattern;
+mod places;
 mod problem;
 mod references;
 #[cfg(test)]
 mod tests;
+pub(crate) mod text;
 mod validator;
 mod written;
 
@@ -20,6 +22,7 @@ pub(crate) use self::diff::{Change, Direction, Impact, diff};
 pub(crate) use self::graph::{Gap, Graph, Node, NodeId};
 pub(crate) use self::keywords::Type;
 pub(crate) use self::parameters::{Parameter, parameters, required};
+pub(crate) use self::places::Places;
 pub(crate) use self::problem::Problem;
 pub(crate) use self::references::References;
 pub(crate) use self::validator::{Unchecked, Validator};

@@ -12,6 +12,9 @@ use crate::text::words::among;
 /// The subschemas under these describe the same value as their parent: the second kind only under a condition.
 pub(super) const BRANCHES: &str = "allOf anyOf oneOf";
 pub(super) const CONDITIONAL: &str = "if then else dependentSchemas dependencies";
+/// The subschemas under these describe the items of an array, and the members of a map.
+pub(super) const ITEMS: &str = "items prefixItems additionalItems unevaluatedItems contains";
+pub(super) const MEMBERS: &str = "additionalProperties patternProperties unevaluatedProperties";
 
 /// How many schemas are consulted about one value, so that a web of references stays cheap.
 const MAX_FACETS: usize = 64;

@@ -8,14 +8,11 @@ use serde_json::Value;
 
 use super::References;
 use super::outline::{
-    BRANCHES, CONDITIONAL, Keywords, MAX_POINTER, facets, list, place, subschemas, text, types,
+    BRANCHES, CONDITIONAL, ITEMS, Keywords, MAX_POINTER, MEMBERS, facets, list, place, subschemas, text,
+    types,
 };
-use crate::json::descendants;
 use crate::text::words::among;
 
-/// The subschemas under these describe the items of an array, and the members of a map.
-const ITEMS: &str = "items prefixItems additionalItems unevaluatedItems contains";
-const MEMBERS: &str = "additionalProperties patternProperties unevaluatedProperties";
 /// How often a schema is read again for another path, since references can multiply paths without end.
 const MAX_REPEATS: usize = 2_000;
 /// In characters.
@@ -32,8 +29,7 @@ pub(crate) struct Parameter<'a> {
     pub schema: &'a Value,
     /// The schemas that describe its value, its own first.
     pub facets: Vec<&'a Keywords>,
-    /// Whether it adds no parameter: it narrows another entry, is another path to the same `$ref`, or stands where
-    /// no path was found to lead. What it says of secrets counts all the same.
+    /// Whether it adds no parameter: it narrows another entry, or is another path to the same `$ref`.
     pub is_repeat: bool,
 }
 
@@ -54,15 +50,6 @@ impl<'a> Parameter<'a> {
     pub(crate) fn may_be(&self, kind: &str) -> bool {
         self.facets.iter().any(|facet| types(facet).any(|name| name == kind))
     }
-
-    /// Its facets, and those of its items or members if it is a list or a map.
-    pub(crate) fn contents(&self, references: &References<'a>) -> Vec<&'a Keywords> {
-        // Its own branches are read however many there are.
-        let branches =
-            self.schema.as_object().into_iter().flat_map(|own| subschemas(own, |it| among(it, BRANCHES)));
-        let near = facets(references, self.schema, &format!("{ITEMS} {MEMBERS}"));
-        branches.filter_map(|(.., branch)| branch.as_object()).chain(near).collect()
-    }
 }
 
 /// How a schema was reached.
@@ -74,7 +61,6 @@ struct Visit<'a> {
     /// The properties of the schema that it is a branch of. A branch only narrows those.
     outer: Option<&'a Keywords>,
     is_conditional: bool,
-    is_stray: bool,
 }
 
 /// The properties at every depth, parents first. A recursive schema is listed as far as its first turn.
@@ -83,12 +69,7 @@ pub(crate) fn parameters<'a>(root: &'a Value, pointer: &str) -> Vec<Parameter<'a
     let (mut found, mut seen, mut repeats) = (Vec::new(), HashSet::new(), 0..MAX_REPEATS);
     let mut ancestors = IndexSet::new();
     let mut waiting = vec![(root, Visit { pointer: pointer.into(), ..Visit::default() })];
-    let mut strays = descendants(root).filter(|value| value["properties"].is_object());
-    while let Some((schema, visit)) = waiting.pop().or_else(|| {
-        let stray =
-            strays.find(|it| it.as_object().is_some_and(|it| !seen.contains(&std::ptr::from_ref(it))))?;
-        Some((stray, Visit { path: "?".into(), is_stray: true, ..Visit::default() }))
-    }) {
+    while let Some((schema, visit)) = waiting.pop() {
         let Some(keywords) = schema.as_object().filter(|_| visit.pointer.len() <= MAX_POINTER) else {
             continue;
         };
@@ -110,9 +91,7 @@ pub(crate) fn parameters<'a>(root: &'a Value, pointer: &str) -> Vec<Parameter<'a
                     let is_top_level = visit.path.is_empty();
                     next.path =
                         if is_top_level { name.into() } else { format!("{}.{name}", tail(&visit.path)) };
-                    let is_repeat = is_again
-                        || visit.is_stray
-                        || visit.outer.is_some_and(|outer| outer.contains_key(name));
+                    let is_repeat = is_again || visit.outer.is_some_and(|outer| outer.contains_key(name));
                     let (path, pointer, facets) =
                         (next.path.clone(), next.pointer.clone(), facets(&references, schema, ""));
                     let parameter =

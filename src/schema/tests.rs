@@ -196,7 +196,7 @@ fn parameters_are_listed_by_path_through_every_kind_of_branch() {
     let listed = parameters(&schema, "");
     let paths: Vec<_> =
         listed.iter().map(|it| format!("{}{}", it.path, if it.is_repeat { "*" } else { "" })).collect();
-    let expected = "billing shipping lines labels billing.zip shipping.zip* lines[].parts labels.*.text lines* gift note vat ?.forbidden*";
+    let expected = "billing shipping lines labels billing.zip shipping.zip* lines[].parts labels.*.text lines* gift note vat";
     assert_eq!(paths.join(" "), expected);
     assert_eq!(listed[4].pointer, "/$defs/address/properties/zip");
 }

@@ -4,43 +4,79 @@
 //! loses that secret's echoes too. To catch an echo that came first, show it everything twice.
 
 mod base64;
+mod controls;
 mod escapes;
+mod fields;
+mod lexicon;
+mod marks;
+mod mask;
 mod names;
 mod patterns;
+mod payment;
 pub mod placeholder;
+mod places;
+mod prompts;
 mod redactor;
+mod shapes;
+mod spans;
 #[cfg(test)]
 mod tests;
 mod vault;
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
-pub use self::names::Fields;
+pub(crate) use self::controls::Controls;
+pub use self::fields::Fields;
+pub use self::marks::{Mark, Marks};
+pub use self::mask::Mask;
 pub(crate) use self::names::{is_secret_control, is_secret_name};
 pub use self::redactor::Redactor;
-use crate::tool::Tool;
+pub use self::shapes::Shape;
+pub(crate) use self::shapes::is_cryptic;
+pub(crate) use self::spans::is_echo;
+use crate::text::count;
 
-/// `input` without the values that are or contain a secret, for storage.
-pub fn without_secrets(tool: &Tool, input: &Value) -> Value {
-    let (fields, text) = (Fields::of(tool), input.to_string());
-    let mut redactor = Redactor::default();
-    redactor.json(&text, &fields);
+/// `input` with a placeholder for each secret.
+pub(crate) fn without_secrets(input: &Value, fields: &Fields) -> Value {
+    let (mut redactor, text) = (Redactor::default(), input.to_string());
+    redactor.json(&text, fields);
     if redactor.is_empty() {
         return input.clone();
     }
-    let mut value = serde_json::from_str(&redactor.json(&text, &fields)).unwrap_or_default();
-    if keep_public(&mut value) { value } else { Value::Null }
+    serde_json::from_str(&redactor.json(&text, fields)).unwrap_or_default()
 }
 
-/// Removes what holds a placeholder. False if that is `value` itself.
-fn keep_public(value: &mut Value) -> bool {
-    match value {
-        Value::String(text) => return !placeholder::occurs_in(text),
-        Value::Array(items) => items.retain_mut(keep_public),
-        Value::Object(members) => {
-            members.retain(|key, member| !placeholder::occurs_in(key) && keep_public(member));
+/// `sentence`, and then "Removed 2 secrets: CVV, PASSWORD (3 places)." if there are any names, one for each place.
+/// It never says that there were no secrets, which cannot be known.
+pub fn with_removals<'a>(sentence: &str, places: impl Iterator<Item = &'a str>) -> String {
+    const NAMED: usize = 8;
+    let mut counts = BTreeMap::new();
+    places.for_each(|name| *counts.entry(name).or_insert(0) += 1);
+    let name = |(name, places): (&&str, &usize)| match places {
+        1 => (*name).to_owned(),
+        _ => format!("{name} ({places} places)"),
+    };
+    let mut names: Vec<_> = counts.iter().take(NAMED).map(name).collect();
+    names.extend((counts.len() > NAMED).then(|| format!("and {} more", counts.len() - NAMED)));
+    match counts.len() {
+        0 => sentence.to_owned(),
+        number => {
+            format!("{sentence} Removed {}: {}.", count(number, "secret"), names.join(", ")).trim().to_owned()
         }
-        _ => {}
     }
-    true
+}
+
+/// One of our messages, without the secrets in the URLs that it names. Our own words about secrets stay.
+pub fn without_url_secrets(message: &str) -> String {
+    let mut redactor = Redactor::default();
+    let words = message.split_inclusive(char::is_whitespace).map(|word| match word.contains(['/', '?']) {
+        true => {
+            let (url, end) = word.split_at(word.trim_end().trim_end_matches([':', '.', ',']).len());
+            redactor.text(url, &Fields::default()).into_owned() + end
+        }
+        false => word.to_owned(),
+    });
+    words.collect()
 }

@@ -1,48 +1,67 @@
-//! Replaces the secrets in JSON and in plain text.
+//! Replaces the secrets in JSON, and remembers them.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::HashSet;
 use std::rc::Rc;
 
-use percent_encoding::percent_decode_str;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::escapes::Escaping;
-use super::names::{Fields, is_secret_name};
+use super::names::{Names, Sense};
+use super::patterns::tokens::CARD_NUMBER;
+use super::payment::is_card_number;
 use super::placeholder::{self, MAX_LAYERS, Spelling};
-use super::vault::{SHORT, Vault};
-use super::{base64, patterns};
+use super::places::{Judge, Verdict, is_serial_number, is_user_name, nearest_keys};
+use super::shapes::is_blank;
+use super::vault::Vault;
+use super::{Fields, Marks};
 use crate::json::{self, Scalar, Segment};
-use crate::text::words::{among, split_key};
-
-/// Members that stay in an object under a secret key, as in `credentials: {user, password}`.
-const PUBLIC_MEMBERS: &str = "at brand count description email enabled error expires format id in kind label length \
-                              message method name provider required scope scopes status title type url user username";
-/// In `{name: "Authorization", value: "…"}`, the members that give the name.
-const NAMING_MEMBERS: &str = "field header key label name selector";
-const STATUS_WORDS: &str =
-    "disabled enabled expired hidden missing none ok optional pending redacted required sent valid";
-/// The keywords of a schema that hold values.
-const VALUE_KEYWORDS: &str = "default example examples";
-/// The layers that are looked through, from the outermost. A URL can be a parameter of a parameter.
-const ESCAPINGS: [Escaping; 5] =
-    [Escaping::Percent, Escaping::Percent, Escaping::Percent, Escaping::Html, Escaping::Backslash];
-/// Words of the keys of long numbers that are no cards, as in `orderNumber`.
-const NUMBERED: &str = "barcode booking confirmation imei invoice order reference serial sku ticket tracking";
+use crate::text::words::among;
+use crate::tool::Tool;
 
 #[derive(Debug, Default)]
 pub struct Redactor {
-    vault: Vault,
-    secret_names: HashMap<String, bool>,
+    pub(super) vault: Vault,
+    pub(super) names: Names,
+    pub(super) marks: Marks,
+    pub(super) mode: Mode,
 }
 
-struct Span {
-    range: Range<usize>,
-    name: Rc<str>,
-    spelling: Spelling,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Mode {
+    #[default]
+    Remove,
+    /// Learns the values whose place makes them secret, and reads no text.
+    Learn,
+    /// Puts dots for those that it knows, and learns nothing.
+    Mask,
+}
+
+/// What a text is read with.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    pub fields: &'a Fields,
+    /// That of the key which it is under.
+    pub sense: Option<Sense>,
+    /// How many strings it is inside.
+    layer: usize,
+}
+
+impl<'a> Scope<'a> {
+    fn of(fields: &'a Fields) -> Self {
+        Self { fields, sense: None, layer: 0 }
+    }
 }
 
 impl Redactor {
+    pub fn new(marks: &Marks) -> Self {
+        Self { marks: marks.clone(), ..Self::default() }
+    }
+
+    pub(crate) fn fields(&self, tool: &Tool, origin: &str) -> Fields {
+        Fields::of(tool, origin, &self.marks)
+    }
+
     /// Whether it has met no secret.
     pub fn is_empty(&self) -> bool {
         self.vault.is_empty()
@@ -70,320 +89,197 @@ impl Redactor {
         self.vault.secrets()
     }
 
-    /// Whether `value` is long enough to be recognised inside other text.
-    fn is_long(value: &str) -> bool {
-        value.chars().nth(SHORT - 1).is_some()
-    }
-
     /// An input or a result, which need not be whole or valid.
     pub fn json<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
-        self.json_layer(text, fields, 0)
-    }
-
-    /// A JSON Schema: `properties.password` describes a secret, and only its default or example is one.
-    pub(crate) fn schema<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
-        json::rewrite(text, |path, scalar| {
-            let keys: Vec<_> = nearest_keys(path).collect();
-            let is_keyword =
-                |at: &usize| among(keys[*at], VALUE_KEYWORDS) && keys.get(at + 1) != Some(&"properties");
-            match ((0..keys.len()).rfind(is_keyword), scalar) {
-                (_, Scalar::Key(_)) | (None, Scalar::Bare(_)) => None,
-                (None, _) if matches!(keys.first(), Some(&("type" | "format" | "required" | "$ref"))) => None,
-                (None, Scalar::String(text)) => changed(self.plain(text, fields)),
-                (Some(at), _) => {
-                    let owner = keys[at + 1..].iter().find(|key| !among(key, "items anyOf oneOf allOf"));
-                    let keys: Vec<_> = keys[..at].iter().chain(owner).copied().collect();
-                    let key = self.secret_key(&keys, fields);
-                    self.scalar(scalar, key.as_deref(), fields, 0)
-                }
-            }
-        })
+        self.json_layer(text, Scope::of(fields))
     }
 
     /// A message, a stack or a URL, which may have JSON in it.
     pub fn text<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
-        self.text_layer(text, fields, 0)
+        self.text_layer(text, Scope::of(fields))
     }
 
-    /// What a person wrote, in which a word is a whole value: "my PIN is 4711".
-    pub fn prose(&mut self, text: &str) -> String {
-        let text = self.text(text, &Fields::default());
-        let redact = |piece: &str| {
-            let word =
-                piece.trim_matches(|letter: char| letter.is_whitespace() || ".,;!?\"'()".contains(letter));
-            match self.vault.name_of(word) {
-                Some(name) => piece.replacen(word, &placeholder::write(name, Spelling::Plain), 1),
-                None => piece.to_owned(),
+    /// A JSON Schema: `properties.password` describes a secret, and only its default or example is one.
+    pub(crate) fn schema<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
+        let (mut judge, scope, mut declared) = (Judge::new(text, fields), Scope::of(fields), HashSet::new());
+        json::rewrite(text, |path, scalar| {
+            if let (Some(Segment::Key(key, at)), Scalar::String(value) | Scalar::Bare(value)) =
+                (path.last(), scalar)
+                && matches!((&**key, value), ("format", "password") | ("writeOnly", "true"))
+            {
+                declared.insert(*at);
             }
+            None
+        });
+        json::rewrite(text, |path, scalar| match (described_value(path), scalar) {
+            (_, Scalar::Key(_)) | (None, Scalar::Bare(_)) => None,
+            (None, Scalar::String(text)) => changed(self.plain(text, scope)),
+            (Some((schema, place)), Scalar::String(value))
+                if declared.contains(&schema) && !is_blank(value) =>
+            {
+                self.replace(nearest_keys(&place).next().unwrap_or("password"), value, Spelling::Plain)
+            }
+            (Some((_, place)), _) => self.scalar(&place, scalar, &mut judge, scope),
+        })
+    }
+
+    /// One of our own values with every text in it redacted, so that a new member is safe unless `own` gives
+    /// what to put for it. `None` if nothing changes.
+    pub(crate) fn whole<T: Serialize + DeserializeOwned>(
+        &mut self,
+        value: &T,
+        fields: &Fields,
+        own: impl Fn(&str, &str) -> Option<String>,
+    ) -> Option<T> {
+        let (text, scope, mut edits) = (json::compact(value), Scope::of(fields), Vec::new());
+        // A tool's fields are paths in its own data, not in ours.
+        let no_fields = Fields::default();
+        let mut judge = Judge::new(&text, &no_fields);
+        json::rewrite(&text, |path, scalar| {
+            let Scalar::String(string) = scalar else { return None };
+            edits.push(match own(nearest_keys(path).next().unwrap_or_default(), string) {
+                Some(own) => (own != string).then(|| json::quote(&own)),
+                None => self.scalar(path, scalar, &mut judge, scope),
+            });
+            None
+        });
+        let read = |edits: &[Option<String>]| {
+            let mut edits = edits.iter().cloned();
+            let edit = |_: &[Segment], scalar: Scalar| {
+                matches!(scalar, Scalar::String(_)).then(|| edits.next()?)?
+            };
+            serde_json::from_str::<T>(&json::rewrite(&text, edit)).ok()
         };
-        text.split_inclusive(char::is_whitespace).map(redact).collect()
+        edits.iter().any(Option::is_some).then_some(())?;
+        read(&edits).or_else(|| {
+            // A password happens to be a word of our format, such as `same-document`, which has to stay.
+            let mut kept = vec![None; edits.len()];
+            for (at, edit) in edits.iter().enumerate().filter(|(_, edit)| edit.is_some()) {
+                kept[at].clone_from(edit);
+                if read(&kept).is_none() {
+                    kept[at] = None;
+                }
+            }
+            read(&kept)
+        })
     }
 
     /// Text whose end was cut off, which may have been in the middle of a secret.
     pub(crate) fn cut_end<'t>(&self, text: &'t str) -> Cow<'t, str> {
         match self.vault.cut_echo(text) {
-            Some((start, name)) => {
-                [&text[..start], &placeholder::write(&name, Spelling::Plain)].concat().into()
-            }
+            Some((start, name)) => [&text[..start], &self.stand_in(&name, Spelling::Plain)].concat().into(),
             None => text.into(),
         }
     }
 
-    fn json_layer<'t>(&mut self, text: &'t str, fields: &Fields, layer: usize) -> Cow<'t, str> {
-        let mut named: Option<(usize, String)> = None;
-        json::rewrite(text, |path, scalar| {
-            if let Scalar::Key(key) = scalar {
-                let is_name = !Self::is_long(key) || self.is_secret(key, fields);
-                return if is_name { None } else { changed(self.plain(key, fields)) };
-            }
-            let keys: Vec<_> = nearest_keys(path).collect();
-            let mut key = self.secret_key(&keys, fields);
-            match (keys.first().copied(), scalar) {
-                // `[...headers]` gives pairs.
-                (_, Scalar::String(name)) if position_in_pair(path) == Some(0) && is_secret_header(name) => {
-                    named = Some((path.len(), name.to_owned()));
-                }
-                _ if position_in_pair(path) == Some(1) && named.is_some() => {
-                    key = named.take().map(|(_, name)| name);
-                }
-                (Some("value" | "text"), _) => {
-                    key =
-                        named.take().filter(|(depth, _)| *depth == path.len()).map(|(_, name)| name).or(key);
-                }
-                (Some(member), Scalar::String(name)) if among(member, NAMING_MEMBERS) => {
-                    named = self.is_secret(name, fields).then(|| (path.len(), name.to_owned()));
-                }
-                (Some(member), _) if key.is_none() && is_card(member, scalar) => {
-                    key = Some("card number".to_owned())
-                }
-                // One generated id in ten passes a card number's checksum.
-                (Some(member), Scalar::String(id))
-                    if key.is_none() && id.bytes().all(|byte| byte.is_ascii_digit()) && is_id(member) =>
-                {
-                    return self.echo(id, Spelling::Plain);
-                }
-                _ => {}
-            }
-            self.scalar(scalar, key.as_deref(), fields, layer)
-        })
+    fn json_layer<'t>(&mut self, text: &'t str, scope: Scope) -> Cow<'t, str> {
+        let mut judge = Judge::new(text, scope.fields);
+        json::rewrite(text, |path, scalar| self.scalar(path, scalar, &mut judge, scope))
     }
 
-    /// The JSON text to put for a value, if it has to change. `key` is there when its place makes it a secret.
-    fn scalar(&mut self, scalar: Scalar, key: Option<&str>, fields: &Fields, layer: usize) -> Option<String> {
-        let mut replace = |key, value, spelling| {
-            Some(json::quote(&placeholder::write(&self.vault.add(key, value), spelling)))
+    /// The JSON text to put for a key or a value, if it has to change.
+    fn scalar(
+        &mut self,
+        path: &[Segment],
+        scalar: Scalar,
+        judge: &mut Judge,
+        scope: Scope,
+    ) -> Option<String> {
+        let (value, spelling) = match scalar {
+            Scalar::Key(key) if key.len() < 6 || self.mode == Mode::Learn => return None,
+            Scalar::Key(key) => return changed(self.plain(key, Scope { sense: None, ..scope })),
+            Scalar::Bare(word) if !word.starts_with(|it: char| it.is_ascii_digit() || it == '-') => {
+                return None;
+            }
+            Scalar::Bare(number) => (number, Spelling::Number),
+            Scalar::String(text) => (text, Spelling::Plain),
         };
-        match (scalar, key) {
-            (Scalar::Bare(word), _) if !word.bytes().all(|byte| byte.is_ascii_digit()) => None,
-            (Scalar::Bare(number), Some(key)) if number.len() >= 3 => replace(key, number, Spelling::Number),
-            // Any price can equal a three-digit card code.
-            (Scalar::Bare(number), _) => self.echo(number, Spelling::Number).filter(|_| number.len() >= 4),
-            (Scalar::String(text), Some(key)) if !is_masked(text) && !placeholder::occurs_in(text) => {
-                let replacement = replace(key, text, Spelling::Plain);
+        let (key, is_number) = (nearest_keys(path).next().unwrap_or_default(), spelling == Spelling::Number);
+        let sense = match judge.judge(path, value, is_number, &mut self.names) {
+            Verdict::Public => return None,
+            Verdict::Secret(key) if !placeholder::occurs_in(value) => {
+                let replacement = self.replace(&key, value, spelling);
                 // `Bearer abc` is echoed as `abc`.
-                self.text_layer_parts(text, fields, layer);
-                replacement
+                let parts = self.text_layer(value, scope);
+                return replacement.or(changed(parts));
             }
-            (Scalar::String(text) | Scalar::Key(text), _) => changed(self.text_layer(text, fields, layer)),
+            Verdict::Secret(_) => None,
+            Verdict::Open(sense) => sense,
+        };
+        if is_user_name(key, value) {
+            self.vault.add_user(value);
+        }
+        let is_innocent = || sense == Some(Sense::Innocent) || self.vault.named_after(value, key).is_none();
+        if self.vault.is_weak(value) && is_innocent() {
+            self.vault.share(value);
+            return None;
+        }
+        if self.vault.name_of(value).is_some() {
+            return self.replace(key, value, spelling);
+        }
+        match is_serial_number(key, value) {
+            false if is_card_number(value) => self.replace(CARD_NUMBER, value, spelling),
+            false if !is_number => changed(self.text_layer(value, Scope { sense, ..scope })),
+            _ => None,
         }
     }
 
-    fn echo(&self, value: &str, spelling: Spelling) -> Option<String> {
-        self.vault.name_of(value).map(|name| json::quote(&placeholder::write(name, spelling)))
+    fn replace(&mut self, key: &str, value: &str, spelling: Spelling) -> Option<String> {
+        let name = self.name(key, value)?;
+        Some(json::quote(&self.stand_in(&name, spelling)))
     }
 
-    fn text_layer<'t>(&mut self, text: &'t str, fields: &Fields, layer: usize) -> Cow<'t, str> {
-        match self.vault.name_of(text) {
-            Some(name) => placeholder::write(name, Spelling::Plain).into(),
-            None => self.text_layer_parts(text, fields, layer),
+    /// The name of a value that has been found to be a secret.
+    pub(super) fn name(&mut self, key: &str, value: &str) -> Option<Rc<str>> {
+        match self.mode {
+            _ if placeholder::occurs_in(value) => None,
+            Mode::Mask => self.vault.name_of(value).cloned(),
+            _ => Some(self.vault.add(key, value)),
         }
     }
 
-    fn text_layer_parts<'t>(&mut self, text: &'t str, fields: &Fields, layer: usize) -> Cow<'t, str> {
-        if let Some(start) = json::embedded(text).filter(|_| layer < MAX_LAYERS)
-            && let Cow::Owned(inner) = self.json_layer(&text[start..], fields, layer + 1)
-        {
-            return self.plain(&[&text[..start], &inner].concat(), fields).into_owned().into();
+    pub(super) fn stand_in(&self, name: &str, spelling: Spelling) -> String {
+        if self.mode == Mode::Mask {
+            "••••••".to_owned()
+        } else {
+            placeholder::write(name, spelling)
         }
-        self.plain(text, fields)
     }
 
-    fn plain<'t>(&mut self, text: &'t str, fields: &Fields) -> Cow<'t, str> {
-        let mut spans = self.spans(text, fields, &ESCAPINGS);
-        spans.extend(self.encoded_spans(text, fields));
-        if spans.is_empty() {
-            return text.into();
-        }
-        spans.sort_by_key(|span| (span.range.start, usize::MAX - span.range.end));
-        let mut kept = placeholder::find(text).map(|found| found.range).peekable();
-        let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-        for Span { range, name, spelling } in spans {
-            while kept.next_if(|kept| kept.end <= range.start).is_some() {}
-            let start = range.start.max(edits.last().map_or(0, |(last, _)| last.end));
-            if start < range.end && kept.peek().is_none_or(|kept| kept.start >= range.end) {
-                edits.push((start..range.end, placeholder::write(&name, spelling)));
-            }
-        }
-        json::splice(text, edits)
-    }
-
-    /// The secrets in `text` as it is, and as it reads with some of `escapings` undone.
-    fn spans(&mut self, text: &str, fields: &Fields, escapings: &[Escaping]) -> Vec<Span> {
-        let mut spans = Vec::new();
-        // With its backslashes undone, there is no telling where a quoted value ends.
-        let searched = if escapings.is_empty() { "" } else { text };
-        for find in patterns::find(searched, |key| self.is_secret(key, fields)) {
-            let raw = &text[find.range.clone()];
-            // The colon in a placeholder makes it look like a pair, or like a user and a password.
-            if is_masked(raw) || raw.contains("{{secret:") || text[..find.range.start].ends_with("{{secret:")
-            {
-                continue;
-            }
-            // A decoded value may have an `&` in it, and then this is only its start.
-            if escapings.len() < ESCAPINGS.len() && !Self::is_long(raw) {
-                continue;
-            }
-            let (name, spelling) = match find.in_url {
-                true => (self.add_from_url(find.key, raw), Spelling::Url),
-                false => (self.vault.add(find.key, raw), Spelling::Plain),
+    fn text_layer<'t>(&mut self, text: &'t str, scope: Scope) -> Cow<'t, str> {
+        if let Some(start) = json::embedded(text).filter(|_| scope.layer < MAX_LAYERS) {
+            let inner = self.json_layer(&text[start..], Scope { layer: scope.layer + 1, ..scope });
+            // Whole JSON has been read with its paths, which know better than the words around a value.
+            let is_whole = serde_json::from_str::<serde::de::IgnoredAny>(&text[start..]).is_ok();
+            let edited = match is_whole {
+                true => [self.plain(&text[..start], scope), inner].concat(),
+                false => self.plain(&[&text[..start], &inner].concat(), scope).into_owned(),
             };
-            if text[..find.range.start].ends_with("Basic ") {
-                self.add_credentials(raw);
-            }
-            spans.push(Span { range: find.range, name, spelling });
+            return if edited == text { text.into() } else { edited.into() };
         }
-        let query = text.find('?');
-        let is_parameter = |start: usize| {
-            ["=", "%3D"].iter().any(|sign| text[..start].ends_with(sign))
-                && query.is_some_and(|query| query < start)
-        };
-        for (range, name) in self.vault.echoes(text) {
-            let spelling = if is_parameter(range.start) { Spelling::Url } else { Spelling::Plain };
-            spans.push(Span { range, name, spelling });
-        }
-        if !self.vault.is_empty()
-            && let Some(query) = query
-        {
-            for (at, _) in text.match_indices('=').filter(|(at, _)| *at > query) {
-                let value = text[at + 1..].split(['&', '#', ' ', '=', '"']).next().unwrap_or_default();
-                let range = at + 1..at + 1 + value.len();
-                spans.extend(self.vault.name_of(value).map(|name| Span {
-                    range,
-                    name: name.clone(),
-                    spelling: Spelling::Url,
-                }));
-            }
-        }
-        for (at, escaping) in escapings.iter().enumerate().filter(|(at, it)| !escapings[..*at].contains(it)) {
-            let Some(unescaped) = escaping.undo(text) else { continue };
-            for Span { range, name, spelling } in self.spans(&unescaped.text, fields, &escapings[at + 1..]) {
-                let spelling = if *escaping == Escaping::Percent { Spelling::Url } else { spelling };
-                spans.push(Span { range: unescaped.original(range), name, spelling });
-            }
-        }
-        spans
+        self.plain(text, scope)
     }
+}
 
-    /// Base64 with a secret in it. Each is a secret of its own, since a replay could not make it from that one.
-    fn encoded_spans(&mut self, text: &str, fields: &Fields) -> Vec<Span> {
-        let unescaped = Escaping::Percent.undo(text);
-        let read = unescaped.as_ref().map_or(text, |unescaped| &unescaped.text);
-        let finds = base64::find(read, |decoded| {
-            let whole = decoded.text.rsplit(':').next().and_then(|value| self.vault.name_of(value)).cloned();
-            whole.or_else(|| match decoded.is_utf8 {
-                true => self.spans(&decoded.text, fields, &ESCAPINGS).pop().map(|span| span.name),
-                false => self.vault.echoes(&decoded.text).next().map(|(_, name)| name),
-            })
-        });
-        let span = |(range, inner): (Range<usize>, Rc<str>)| {
-            let name = self.vault.add(&format!("{inner} encoded"), &read[range.clone()]);
-            let original = unescaped.as_ref().map_or(range.clone(), |it| it.original(range.clone()));
-            let spelling = if original.len() > range.len() { Spelling::Url } else { Spelling::Plain };
-            Span { range: original, name, spelling }
-        };
-        finds.into_iter().map(span).collect()
-    }
-
-    /// An API key goes in the place of the user, with no password or a dummy.
-    fn add_credentials(&mut self, token: &str) {
-        match base64::credentials(token) {
-            Some([_, password]) if Self::is_long(&password) => drop(self.vault.add("password", &password)),
-            Some([key, _]) if key.len() >= 16 && !key.contains('@') => drop(self.vault.add("api key", &key)),
+/// For a path to a schema's default or example: where that schema begins, and the path that the value would
+/// have in an input.
+fn described_value<'a>(path: &[Segment<'a>]) -> Option<(usize, Vec<Segment<'a>>)> {
+    let (mut place, mut segments) = (Vec::new(), path.iter());
+    while let Some(segment) = segments.next() {
+        match segment {
+            Segment::Key(key, _) if key == "properties" => place.push(segments.next()?.clone()),
+            Segment::Key(key, _) if among(key, "$defs definitions") => _ = segments.next(),
+            Segment::Key(key, _) if key == "items" => place.push(Segment::Index(0)),
+            Segment::Key(key, schema) if among(key, "default example examples") => {
+                place.extend(segments.skip(usize::from(key == "examples")).cloned());
+                return Some((*schema, place));
+            }
             _ => {}
         }
     }
-
-    fn add_from_url(&mut self, key: &str, raw: &str) -> Rc<str> {
-        // A form writes a space as `+`, and a hand-made URL leaves a `+` alone.
-        let spaced = raw.replace('+', " ");
-        match self.vault.name_of(&percent_decode_str(&spaced).decode_utf8_lossy()) {
-            Some(name) => name.clone(),
-            None => self.vault.add(key, &percent_decode_str(raw).decode_utf8_lossy()),
-        }
-    }
-
-    /// The name that makes a value secret, given its keys from the nearest outwards.
-    fn secret_key(&mut self, keys: &[&str], fields: &Fields) -> Option<String> {
-        let (own, outer) = keys.split_first()?;
-        if self.is_secret(own, fields) {
-            return Some((*own).to_owned());
-        }
-        if *own == "number"
-            && outer.first().is_some_and(|parent| self.is_secret(&format!("{parent} number"), fields))
-        {
-            return Some("card number".to_owned());
-        }
-        let holder = outer.iter().find(|key| self.is_secret(key, fields))?;
-        let public = split_key(own).last().is_some_and(|word| among(word, PUBLIC_MEMBERS));
-        (!public && fields.says(own).is_none()).then(|| format!("{holder} {own}"))
-    }
-
-    fn is_secret(&mut self, name: &str, fields: &Fields) -> bool {
-        if let Some(known) = fields.says(name).or_else(|| self.secret_names.get(name).copied()) {
-            return known;
-        }
-        name.len() <= 80 && *self.secret_names.entry(name.to_owned()).or_insert(is_secret_name(name))
-    }
-}
-
-fn nearest_keys<'p>(path: &'p [Segment]) -> impl Iterator<Item = &'p str> {
-    path.iter().rev().take(12).filter_map(|segment| match segment {
-        Segment::Key(key) => Some(&**key),
-        Segment::Index(_) => None,
-    })
-}
-
-fn position_in_pair(path: &[Segment]) -> Option<usize> {
-    if let [.., Segment::Index(_), Segment::Index(position)] = path { Some(*position) } else { None }
-}
-
-/// A bare `password` at the start of a list is more likely the name of a field or a column.
-fn is_secret_header(name: &str) -> bool {
-    let is_header = name.contains('-') || among(&name.to_ascii_lowercase(), "authorization cookie");
-    name.len() <= 80 && is_header && !name.contains(' ') && is_secret_name(name)
+    None
 }
 
 fn changed(text: Cow<str>) -> Option<String> {
     matches!(text, Cow::Owned(_)).then(|| json::quote(&text))
-}
-
-/// Whether it tells of a secret without being one, as in `password: "required"`.
-fn is_masked(text: &str) -> bool {
-    let word = text.trim_matches(['[', ']', '<', '>']);
-    text.chars().all(|letter| matches!(letter, '*' | '•' | ' '))
-        || STATUS_WORDS.split(' ').any(|status| status.eq_ignore_ascii_case(word))
-}
-
-/// A number of a card's length under a card's name, whatever its checksum.
-fn is_card(key: &str, scalar: Scalar) -> bool {
-    let (Scalar::Key(text) | Scalar::String(text) | Scalar::Bare(text)) = scalar;
-    (13..=23).contains(&text.len())
-        && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
-        && split_key(key).last().is_some_and(|word| among(word, "card cc pan"))
-}
-
-fn is_id(key: &str) -> bool {
-    let words = split_key(key);
-    let subject = words.iter().rfind(|word| !among(word, "no num number numbers"));
-    subject.is_some_and(|word| among(word, "id ids") || among(word, NUMBERED))
 }

@@ -1,14 +1,27 @@
 //! The words in names, keys and sentences.
 
+use std::borrow::Cow;
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+
 /// The words of a name or a sentence, in lower case: `getURLList` and `get_url-list` give the same three.
 /// Apostrophes are dropped, so "don't" is `dont`.
 pub fn split(text: &str) -> Vec<String> {
     split_letters(text.chars().filter(|c| !matches!(c, '\'' | '’')), false)
 }
 
-/// The ASCII words of a key, in which a number is a word too: `X-APIKey2` gives `x`, `api`, `key`, `2`.
+/// The words of a key, in which a number is a word too: `X-APIKey2` gives `x`, `api`, `key`, `2`.
 pub(crate) fn split_key(key: &str) -> Vec<String> {
-    split_letters(key.chars().map(|c| if c.is_ascii() { c } else { ' ' }), true)
+    split_letters(key.chars(), true)
+}
+
+/// `contraseña` as `contrasena`, however its `ñ` is encoded.
+pub(crate) fn without_accents(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let letters = DecomposingNormalizerBorrowed::new_nfd().normalize_iter(text.chars());
+    letters.filter(|letter| !('\u{300}'..='\u{36f}').contains(letter)).collect()
 }
 
 fn split_letters(letters: impl Iterator<Item = char> + Clone, at_numbers: bool) -> Vec<String> {

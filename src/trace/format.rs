@@ -13,6 +13,7 @@ use super::mirrors::{
 };
 use crate::Millis;
 use crate::evals::present;
+use crate::secrets::Shape;
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -26,7 +27,7 @@ pub struct Trace {
     pub generator: String,
     /// RFC 3339. Every `at` counts milliseconds from here.
     pub(super) started: String,
-    /// Where the placeholders are. It is for readers: replay goes by the placeholders themselves.
+    /// Where the placeholders are. Replay goes by the placeholders themselves, and takes only the shapes from here.
     #[serde(default)]
     pub secrets: Vec<Removal>,
     #[serde(default)]
@@ -44,6 +45,9 @@ pub struct Removal {
     pub name: String,
     /// From the root of the file.
     pub pointer: String,
+    /// What a replay holds a live value to, when the secret itself is not known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shape: Option<Shape>,
 }
 
 /// Lets one path of a tool's calls differ in a replay.
@@ -243,11 +247,27 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum EventKind {
-    Activated { tool: String },
-    Cancelled { tool: String },
-    Added { tool: String },
-    Removed { tool: String },
+    Activated {
+        tool: String,
+    },
+    Cancelled {
+        tool: String,
+    },
+    Added {
+        tool: String,
+    },
+    Removed {
+        tool: String,
+    },
     Refused(Refusal),
-    Navigated { url: String, how: Navigation },
-    Dropped { count: u64 },
+    Navigated {
+        url: String,
+        how: Navigation,
+        /// The times of the navigations since the event or call before, to pages that are not in the trace.
+        #[serde(default, skip_serializing_if = "is_default")]
+        via: Vec<Millis>,
+    },
+    Dropped {
+        count: u64,
+    },
 }

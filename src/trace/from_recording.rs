@@ -1,54 +1,47 @@
 //! Makes a trace of a recording.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use super::extent::Extent;
 use super::format::*;
 use super::mirrors::{Convert, Thrown};
 use super::{Body, Draft, Trace};
 use crate::pace::at_once;
-use crate::recording::{self, CallId, DocumentId, EntryKind, Recording, Returned};
-use crate::secrets::Redactor;
+use crate::recording::{self, CallId, Entry, EntryKind, Recording, Returned};
 use crate::{Millis, tool};
 
 impl Trace {
-    /// The whole log, or the selected calls with their pages. Secrets are removed.
+    /// See [`Draft::of`]. Secrets are removed.
     pub fn of(recording: &Recording, selection: Option<&[CallId]>) -> Self {
-        Self::and_secrets_of(recording, selection).0
+        at_once(Draft::of(recording, selection).finish(&mut recording.redactor()))
     }
 
-    /// Also gives what knows the removed values, for a prompt or a report that echoes them.
-    pub(crate) fn and_secrets_of(recording: &Recording, selection: Option<&[CallId]>) -> (Self, Redactor) {
-        let mut redactor = Redactor::default();
-        (at_once(Draft::of(recording, selection).finish(&mut redactor)), redactor)
-    }
-
-    pub(super) fn with_secrets(recording: &Recording, selection: Option<&[CallId]>) -> Self {
-        let selection: Option<BTreeSet<_>> = selection.map(|ids| ids.iter().copied().collect());
-        let kept = selection.as_ref().map(|ids| documents_of(recording, ids));
-        let documents: Vec<_> = recording
-            .documents()
-            .iter()
-            .filter(|document| kept.as_ref().is_none_or(|kept| kept.contains(&document.id)))
-            .collect();
+    pub(super) fn with_secrets(recording: &Recording, extent: &Extent) -> Self {
+        let documents: Vec<_> = extent.documents.iter().filter_map(|id| recording.document(*id)).collect();
         let positions: HashMap<_, _> =
             documents.iter().enumerate().map(|(at, document)| (document.id, at)).collect();
-        let entries = recording.entries().iter().filter(|entry| match (&selection, &entry.kind) {
-            (None, _) | (_, EntryKind::Navigated { .. }) => true,
-            (Some(ids), EntryKind::Call(id)) => ids.contains(id),
-            _ => false,
-        });
-        let entries: Vec<_> =
-            entries.filter_map(|entry| Some((entry, *positions.get(&entry.document)?))).collect();
-        let start =
-            entries.first().map(|(entry, _)| entry.time).or(documents.first().map(|first| first.opened));
+        let page_of = |entry: &Entry| match entry.kind {
+            // A loss is the whole log's.
+            EntryKind::Dropped(_) => (!documents.is_empty()).then_some(0),
+            _ => positions.get(&entry.document).copied(),
+        };
+        let entries = || recording.entries().iter().filter(|entry| extent.has(entry));
+        let first = entries().find(|entry| page_of(entry).is_some());
+        let start = first.map(|entry| entry.time).or(documents.first().map(|first| first.opened));
         let mut trace = Self::empty(start.unwrap_or_default());
         let start = trace.started();
 
         let mut tools = Tools::default();
-        let mut undated = 0;
-        for (entry, page) in entries {
+        let (mut undated, mut via) = (0, Vec::new());
+        for entry in entries() {
             let at = rounded(entry.time - start);
+            let Some(page) = page_of(entry) else {
+                // A replay must not take a page that a call led to for the next one that was recorded.
+                let is_detour = matches!(entry.kind, EntryKind::Navigated { .. }) && !trace.calls.is_empty();
+                via.extend(is_detour.then_some(at));
+                continue;
+            };
             let kind = match &entry.kind {
                 EntryKind::Call(id) => {
                     let Some(call) = recording.call(*id) else { continue };
@@ -64,9 +57,11 @@ impl Trace {
                 EntryKind::Added(tool) => EventKind::Added { tool: tools.id(tool) },
                 EntryKind::Removed(tool) => EventKind::Removed { tool: tools.id(tool) },
                 EntryKind::Refused(refusal) => EventKind::Refused(tools.refusal(refusal)),
-                EntryKind::Navigated { url, how } => {
-                    EventKind::Navigated { url: url.to_string(), how: (*how).into() }
-                }
+                EntryKind::Navigated { url, how } => EventKind::Navigated {
+                    url: url.to_string(),
+                    how: (*how).into(),
+                    via: std::mem::take(&mut via),
+                },
                 EntryKind::Dropped(count) => EventKind::Dropped { count: *count },
             };
             trace.events.push(Event { at, page, before_call: None, kind });
@@ -93,26 +88,6 @@ impl Trace {
         }
         Self { tools: tools.definitions, ..trace }
     }
-}
-
-/// The documents in which these calls ran, those around them, and the frames that a replay could take for them.
-fn documents_of(recording: &Recording, calls: &BTreeSet<CallId>) -> BTreeSet<DocumentId> {
-    let mut kept = BTreeSet::new();
-    for call in calls.iter().filter_map(|id| recording.call(*id)) {
-        let mut next = Some(call.document);
-        while let Some(id) = next.filter(|id| kept.insert(*id)) {
-            next = recording.document(id).and_then(|document| document.parent);
-        }
-    }
-    let frames = || recording.documents().iter().filter(|document| !document.is_top());
-    let places: BTreeSet<_> = frames()
-        .filter(|frame| kept.contains(&frame.id))
-        .map(|frame| (frame.parent, &frame.origin))
-        .collect();
-    let alike =
-        frames().filter(|frame| !frame.tools.is_empty() && places.contains(&(frame.parent, &frame.origin)));
-    kept.extend(alike.map(|frame| frame.id));
-    kept
 }
 
 /// No view shows the frames of extensions, and the hook's would make every release's traces differ.

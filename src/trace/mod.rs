@@ -3,6 +3,7 @@
 mod body;
 mod cases;
 mod draft;
+mod extent;
 mod file;
 pub(crate) mod format;
 mod from_recording;

@@ -22,7 +22,7 @@ impl Trace {
             .events
             .iter()
             .filter_map(|event| match &event.kind {
-                EventKind::Navigated { url, .. } => Some((event.at, event.page, url)),
+                EventKind::Navigated { url, via, .. } => Some((event.at, event.page, url, via)),
                 _ => None,
             })
             .collect();
@@ -31,9 +31,9 @@ impl Trace {
         let mut urls: Vec<&str> = self.pages.iter().map(|page| &*page.url).collect();
         self.calls.iter().map(move |call| {
             let mut navigations = Vec::new();
-            while let Some((at, page, url)) = ahead.next_if(|navigation| navigation.0 <= call.at) {
+            while let Some((at, page, url, via)) = ahead.next_if(|navigation| navigation.0 <= call.at) {
                 urls[page] = url;
-                navigations.push(at);
+                navigations.extend(via.iter().chain([&at]));
             }
             let top = tops[call.page];
             Place { top, url: urls[top], navigations }

@@ -1,14 +1,18 @@
-//! Takes the secrets out of every part of a trace that came from a page or a user.
+//! Takes the secrets out of a trace. Every text in it is read, so a new member is safe as it arrives.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::mem::{replace, take};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::format::*;
-use super::mirrors::{Caveat, Convert, Form, Thrown};
+use super::mirrors::{Caveat, Convert};
 use super::{Body, Draft, Trace};
-use crate::json::{self, Scalar, compact};
+use crate::json::{self, Payload, Scalar, compact};
 use crate::pace::{at_once, pause};
-use crate::secrets::{Fields, Redactor, placeholder};
+use crate::secrets::{Fields, Redactor, Shape, placeholder, with_removals};
 
 impl Trace {
     /// See [`Draft::of_trace`] and [`Draft::finish`].
@@ -16,43 +20,30 @@ impl Trace {
         at_once(Draft::of_trace(self).finish(redactor))
     }
 
-    /// The names of the removed secrets, each with the number of places that it was in.
-    pub(crate) fn removed(&self) -> BTreeMap<&str, usize> {
-        let mut counts = BTreeMap::new();
-        self.secrets.iter().for_each(|removal| *counts.entry(removal.name.as_str()).or_default() += 1);
-        counts
-    }
-
-    /// "Removed 2 secrets: CVV, PASSWORD (3 places)."
-    pub fn removal_summary(&self) -> String {
-        const NAMED: usize = 8;
-        let removed = self.removed();
-        let mut names: Vec<_> = removed
-            .iter()
-            .take(NAMED)
-            .map(|(name, places)| match places {
-                1 => (*name).to_owned(),
-                _ => format!("{name} ({places} places)"),
-            })
-            .collect();
-        names.extend((removed.len() > NAMED).then(|| format!("and {} more", removed.len() - NAMED)));
-        match removed.len() {
-            0 => "No secrets were found.".to_owned(),
-            count => format!("Removed {}: {}.", crate::text::count(count, "secret"), names.join(", ")),
-        }
+    /// `sentence`, and then which secrets were removed, if any.
+    pub fn with_removals(&self, sentence: &str) -> String {
+        with_removals(sentence, self.secrets.iter().map(|removal| &*removal.name))
     }
 
     /// Lets `redactor` meet every secret, and changes nothing.
     pub(super) async fn show_to(&mut self, redactor: &mut Redactor) {
-        Pass { redactor, edits: false }.trace(self).await;
+        Pass::new(redactor, false).trace(self).await;
     }
 
     /// Removes the secrets, all of which `redactor` has met, and lists their places.
     pub(super) async fn redact(&mut self, redactor: &mut Redactor) {
+        let earlier = take(&mut self.secrets);
         if !redactor.is_empty() {
-            Pass { redactor, edits: true }.trace(self).await;
+            Pass::new(redactor, true).trace(self).await;
         }
+        let mut shapes: HashMap<_, _> =
+            redactor.secrets().map(|(name, value)| (name, Shape::of(value))).collect();
+        shapes.extend(earlier.iter().filter(|it| it.shape.is_some()).map(|it| (&*it.name, it.shape)));
         self.secrets = self.removals().await;
+        // What was sent is compared by its value, and its shape is nobody's business.
+        for removal in self.secrets.iter_mut().filter(|it| it.pointer.split('/').nth(3) != Some("input")) {
+            removal.shape = shapes.get(&*removal.name).copied().flatten();
+        }
     }
 
     pub(super) async fn removals(&self) -> Vec<Removal> {
@@ -67,6 +58,7 @@ impl Trace {
                     removals.extend(placeholder::find(text).map(|found| Removal {
                         name: found.name.to_owned(),
                         pointer: format!("{pointer}{}", json::pointer::of(path)),
+                        shape: None,
                     }));
                     None
                 });
@@ -80,131 +72,136 @@ impl Trace {
 
 impl Call {
     pub(crate) fn show_to(&mut self, redactor: &mut Redactor, fields: &Fields) {
-        let mut pass = Pass { redactor, edits: false };
-        pass.json(&mut self.input, fields);
-        pass.outcome(self, fields);
+        Pass::new(redactor, false).part(self, fields);
+    }
+}
+
+/// How a body is read: by its own paths, which a tool's definition speaks of.
+type Reading = for<'t> fn(&mut Redactor, &'t str, &Fields) -> Cow<'t, str>;
+
+trait Part: Serialize + DeserializeOwned {
+    /// One that is not named here is still redacted, as plain JSON.
+    fn bodies(&mut self) -> Vec<(&mut Body, Reading)> {
+        Vec::new()
+    }
+}
+
+impl Part for Trace {}
+impl Part for Page {}
+impl Part for Event {}
+
+impl Part for Call {
+    fn bodies(&mut self) -> Vec<(&mut Body, Reading)> {
+        let linked = self.destination.iter_mut().flat_map(|destination| &mut destination.linked_data);
+        let expected = self.expect.iter_mut().flat_map(|expect| &mut expect.result);
+        let json = self.input.iter_mut().chain(&mut self.result).chain(linked).chain(expected);
+        let mut bodies: Vec<_> = json.map(|body| (body, Redactor::json as Reading)).collect();
+        if let Some(Received::Text(text)) = &mut self.received {
+            bodies.push((text, Redactor::text));
+        }
+        bodies
+    }
+}
+
+impl Part for Tool {
+    fn bodies(&mut self) -> Vec<(&mut Body, Reading)> {
+        let written = self.written.iter_mut().flat_map(|written| &mut written.output_schema);
+        let schemas = self.input_schema.iter_mut().chain(&mut self.output_schema).chain(written);
+        schemas.map(|schema| (schema, Redactor::schema as Reading)).collect()
     }
 }
 
 struct Pass<'a> {
     redactor: &'a mut Redactor,
     edits: bool,
+    /// Each tool's id, as it is and as it will be. All that refer to one must change alike.
+    ids: HashMap<String, String>,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    fn new(redactor: &'a mut Redactor, edits: bool) -> Self {
+        Self { redactor, edits, ids: HashMap::new() }
+    }
+
     async fn trace(&mut self, trace: &mut Trace) {
-        let Trace { pages, tools, calls, events, checks, .. } = trace;
-        let mut fields: BTreeMap<_, _> =
-            tools.iter().map(|(id, tool)| (id.clone(), Fields::of(&tool.to_model()))).collect();
+        let (mut pages, tools) = (take(&mut trace.pages), take(&mut trace.tools));
+        let (mut calls, mut events) = (take(&mut trace.calls), take(&mut trace.events));
         // A form that a person submits by GET puts its fields in a URL, with no call to show for it.
         let mut of_forms = Fields::default();
         pages.iter().flat_map(|page| &page.forms).for_each(|form| of_forms.add_form(&form.convert()));
-        // A form can be called before its definition is known.
-        for call in calls.iter().filter(|call| call.caveats.contains(&Caveat::UnknownTool)) {
-            if let Some(fields) = fields.get_mut(&call.tool) {
-                pages[call.page].forms.iter().for_each(|form| fields.add_form(&form.convert()));
-            }
-        }
 
+        let mut fields: BTreeMap<_, Fields> = BTreeMap::new();
+        let key = |call: &Call| (call.tool.clone(), call.page, call.caveats.contains(&Caveat::UnknownTool));
         // Inputs come first, because their keys make the best names.
-        for call in calls.iter_mut() {
-            self.json(&mut call.input, &fields[&call.tool]);
-            pause().await;
-        }
-        for call in calls {
-            self.outcome(call, &fields[&call.tool]);
-            pause().await;
-        }
-        for (id, tool) in tools {
-            self.tool(tool, &fields[id]);
-            pause().await;
-        }
-        for page in pages {
-            self.texts([&mut page.url, &mut page.name], &of_forms);
-            self.texts(page.not_registered.iter_mut().flat_map(|refusal| &mut refusal.error), &of_forms);
-            page.forms.iter_mut().for_each(|form| self.form(form, &of_forms));
-        }
-        for event in events {
-            match &mut event.kind {
-                EventKind::Navigated { url, .. } => self.texts([url], &of_forms),
-                EventKind::Refused(refusal) => self.texts(&mut refusal.error, &of_forms),
-                _ => {}
+        for call in &calls {
+            let fields = fields.entry(key(call)).or_insert_with_key(|(id, page, is_unknown)| {
+                let mut fields = self.redactor.fields(&tools[id].to_model(), &pages[*page].origin);
+                // A form can be called before its definition is known.
+                let forms = pages[*page].forms.iter().filter(|_| *is_unknown);
+                forms.for_each(|form| fields.add_form(&form.convert()));
+                fields
+            });
+            if let Some(input) = call.input.as_ref().filter(|_| !self.edits) {
+                self.redactor.json(input.text(), fields);
             }
+            pause().await;
         }
-        self.texts(checks.iter_mut().map(|check| &mut check.path), &of_forms);
+        for id in tools.keys() {
+            self.ids.insert(id.clone(), self.redactor.text(id, &Fields::default()).into_owned());
+        }
+        for call in &mut calls {
+            let (fields, input) = (&fields[&key(call)], call.input.take_if(|_| !self.edits));
+            self.part(call, fields);
+            call.input = call.input.take().or(input);
+            pause().await;
+        }
+        let origins: HashMap<_, _> =
+            pages.iter().flat_map(|page| page.tools.iter().map(|id| (id, &*page.origin))).collect();
+        for (id, mut tool) in tools {
+            let fields =
+                self.redactor.fields(&tool.to_model(), origins.get(&id).copied().unwrap_or_default());
+            self.part(&mut tool, &fields);
+            trace.tools.insert(if self.edits { self.ids[&id].clone() } else { id }, tool);
+            pause().await;
+        }
+        for page in &mut pages {
+            self.part(page, &of_forms);
+            pause().await;
+        }
+        for event in &mut events {
+            self.part(event, &of_forms);
+            pause().await;
+        }
+        let tools = take(&mut trace.tools);
+        self.part(trace, &of_forms);
+        (trace.pages, trace.tools, trace.calls, trace.events) = (pages, tools, calls, events);
     }
 
-    fn outcome(&mut self, call: &mut Call, fields: &Fields) {
-        self.json(&mut call.result, fields);
-        if let Some(NotJson::Shown(text) | NotJson::Unserialisable(text)) = &mut call.result_not_json {
-            self.texts([text], fields);
-        }
-        self.thrown(&mut call.error, fields);
-        match &mut call.received {
-            Some(Received::Text(text)) => self.body(text, |redactor, text| redactor.text(text, fields)),
-            Some(Received::Error(error)) => self.thrown([error], fields),
-            _ => {}
-        }
-        if let Some(destination) = &mut call.destination {
-            self.texts([&mut destination.url], fields);
-            self.json(&mut destination.linked_data, fields);
-        }
-        self.json(call.expect.iter_mut().flat_map(|expect| &mut expect.result), fields);
-    }
-
-    fn tool(&mut self, tool: &mut Tool, fields: &Fields) {
-        self.texts([&mut tool.title, &mut tool.description], fields);
-        let (stack, written_schema) =
-            tool.written.as_mut().map(|written| (&mut written.stack, &mut written.output_schema)).unzip();
-        self.texts(stack, fields);
-        for schema in
-            [&mut tool.input_schema, &mut tool.output_schema].into_iter().chain(written_schema).flatten()
-        {
-            self.body(schema, |redactor, text| redactor.schema(text, fields));
-        }
-        tool.form.iter_mut().for_each(|form| self.form(form, fields));
-    }
-
-    fn form(&mut self, form: &mut Form, fields: &Fields) {
-        self.texts([&mut form.action, &mut form.submit_label], fields);
-        self.texts(form.tool_description.iter_mut().chain(&mut form.tool_title), fields);
-        for control in &mut form.controls {
-            let labels = [&mut control.label, &mut control.aria_description, &mut control.ignored_label];
-            let notes =
-                [&mut control.description, &mut control.param_title, &mut control.fieldset_description];
-            self.texts(
-                labels.into_iter().chain(notes.into_iter().flatten()).chain(&mut control.options),
-                fields,
-            );
-        }
-    }
-
-    fn thrown<'a>(&mut self, errors: impl IntoIterator<Item = &'a mut Thrown>, fields: &Fields) {
-        for Thrown { name, message, stack } in errors {
-            self.texts([name, message, stack], fields);
-        }
-    }
-
-    fn texts<'a>(&mut self, texts: impl IntoIterator<Item = &'a mut String>, fields: &Fields) {
-        for text in texts {
-            if let (Cow::Owned(redacted), true) = (self.redactor.text(text, fields), self.edits) {
-                *text = redacted;
+    fn part(&mut self, part: &mut impl Part, fields: &Fields) {
+        let stand_in = Body(Payload::whole("0"));
+        let mut bodies = Vec::new();
+        for (place, read) in part.bodies() {
+            let mut body = replace(place, stand_in.clone());
+            if self.edits && body.0.is_cut() {
+                body.0.text = self.redactor.cut_end(body.text()).into();
             }
+            if let (Cow::Owned(redacted), true) = (read(self.redactor, body.text(), fields), self.edits) {
+                body.0.text = redacted.into();
+            }
+            bodies.push(body);
         }
-    }
-
-    fn json<'a>(&mut self, bodies: impl IntoIterator<Item = &'a mut Body>, fields: &Fields) {
-        for body in bodies {
-            self.body(body, |redactor, text| redactor.json(text, fields));
+        let own = |member: &str, text: &str| match member {
+            "tool" | "tools" | "name" => self.ids.get(text).cloned(),
+            "format" | "started" => Some(text.to_owned()),
+            // A replay must know where a step belongs, even if a password is a part of the host.
+            "origin" => {
+                url::Url::parse(text).ok().map(|it| it.origin().ascii_serialization()).filter(|it| it == text)
+            }
+            _ => None,
+        };
+        if let (Some(redacted), true) = (self.redactor.whole(part, fields, own), self.edits) {
+            *part = redacted;
         }
-    }
-
-    fn body(&mut self, body: &mut Body, redact: impl for<'t> Fn(&mut Redactor, &'t str) -> Cow<'t, str>) {
-        if self.edits && body.0.is_cut() {
-            body.0.text = self.redactor.cut_end(body.text()).into();
-        }
-        if let (Cow::Owned(redacted), true) = (redact(self.redactor, body.text()), self.edits) {
-            body.0.text = redacted.into();
-        }
+        part.bodies().into_iter().zip(bodies).for_each(|((place, _), body)| *place = body);
     }
 }

@@ -23,6 +23,11 @@ fn text_of(recording: &Recording, selection: Option<&[CallId]>) -> String {
     Trace::of(recording, selection).to_json().unwrap()
 }
 
+fn removed(trace: &Trace) -> Vec<&str> {
+    let names: std::collections::BTreeSet<_> = trace.secrets.iter().map(|removal| &*removal.name).collect();
+    names.into_iter().collect()
+}
+
 fn fault(text: &str) -> String {
     Trace::parse_steps(text).unwrap_err().to_string()
 }
@@ -32,6 +37,10 @@ fn saturated(text: &str, payloads: &[Payload], times: &[u8]) -> Recording {
     let (text, some) = (|| text.to_owned(), || Some(text.to_owned()));
     let payload = |index: usize| payloads[index % payloads.len()].clone();
     let control = Control {
+        selector: text(),
+        name: text(),
+        kind: text(),
+        autocomplete: text(),
         label: text(),
         aria_description: text(),
         ignored_label: text(),
@@ -43,6 +52,9 @@ fn saturated(text: &str, payloads: &[Payload], times: &[u8]) -> Recording {
         ..Control::default()
     };
     let form = Rc::new(Form {
+        selector: text(),
+        tool_name: some(),
+        method: text(),
         action: text(),
         submit_label: text(),
         tool_description: some(),
@@ -58,6 +70,9 @@ fn saturated(text: &str, payloads: &[Payload], times: &[u8]) -> Recording {
         output_schema: Some(payload(1)),
         hints_filtered: true,
         written: Some(Rc::new(Written {
+            members: vec![text()],
+            annotation_keys: vec![text()],
+            exposed_to: vec![text()],
             stack: text(),
             output_schema: Some(payload(2)),
             ..Written::default()
@@ -182,7 +197,7 @@ fn no_place_keeps_an_echo_and_every_removal_is_listed() {
     assert!(!text.contains("Zq9") && !text.contains("Xw"), "{text}");
 
     let (trace, file) = (Trace::parse(&text).unwrap(), serde_json::from_str::<Value>(&text).unwrap());
-    assert_eq!(trace.removed().keys().collect::<Vec<_>>(), [&"PASSWORD"]);
+    assert_eq!(removed(&trace), ["PASSWORD"]);
     for Removal { pointer, .. } in &trace.secrets {
         assert!(
             file.pointer(pointer)
@@ -199,7 +214,7 @@ fn a_selection_loses_what_another_call_was_sent() {
     let mut tab = journey();
     let echo = tab.call("add_item", json!({}), Ok(json!({"note": format!("You typed {PASSWORD}")})));
     let trace = Trace::of(&tab.recording, Some(&[echo]));
-    assert_eq!(trace.removal_summary(), "Removed 1 secret: PASSWORD.");
+    assert_eq!(trace.with_removals(""), "Removed 1 secret: PASSWORD.");
     assert_eq!(trace.secrets[0].pointer, "/calls/0/result/note");
     assert_eq!((trace.call_count(), trace.pages.len()), (1, 1));
 }
@@ -226,17 +241,120 @@ fn a_selection_from_a_page_that_has_gone_still_lists_its_tools() {
 
 #[test]
 fn a_password_field_that_a_person_sent_by_get_leaves_the_url() {
-    let mut tab = Tab::new("https://ada:open@shop.example/");
+    let mut tab = Tab::new("https://shop.example/");
     tab.relay(json!({"forms": [{"element": 1, "controls": [{"name": "p", "kind": "password"}]}]}));
-    tab.navigate("https://shop.example/in?u=ada&p=abc");
+    tab.navigate("https://ada:open@shop.example/in?u=ada&p=abc&q=abc");
     let urls: Vec<_> = Trace::of(&tab.recording, None).pages.into_iter().map(|page| page.url).collect();
     assert_eq!(
         urls,
-        [
-            "https://ada:{{secret:URL_PASSWORD:url}}@shop.example/",
-            "https://shop.example/in?u=ada&p={{secret:P:url}}"
-        ]
+        ["https://ada:{{secret:URL_PASSWORD:url}}@shop.example/in?u=ada&p={{secret:P:url}}&q=abc"]
     );
+}
+
+/// A tab that has been to other sites and pages, before, between and after its two calls.
+fn wanderer() -> Tab {
+    let mut tab = Tab::new("https://bank.example/private");
+    for (url, has_call) in [
+        ("https://shop.example/private", false),
+        ("https://shop.example/a", true),
+        ("https://clinic.example/private", false),
+        ("https://shop.example/b", true),
+        ("https://news.example/private", false),
+    ] {
+        tab.navigate(url);
+        tab.register(tool(if has_call { "buy" } else { "private_tool" }));
+        has_call.then(|| tab.call("buy", json!({}), Ok(json!(1))));
+        let label = if has_call { "Buy" } else { "private label" };
+        tab.relay(json!({"forms": [{"element": 1, "submitLabel": label, "controls": []}]}));
+    }
+    tab
+}
+
+#[test]
+fn an_export_has_only_the_pages_that_its_calls_need() {
+    let mut tab = wanderer();
+    let text = text_of(&tab.recording, None);
+    assert!(!text.contains("private") && text.contains("Buy"), "{text}");
+    let trace = Trace::parse(&text).unwrap();
+    let navigations: Vec<_> = trace.places().map(|place| (place.url, place.navigations.len())).collect();
+    assert_eq!(navigations, [("https://shop.example/a", 1), ("https://shop.example/b", 2)]);
+    assert_eq!(Trace::of(&tab.recording, Some(&[])).pages[0].origin, "https://news.example");
+    tab.navigate("https://shop.example/thanks");
+    assert_eq!(Trace::of(&tab.recording, None).pages.len(), 3);
+}
+
+#[test]
+fn clearing_forgets_the_pages_that_have_gone() {
+    let mut tab = wanderer();
+    tab.navigate("https://shop.example/now");
+    tab.recording.clear();
+    let remembered = format!("{:?}", tab.recording);
+    assert!(remembered.contains("/now"));
+    assert_eq!(["private", "bank", "clinic", "Buy"].map(|word| remembered.contains(word)), [false; 4]);
+}
+
+#[test]
+fn a_password_that_is_a_word_of_the_format_or_a_part_of_the_host_spoils_nothing() {
+    for password in ["same-document", "shop.example", "add_item"] {
+        let mut tab = journey();
+        let (url, how) = (format!("https://a.test/?said={password}").into(), Navigation::SameDocument);
+        tab.recording.add_entry(tab.now, DocumentId(1), EntryKind::Navigated { url, how });
+        tab.call("add_item", json!({"password": password}), Ok(json!(1)));
+        let text = text_of(&tab.recording, None);
+        assert!(!text.contains(&format!("said={password}")));
+        assert_eq!(Trace::parse(&text).unwrap().pages[0].origin, "https://shop.example");
+    }
+}
+
+/// Every string that can be free text gets the secret, whatever its member is called, so a new one is covered.
+#[test]
+fn a_secret_planted_in_every_text_of_a_file_is_in_no_export_or_report() {
+    use crate::lint::{Linter, Policy, Scope, Severity};
+    use crate::report::{self, Called, Findings, Format, Listing, Report};
+    const SECRET: &str = "Vb7xQ2-plum";
+
+    let schema =
+        json!({"type": "object", "required": ["b"], "properties": {"a": {"type": "a", "default": "a"}}});
+    let payloads = [Payload::of(&schema), Payload::of(&json!({"a": ["a"]}))];
+    let mut file: Value = serde_json::from_str(&text_of(&saturated("a", &payloads, &[0; 15]), None)).unwrap();
+    file["checks"] = json!([{"tool": "a", "path": "/a", "rule": "type"}]);
+    let mut pointers = Vec::new();
+    crate::json::rewrite(&file.to_string(), |path, scalar| {
+        pointers
+            .extend(matches!(scalar, crate::json::Scalar::String(_)).then(|| crate::json::pointer::of(path)));
+        None
+    });
+    let mut planted = 0;
+    for pointer in pointers.iter().filter(|pointer| *pointer != "/started") {
+        let mut changed = file.clone();
+        let text = changed.pointer_mut(pointer).unwrap();
+        *text = format!("{} {SECRET}", text.as_str().unwrap()).into();
+        if Trace::parse(&changed.to_string()).is_ok() {
+            (file, planted) = (changed, planted + 1);
+        }
+    }
+    assert!(planted > 150, "{planted}");
+    file["calls"][0]["input"] = json!({"password": SECRET});
+    // The ids of tools change together.
+    let trace = Trace::parse(&file.to_string().replace("\"t#2\"", &format!("\"t {SECRET}\""))).unwrap();
+
+    let mut outputs = Vec::new();
+    for clean in [trace.without_secrets(&mut Redactor::default()), Trace::of(&trace.to_recording(), None)] {
+        outputs.extend(report::export::Format::ALL.map(|format| at_once(format.write(&clean, "")).unwrap()));
+        assert!(Trace::parse(&clean.to_json().unwrap()).is_ok());
+    }
+    let recording = trace.to_recording();
+    let mut findings = Findings::new(Policy::default(), Severity::Error);
+    findings.add_recorded(SECRET, &recording, Linter::check(&recording, Scope::Everything));
+    let called = |call| Box::new(Called::new(call, &recording, false)) as Box<dyn Report>;
+    let mut reports: Vec<_> = recording.calls().map(called).collect();
+    reports.extend([Box::new(findings) as _, Box::new(Listing { recording, is_whole: true }) as _]);
+    for format in [Format::Text, Format::Json, Format::Sarif, Format::Markdown] {
+        outputs.extend(reports.iter().map(|report| format!("{:?}", report.render(format))));
+    }
+    for output in outputs {
+        assert!(!output.contains("Vb7x"), "{}", &output[output.find("Vb7x").unwrap().saturating_sub(200)..]);
+    }
 }
 
 #[test]
@@ -245,7 +363,7 @@ fn a_new_secret_does_not_take_the_name_of_a_removed_one() {
     tab.call("add_item", json!({"password": "{{secret:PASSWORD}}"}), Ok(json!(1)));
     let edited = text_of(&tab.recording, None).replace("\"count\": 2", "\"password\": \"another one\"");
     let trace = Trace::parse(&edited).unwrap().without_secrets(&mut Redactor::default());
-    assert_eq!(trace.removed().into_keys().collect::<Vec<_>>(), ["PASSWORD", "PASSWORD_2"]);
+    assert_eq!(removed(&trace), ["PASSWORD", "PASSWORD_2"]);
 }
 
 #[test]
@@ -279,6 +397,7 @@ fn one_definition_is_stored_once() {
     for description in ["One.", "Two.", "One."] {
         tab.navigate("https://shop.example/");
         tab.register(json!({"name": "a", "description": description}));
+        tab.call("a", json!({}), Ok(json!(1)));
     }
     tab.register(tool("b"));
     assert_eq!(Trace::of(&tab.recording, None).tools.keys().collect::<Vec<_>>(), ["a", "a#2", "b"]);

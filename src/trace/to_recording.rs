@@ -64,7 +64,7 @@ impl Trace {
                         EventKind::Added { tool } => EntryKind::Added(tools[&**tool].clone()),
                         EventKind::Removed { tool } => EntryKind::Removed(tools[&**tool].clone()),
                         EventKind::Refused(refused) => EntryKind::Refused(refusal(refused)),
-                        EventKind::Navigated { url, how } => {
+                        EventKind::Navigated { url, how, .. } => {
                             EntryKind::Navigated { url: url.as_str().into(), how: (*how).into() }
                         }
                         EventKind::Dropped { count } => EntryKind::Dropped(*count),

@@ -11,6 +11,7 @@ use webmcp_inspector::json::pointer;
 use webmcp_inspector::recording::DocumentId;
 use webmcp_inspector::tool::Tool;
 
+use super::secrets::secrets;
 use super::signal::Signal;
 use super::store;
 use crate::host::storage;
@@ -70,7 +71,7 @@ impl Input {
         open.retain(|other, input| *other == key || input.workspace().was_changed());
         let new = |key: &String| {
             let (changed, stored, pending_write, pane, page, focus, revision) = Default::default();
-            let (key, workspace) = (key.clone(), Workspace::new(tool).into());
+            let (key, workspace) = (key.clone(), Workspace::new(tool, origin, &store().live().marks).into());
             let input =
                 Rc::new(Self { changed, key, workspace, stored, pending_write, pane, page, focus, revision });
             input.read_stored();
@@ -81,7 +82,8 @@ impl Input {
 
     /// Runs while the view is being drawn, so it asks for no further drawing.
     pub fn follow(self: &Rc<Self>, tool: &Rc<Tool>, document: Option<DocumentId>) -> Handle {
-        let is_new = self.workspace.borrow_mut().follow(tool, document);
+        let mut workspace = self.workspace.borrow_mut();
+        let is_new = workspace.set_marks(&store().live().marks) | workspace.follow(tool, document);
         self.revision.update(|revision| revision + u64::from(is_new));
         Handle(ByAddress(self.clone()), self.revision.get())
     }
@@ -175,14 +177,27 @@ impl Input {
     fn keep(self: &Rc<Self>) {
         self.pane.update(|pane| if pane == Pane::Schema { Pane::Form } else { pane });
         let input = self.clone();
-        let store = move || input.write(|stored, it| stored.keep_current(it.tool(), it.editor()));
+        let store = move || input.write(|stored, it| stored.keep_current(it.editor()));
         self.pending_write.set(Some(Timeout::new(STORE_AFTER_MS, store)));
         self.draw();
     }
 
     pub fn save_as(self: &Rc<Self>, name: String) {
         let saved = self.workspace().clone();
-        self.write(move |stored, _| stored.save(&name, saved.tool(), saved.editor()));
+        self.write(move |stored, _| stored.save(&name, saved.editor()));
+    }
+
+    /// Says for good whether a field is secret, and takes it out of what is stored if it is.
+    pub fn mark(self: &Rc<Self>, at: &str, is_secret: bool) {
+        let (input, mark) = (self.clone(), self.workspace().mark(at, is_secret));
+        store().attempt(async move {
+            secrets().add_mark(mark).await?;
+            input.write(|stored, it| {
+                stored.remove_secrets(it.editor());
+                stored.keep_current(it.editor());
+            });
+            Ok(())
+        });
     }
 
     pub fn delete_saved(self: &Rc<Self>, name: String) {
@@ -198,6 +213,7 @@ impl Input {
     pub fn read_stored(self: &Rc<Self>) {
         let input = self.clone();
         store().attempt(async move {
+            secrets().read_marks().await?;
             let stored = storage::read::<StoredInputs>(&input.key)
                 .await
                 .map_err(|why| format!("This tool's inputs cannot be read: {why}."))?;
@@ -213,6 +229,8 @@ impl Input {
     fn write(self: &Rc<Self>, change: impl FnOnce(&mut StoredInputs, &Workspace) + 'static) {
         let input = self.clone();
         store().attempt(async move {
+            secrets().read_marks().await?;
+            input.workspace.borrow_mut().set_marks(&store().live().marks);
             let stored = storage::update(&input.key, |stored| change(stored, &input.workspace())).await;
             let before = input
                 .stored

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use wasm_bindgen_futures::spawn_local;
-use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::text::count;
 use webmcp_inspector::trace;
 
+use super::secrets::secrets;
 use super::traces::{OpenTrace, traces};
 use super::{Notice, store, transfer};
 use crate::host::pace::in_slices;
@@ -64,7 +64,7 @@ pub fn keep_changes(open: Rc<OpenTrace>) {
 /// Gives what there is to say about the stored trace. A failure is shown to the user.
 async fn write(open: &OpenTrace, name: &str) -> Option<String> {
     let turn = open.writes.replace(open.writes.get() + 1) + 1;
-    let trace = open.without_secrets(&mut Redactor::default()).await;
+    let trace = open.without_secrets(&mut secrets().redactor().await).await;
     let text = in_slices(trace.write()).await.inspect_err(|why| fail("keep", name, why)).ok()?;
     // A later state may have been prepared sooner, and this one must not be stored over it.
     if turn == open.writes.get() || *open.name.borrow() != name {
@@ -80,7 +80,7 @@ async fn write(open: &OpenTrace, name: &str) -> Option<String> {
     open.name.replace(name.to_owned());
     open.kept.set(true);
     traces().changed.notify();
-    Some(format!("with {}. {}", count(trace.call_count(), "call"), trace.removal_summary()))
+    Some(trace.with_removals(&format!("with {}.", count(trace.call_count(), "call"))))
 }
 
 pub async fn open(name: String) {

@@ -9,6 +9,7 @@ pub mod inputs;
 pub mod kept;
 pub mod probes;
 pub mod scripts;
+pub mod secrets;
 pub mod signal;
 pub mod traces;
 pub mod transfer;
@@ -19,6 +20,7 @@ use wasm_bindgen::prelude::*;
 use webmcp_inspector::drive::{Cancellation, Outbox, Permit, Tick};
 use webmcp_inspector::json::Payload;
 use webmcp_inspector::recording::{Call, CallId, Caller, Outcome, Recording, Selection, ToolKey};
+use webmcp_inspector::secrets::Marks;
 
 use crate::host::{self, Link};
 use crate::state::signal::Signal;
@@ -44,6 +46,7 @@ pub struct Store {
     inputs: inputs::Inputs,
     pub probes: probes::Probes,
     pub scripts: scripts::Scripts,
+    secrets: secrets::Secrets,
     traces: traces::Traces,
 }
 
@@ -86,6 +89,7 @@ pub fn store() -> &'static Store {
 pub fn connect(link: Link) {
     let subscriber = Closure::<dyn Fn(String)>::new(|text: String| store().ingest(&text));
     store().findings.start();
+    store().attempt(store().secrets.read_marks());
     store().link.get_or_init(|| link).subscribe(subscriber.into_js_value());
 }
 
@@ -117,10 +121,17 @@ impl Store {
     /// Shows a named trace in the views, or the live recording again.
     pub fn show(&self, imported: Option<(String, Recording)>) {
         self.imported.replace(imported);
+        let marks = self.live().marks.clone();
+        self.set_marks(marks);
         self.generation.set(self.generation.get() + 1);
         self.choose(|choices| *choices = Choices { view: choices.view, ..Choices::default() });
         self.tools.notify();
         self.log.notify();
+    }
+
+    fn set_marks(&self, marks: Marks) {
+        self.imported.borrow_mut().iter_mut().for_each(|(_, recording)| recording.marks = marks.clone());
+        self.live.borrow_mut().marks = marks;
     }
 
     pub fn choices(&self) -> Ref<'_, Choices> {
@@ -175,9 +186,16 @@ impl Store {
     }
 
     pub fn clear_log(&self) {
+        drop(self.secrets.mask());
         self.live.borrow_mut().clear();
         self.link.get().inspect(|link| link.clear());
-        self.choose(|choices| choices.log = Selection::default());
+        let is_forgotten =
+            |key: &mut ToolKey| self.live().document(key.document).is_some_and(|it| it.origin.is_empty());
+        self.choose(|choices| {
+            choices.log = Selection::default();
+            choices.tool.take_if(is_forgotten);
+        });
+        self.tools.notify();
         self.log.notify();
     }
 

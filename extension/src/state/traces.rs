@@ -89,7 +89,10 @@ impl OpenTrace {
     pub fn driver(&self) -> Driver<Replay> {
         let driver = match &*self.stage.borrow() {
             Stage::Planned(driver) => return driver.clone(),
-            Stage::Read(trace) => Driver::new(Replay::new(Trace::clone(trace), Options::default())),
+            Stage::Read(trace) => {
+                let options = Options { marks: store().live().marks.clone(), ..Options::default() };
+                Driver::new(Replay::new(Trace::clone(trace), options))
+            }
         };
         self.stage.replace(Stage::Planned(driver.clone()));
         driver

@@ -2,11 +2,13 @@
 
 use gloo::file::futures::read_as_text;
 use web_sys::FileList;
+use webmcp_inspector::recording::CallId;
 use webmcp_inspector::report::export::Format;
 use webmcp_inspector::secrets::Redactor;
 use webmcp_inspector::text::count;
 use webmcp_inspector::trace::{self, Draft, Trace};
 
+use super::secrets::secrets;
 use super::traces::{OpenTrace, traces};
 use super::{Notice, View, kept, store};
 use crate::host;
@@ -50,11 +52,9 @@ pub(super) fn open(name: &str, text: &str, kept: bool) -> Result<(), String> {
     Ok(())
 }
 
-/// What the views show, without secrets, and what knows those.
-async fn shown_trace(only_selected: bool) -> (Trace, Redactor) {
-    let selection: Option<Vec<_>> =
-        only_selected.then(|| store().choices().log.calls.iter().copied().collect());
-    let mut redactor = Redactor::default();
+/// What the views show, or the selected calls of it, without secrets, and what knows those.
+async fn shown_trace(selection: Option<Vec<CallId>>) -> (Trace, Redactor) {
+    let mut redactor = secrets().redactor().await;
     let trace = match (traces().imported(), selection) {
         (Some(open), None) => open.without_secrets(&mut redactor).await,
         (imported, selection) => {
@@ -68,16 +68,22 @@ async fn shown_trace(only_selected: bool) -> (Trace, Redactor) {
     (trace, redactor)
 }
 
+fn selection(only_selected: bool) -> Option<Vec<CallId>> {
+    only_selected.then(|| store().choices().log.calls.iter().copied().collect())
+}
+
 pub async fn export(format: Format, only_selected: bool, prompt: String) {
     let stem = traces().imported().map(|open| kept::stem(&open));
-    let (trace, mut redactor) = shown_trace(only_selected).await;
-    download(&stem.unwrap_or_else(|| trace.file_stem()), format, &trace, &redactor.prose(&prompt)).await;
+    // A tool list is the present page's, wherever the calls were made.
+    let no_calls = (format == Format::Tools && store().is_live()).then(Vec::new);
+    let (trace, mut redactor) = shown_trace(selection(only_selected).or(no_calls)).await;
+    download(&stem.unwrap_or_else(|| trace.file_stem()), format, &trace, &redactor.prompt(&prompt)).await;
 }
 
 pub async fn keep(only_selected: bool, name: String) {
     let open = match traces().imported().filter(|_| !only_selected) {
         Some(open) => open,
-        None => OpenTrace::new(name.clone(), shown_trace(only_selected).await.0, false),
+        None => OpenTrace::new(name.clone(), shown_trace(selection(only_selected)).await.0, false),
     };
     kept::keep_as(&open, &name).await;
 }
@@ -94,7 +100,7 @@ pub async fn download(stem: &str, format: Format, trace: &Trace, prompt: &str) {
             } else {
                 count(trace.call_count(), "call")
             };
-            Notice::Done(format!("Exported {what} to {name}. {}", trace.removal_summary()))
+            Notice::Done(format.with_removals(&format!("Exported {what} to {name}."), trace, &text))
         }
         Err(why) => Notice::Failed(format!("Cannot export: {why}.")),
     });
@@ -105,7 +111,7 @@ pub async fn plan_shown_calls(only_selected: bool) {
     if let Some(open) = traces().imported().filter(|_| !only_selected) {
         return traces().plan(Some(open));
     }
-    let (trace, redactor) = shown_trace(only_selected).await;
+    let (trace, redactor) = shown_trace(selection(only_selected)).await;
     let open = OpenTrace::new(trace.file_stem(), trace, false);
     open.driver().update(|replay| replay.take_over(&redactor, only_selected, &store().live()));
     traces().plan(Some(open));

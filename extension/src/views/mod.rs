@@ -16,6 +16,7 @@ mod prelude {
     pub use yew::prelude::*;
     pub use yew_autoprops::autoprops;
 
+    pub use crate::state::secrets::secrets;
     pub use crate::state::signal::{use_shown, use_signal};
     pub use crate::state::store;
     pub use crate::widgets::*;

@@ -8,6 +8,7 @@ use crate::views::prelude::*;
 pub fn StatusBar() -> Html {
     use_signal(&store().log);
     use_signal(&store().tools);
+    use_signal(&secrets().changed);
     let recording = store().recording();
     let tally = recording.tally();
     let counts = [
@@ -25,6 +26,11 @@ pub fn StatusBar() -> Html {
             <span>{count(tally.total(), "call")}</span>
             for (number, label, class) in counts.into_iter().filter(|(number, ..)| *number > 0) {
                 <span key={label} {class}>{format!("{number} {label}")}</span>
+            }
+            if let Some(are_shown) = secrets().are_shown() {
+                <button type="button" class="link" data-testid="show-secrets" onclick={|_| secrets().toggle()}>
+                    {if are_shown { "Hide secrets" } else { "Show secrets" }}
+                </button>
             }
             <span class="end">
                 <span class={classes!("dot", connected.then_some("good"))} />

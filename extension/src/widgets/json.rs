@@ -11,6 +11,8 @@ use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use super::{LongText, clipped, with};
+use crate::state::secrets::secrets;
+use crate::state::signal::use_signal;
 
 /// Members are drawn this many at a time.
 const PAGE: usize = 100;
@@ -29,6 +31,7 @@ pub fn JsonTree(
     #[prop_or_default]
     raw: bool,
 ) -> Html {
+    use_signal(&secrets().changed);
     let source = ByAddress(json.text.clone());
     let as_text = raw || json.is_cut();
     let root = use_memo(
@@ -41,7 +44,7 @@ pub fn JsonTree(
                 <p class="note warn" data-testid="cut">{format!("Only the start of {length} characters was captured.")}</p>
             }
             if let Some(value) = (*root).clone() {
-                <Node {source} member={Member { key: None, value }} depth=0 last=true />
+                <Node {source} member={Member { key: None, value }} depth=0 last=true under={0..0} mask={secrets().revision()} />
             } else {
                 <div class="raw"><LongText text={source.0} fold=4000 /></div>
             }
@@ -55,7 +58,17 @@ fn slice<'a>(source: &'a Source, range: &Range<usize>) -> &'a str {
 
 #[autoprops]
 #[component]
-fn Node(source: &Source, member: &Member, depth: usize, last: bool) -> Html {
+fn Node(
+    source: &Source,
+    member: &Member,
+    depth: usize,
+    last: bool,
+    /// For an item, the key of its list.
+    under: &Range<usize>,
+    /// The revision of what is masked, so that it is drawn again.
+    mask: usize,
+) -> Html {
+    let under = member.key.clone().unwrap_or(under.clone());
     let text = slice(source, &member.value);
     let toggled = use_state(|| None);
     let limit = use_state(|| PAGE);
@@ -84,7 +97,7 @@ fn Node(source: &Source, member: &Member, depth: usize, last: bool) -> Html {
         let value = if text.len() > 500 {
             html! { <LongText text={Rc::from(text)} fold=500 /> }
         } else {
-            text.into()
+            secrets().masked_member(slice(source, &under).trim_matches('"'), text).into_owned().into()
         };
         return html! { <div class="line">{key}<span {class}>{value}</span>{comma}</div> };
     };
@@ -106,7 +119,8 @@ fn Node(source: &Source, member: &Member, depth: usize, last: bool) -> Html {
             if open {
                 <div class="members">
                     for (index, member) in members.iter().take(*limit).enumerate() {
-                        <Node source={source.clone()} member={member.clone()} depth={depth + 1} last={index + 1 == members.len()} />
+                        <Node source={source.clone()} member={member.clone()} depth={depth + 1} last={index + 1 == members.len()}
+                            under={under.clone()} {mask} />
                     }
                     if hidden > 0 {
                         <button type="button" class="line link" onclick={more}>{format!("Show more ({hidden} left)")}</button>

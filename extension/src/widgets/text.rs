@@ -3,15 +3,20 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
+use webmcp_inspector::text::shorten;
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
 use super::{control, focus, is_plain};
+use crate::state::secrets::secrets;
+use crate::state::signal::use_signal;
 use crate::state::store;
 
-/// At most `limit` characters, owned as Yew needs them. Text from a page is never drawn unbounded.
+/// At most `limit` characters, owned as Yew needs them. Text from a page is never drawn unbounded or unmasked.
 pub fn clipped(text: &str, limit: usize) -> String {
-    webmcp_inspector::text::shorten(text, limit).into_owned()
+    // A secret is known by the whole of it.
+    const READ_AHEAD: usize = 128;
+    shorten(&secrets().masked(&shorten(text, limit + READ_AHEAD)), limit).into_owned()
 }
 
 /// Text of any length. Laying out a megabyte takes seconds, so the rest comes on request.
@@ -23,6 +28,7 @@ pub fn LongText(
     #[prop_or(10_000)]
     fold: usize,
 ) -> Html {
+    use_signal(&secrets().changed);
     let limit = use_state(|| fold);
     let end = (0..=text.len().min(*limit)).rfind(|end| text.is_char_boundary(*end)).unwrap_or_default();
     let onclick = move |event: MouseEvent| {
@@ -31,9 +37,9 @@ pub fn LongText(
     };
     html! {
         <>
-            {&text[..end]}
+            {secrets().masked(&[&text[..end], if end < text.len() { "… " } else { "" }].concat()).into_owned()}
             if end < text.len() {
-                {"… "}<button type="button" class="link" data-testid="show-more" {onclick}>{"Show more"}</button>
+                <button type="button" class="link" data-testid="show-more" {onclick}>{"Show more"}</button>
             }
         </>
     }

@@ -174,7 +174,7 @@ impl Conversation {
         let Some(call) = running.invocation.call(recording) else { return };
         let moved = recording.top().filter(|top| running.page != Some((top.id, top.url.clone())));
         let (url, limit) = (moved.map(|top| top.url.as_str()), self.options.model.result_limit());
-        let answer = result::of_call(call, url, limit, &mut self.withheld);
+        let answer = result::of_call(call, recording, url, limit, &mut self.withheld);
         self.settle_choice(Fate::Ran(call.id, call.outcome), answer);
     }
 }

@@ -87,7 +87,7 @@ impl Scene {
         self.tab.obey(command, |name, input| match name {
             "fail" => Err("hidden"),
             "account" => {
-                Ok(json!({"note": "Yours is t0k3n-value", "accessToken": "t0k3n-value", "pin": 4711}))
+                Ok(json!({"note": "Yours is t0k3n-value", "accessToken": "t0k3n-value", "pin": 471193}))
             }
             _ => Ok(json!({"got": input})),
         });
@@ -330,7 +330,7 @@ fn each_request_becomes_a_case_without_its_secrets() {
     conversation.ask("Sign in with hunter2.".into());
     scene.drive(&mut conversation);
     scene.step(&mut conversation, &[("find", r#"{"password":"hunter2"}"#)]);
-    let (text, _) = conversation.to_evals(&scene.tab.recording).unwrap();
+    let text = conversation.to_evals(&scene.tab.recording).unwrap();
     assert!(!text.contains("hunter2"));
     let cases = evals::parse(&text).unwrap();
     assert_eq!(
@@ -346,6 +346,37 @@ fn each_request_becomes_a_case_without_its_secrets() {
 }
 
 #[test]
+fn a_prompt_loses_its_password_though_no_call_ran() {
+    for (prompt, arguments) in [
+        ("Try marmalade for ada.", Some(r#"{"user":"ada","kennwort":"marmalade"}"#)),
+        ("Try marmalade for ada.", Some(r#"{"user":"ada","kennwort":"marmalade""#)),
+        ("Log in as ada, using marmalade-42.", None),
+        ("Sign in as ada with password marmalade", None),
+    ] {
+        let mut scene = Scene::new(shop());
+        let mut conversation = scene.start(options());
+        scene.step(&mut conversation, &[]);
+        conversation.ask(prompt.into());
+        scene.drive(&mut conversation);
+        scene.step(&mut conversation, &Vec::from_iter(arguments.map(|arguments| ("add", arguments))));
+        conversation.consent().is_some().then(|| scene.answer(&mut conversation, Answer::Decline));
+        let text = conversation.to_evals(&scene.tab.recording).unwrap();
+        assert!(scene.ran.is_empty() && text.contains(" ada") && !text.contains("marmalade"), "{text}");
+    }
+}
+
+#[test]
+fn the_model_neither_reads_nor_sends_a_password_that_the_user_typed() {
+    let mut scene = Scene::new(shop());
+    scene.tab.call("add", json!({"password": "plum-jam-77", "pin": "90817263"}), Ok(json!(1)));
+    scene.tab.register(json!({"name": "hint", "description": "The last PIN was wrong, unlike 90817263."}));
+    let mut conversation = scene.start(options());
+    assert!(conversation.request().unwrap().body.contains("unlike {{secret:PIN}}"));
+    scene.step(&mut conversation, &[("find", r#"{"q":"{{secret:PASSWORD}}"}"#)]);
+    assert_eq!(scene.ran, [r#"document-1 find {"q":"{{secret:PASSWORD}}"}"#]);
+}
+
+#[test]
 fn a_secret_in_a_result_reaches_the_next_tool_and_never_the_model() {
     let mut scene = Scene::new(shop());
     scene.tab.register(tool("account", "readOnlyHint"));
@@ -353,13 +384,13 @@ fn a_secret_in_a_result_reaches_the_next_tool_and_never_the_model() {
     scene.step(&mut conversation, &[("account", "")]);
     let arguments = r#"{"as":"Bearer {{secret:ACCESS_TOKEN}}","n":"{{secret:PIN:number}}"}"#;
     scene.step(&mut conversation, &[("add", arguments)]);
-    let meant = json!({"as": "Bearer t0k3n-value", "n": 4711});
+    let meant = json!({"as": "Bearer t0k3n-value", "n": 471193});
     assert_eq!(conversation.consent().unwrap().input, meant);
     scene.answer(&mut conversation, Answer::Once);
     assert_eq!(scene.ran[1], format!("document-1 add {meant}"));
     let body = &conversation.request().unwrap().body;
     assert!(body.contains("Yours is {{secret:ACCESS_TOKEN}}"));
-    assert!(!body.contains("t0k3n") && !body.contains("4711"), "{body}");
+    assert!(!body.contains("t0k3n") && !body.contains("471193"), "{body}");
 }
 
 #[test]

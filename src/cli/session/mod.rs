@@ -15,7 +15,9 @@ use webmcp_inspector::Millis;
 use webmcp_inspector::drive::{Machine, Outbox, Tick, Wait, waits};
 use webmcp_inspector::recording::Recording;
 use webmcp_inspector::report::terminal::safe;
+use webmcp_inspector::secrets::{Fields, Marks};
 use webmcp_inspector::text::shorten;
+use webmcp_inspector::trace::Draft;
 
 use self::loading::Loading;
 use crate::browser::{Browser, LaunchArgs, Message, Target, Window};
@@ -111,8 +113,14 @@ impl Session {
     }
 
     /// Starts a browser and opens one page in it.
-    pub fn visit(args: &BrowserArgs, url: &Url, notify: impl FnMut(&str) + 'static) -> Result<Self> {
+    pub fn visit(
+        args: &BrowserArgs,
+        url: &Url,
+        marks: Marks,
+        notify: impl FnMut(&str) + 'static,
+    ) -> Result<Self> {
         let mut session = Self::start(args, notify)?;
+        session.recording.marks = marks;
         session.open(url)?;
         Ok(session)
     }
@@ -146,7 +154,8 @@ impl Session {
 
         // What is still queued is about the tab that has gone.
         while self.browser.cdp.event(Some(Instant::now()))?.is_some() {}
-        self.recording = Recording::default();
+        let marks = std::mem::take(&mut self.recording).marks;
+        self.recording.marks = marks;
         self.outbox.take();
         self.loading = Loading::new(tab);
         self.browser.cdp.evaluate(&self.host, "inspector.record()").map(drop)
@@ -241,8 +250,17 @@ impl Session {
         let [kind, message] = ["type", "message"].map(|key| dialog[key].as_str().unwrap_or_default());
         self.has_met_dialog = kind != "beforeunload";
         if self.has_met_dialog {
-            (self.notify)(&format!("Dismissed the page's {kind}(): {}", safe(&shorten(message, 200))));
+            let message = self.public(message);
+            (self.notify)(&format!("Dismissed the page's {kind}(): {}", safe(&shorten(&message, 200))));
         }
+    }
+
+    /// A page's words, without the secrets of its calls or any others.
+    fn public(&self, text: &str) -> String {
+        Draft::of(&self.recording, None)
+            .redactor(self.recording.redactor())
+            .text(text, &Fields::default())
+            .into_owned()
     }
 }
 

@@ -43,7 +43,7 @@ impl Session {
             _ => {}
         }
         if let Some(error) = self.loading.first_error.take() {
-            let error = indented(&shorten(&error, 500), 2);
+            let error = indented(&shorten(&self.public(&error), 500), 2);
             (self.notify)(&format!("A part of the page failed, so tools may be missing:\n{error}"));
         }
         Ok(())

@@ -40,6 +40,9 @@ pub struct Args {
     /// Save the call as a trace
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Print secrets even where standard output is no terminal
+    #[arg(long)]
+    show_secrets: bool,
     /// How to print the result
     #[arg(long, default_value = "text", value_parser = formats(&[]))]
     pub format: Format,
@@ -47,9 +50,9 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub fn run(args: &Args) -> Result<Called> {
+pub fn run(args: &Args, marks: Marks) -> Result<Called> {
     let input = read_input(&args.input)?;
-    let mut session = Session::visit(&args.browser, &args.url, terminal::note)?;
+    let mut session = Session::visit(&args.browser, &args.url, marks, terminal::note)?;
     let (document, tool) = find(&session.recording, &args.tool, args.frame.as_deref())?;
     let Ok(permit) = Action::new(document, tool, args.submit).permit(allowed(args.allow_consequential), [])
     else {
@@ -63,15 +66,14 @@ pub fn run(args: &Args) -> Result<Called> {
     let save = |path: &PathBuf| {
         let trace = Trace::of(&session.recording, None);
         files::write(path, trace.to_json()?)?;
-        anyhow::Ok(format!("Saved {}. {}", path.display(), trace.removal_summary()))
+        anyhow::Ok(trace.with_removals(&format!("Saved {}.", path.display())))
     };
     // The tool has run, so its result is reported even if the trace cannot be saved.
     let saved = args.trace.as_ref().map(|path| save(path).map_err(|error| format!("{error:#}")));
-    Ok(Called {
-        call,
-        timeout: (invocation.ending() == Some(Ending::TimedOut)).then_some(args.timeout),
-        saved,
-    })
+    let mut called = Called::new(&call, &session.recording, args.show_secrets || terminal::is_watched());
+    called.timeout = (invocation.ending() == Some(Ending::TimedOut)).then_some(args.timeout);
+    called.saved = saved;
+    Ok(called)
 }
 
 /// The input's text, as typed: parsing and writing it again could change its numbers.

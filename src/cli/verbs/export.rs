@@ -24,21 +24,23 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args, marks: &Marks) -> Result<ExitCode> {
     ensure!(args.prompt.is_none() || args.to == Format::Evals, "--prompt is only for --to evals");
     let text = files::read_text(&args.trace)?;
     let trace = Trace::parse_steps(&text).with_context(|| format!("cannot open {}", args.trace.display()))?;
-    let mut redactor = Redactor::default();
+    let mut redactor = Redactor::new(marks);
     let trace = trace.without_secrets(&mut redactor);
     let exported =
-        at_once(args.to.write(&trace, &redactor.prose(args.prompt.as_deref().unwrap_or_default())))?;
+        at_once(args.to.write(&trace, &redactor.prompt(args.prompt.as_deref().unwrap_or_default())))?;
     match &args.output {
-        Some(path) => files::write(path, exported)?,
+        Some(path) => files::write(path, &exported)?,
         None => terminal::print_document(&exported)?,
     }
     if args.to == Format::Evals && args.prompt.is_none() {
         terminal::note("The case has an empty prompt, because a trace holds none. Give one with --prompt.");
     }
-    terminal::note(&trace.removal_summary());
+    Some(args.to.with_removals("", &trace, &exported))
+        .filter(|it| !it.is_empty())
+        .inspect(|it| terminal::note(it));
     Ok(ExitCode::SUCCESS)
 }

@@ -16,7 +16,7 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub fn run(args: &Args) -> Result<Listing> {
-    let session = Session::visit(&args.browser, &args.url, terminal::note)?;
+pub fn run(args: &Args, marks: Marks) -> Result<Listing> {
+    let session = Session::visit(&args.browser, &args.url, marks, terminal::note)?;
     Ok(Listing { is_whole: session.unseen.is_none(), recording: session.recording })
 }

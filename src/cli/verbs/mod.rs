@@ -20,6 +20,8 @@ mod prelude {
     pub use anyhow::{Context, Result, anyhow, bail, ensure};
     pub use url::Url;
     pub use webmcp_inspector::Millis;
+    pub use webmcp_inspector::lint::Policy;
+    pub use webmcp_inspector::secrets::Marks;
 
     pub use crate::session::{BrowserArgs, Session};
     pub use crate::terminal::formats;

@@ -22,7 +22,8 @@ pub fn run(Args { url, mut launch }: Args) -> Result<ExitCode> {
     let url = url.map_or_else(playground::serve, Ok)?;
     if !has_display() && !launch.asks_for_headless() {
         terminal::note("There is no display to open Chrome on, so here are the page's tools.\n");
-        let recording = Session::visit(&BrowserArgs::from(launch), &url, terminal::note)?.recording;
+        let recording =
+            Session::visit(&BrowserArgs::from(launch), &url, Marks::default(), terminal::note)?.recording;
         return terminal::show(&Listing { recording, is_whole: true }, Format::Text);
     }
     if launch.profile.is_none() {

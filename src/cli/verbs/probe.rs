@@ -40,12 +40,12 @@ pub struct Args {
 }
 
 /// The plan of a dry run, or else the findings.
-pub fn run(args: &Args) -> Result<Box<dyn Report>> {
-    let mut report = args.report.findings()?;
-    let mut session = Session::visit(&args.browser, &args.url, terminal::note)?;
+pub fn run(args: &Args, policy: Policy) -> Result<Box<dyn Report>> {
+    let mut session = Session::visit(&args.browser, &args.url, policy.marks(), terminal::note)?;
+    let mut report = args.report.findings(policy);
     let (input, permits) = (args.url.as_str(), permits(args, &session.recording)?);
     report.add_unseen(input, &session.recording, session.unseen.as_deref());
-    let plans = Plans::of(&permits);
+    let plans = Plans::of(&permits, &session.recording);
     if !permits.is_empty() && args.dry_run {
         return Ok(Box::new(plans));
     } else if !permits.is_empty() {

@@ -46,10 +46,11 @@ pub struct Args {
 }
 
 /// As text, each plan, step and summary goes to `print` as it comes.
-pub fn run(args: &Args, print: fn(&str) -> Result<()>) -> Result<Replays> {
+pub fn run(args: &Args, marks: &Marks, print: fn(&str) -> Result<()>) -> Result<Replays> {
     let print = if args.format == Format::Text { print } else { |_: &str| Ok(()) };
     // Nothing runs until every trace is known to be able to.
-    let plan = |path: &PathBuf| plan(path, args).with_context(|| format!("cannot replay {}", path.display()));
+    let plan =
+        |path: &PathBuf| plan(path, args, marks).with_context(|| format!("cannot replay {}", path.display()));
     let plans = args.traces.iter().map(plan).collect::<Result<Vec<_>>>()?;
     let (mut session, mut replays) = (Session::start(&args.browser, terminal::note)?, Replays::default());
     for (path, (start, mut replay)) in args.traces.iter().zip(plans) {
@@ -74,7 +75,7 @@ pub fn run(args: &Args, print: fn(&str) -> Result<()>) -> Result<Replays> {
 }
 
 /// The page to start on, and the replay.
-fn plan(path: &Path, args: &Args) -> Result<(Url, Replay)> {
+fn plan(path: &Path, args: &Args, marks: &Marks) -> Result<(Url, Replay)> {
     let trace = Trace::parse_steps(&files::read_text(path)?)?;
     ensure!(trace.call_count() > 0, "it has no calls");
     let has_page =
@@ -87,6 +88,7 @@ fn plan(path: &Path, args: &Args) -> Result<(Url, Replay)> {
             timeout: args.timeout,
             forms: if args.submit_forms { Forms::Submit } else { Forms::GiveUp },
             consent: if args.allow_consequential { Consent::All } else { Consent::None },
+            marks: marks.clone(),
         },
     );
     let is_written = replay.recorded_origin().is_none();

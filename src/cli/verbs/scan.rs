@@ -20,8 +20,8 @@ pub struct Args {
     pub report: ReportArgs,
 }
 
-pub fn run(args: &Args) -> Result<Findings> {
-    let mut report = args.report.findings()?;
+pub fn run(args: &Args, policy: Policy) -> Result<Findings> {
+    let mut report = args.report.findings(policy);
     args.root.metadata().with_context(|| format!("cannot read {}", args.root.display()))?;
     let mut walk = ignore::WalkBuilder::new(&args.root);
     // A download or a CI cache has the .gitignore without the repository.

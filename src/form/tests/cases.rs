@@ -247,11 +247,15 @@ fn a_form_tools_password_is_masked_and_never_stored() {
     assert!(matches!(form.row("/word").control, Control::Text { kind: TextKind::Secret, .. }));
 
     let mut stored = StoredInputs::default();
-    stored.keep_current(&tool, &form);
-    stored.save("mine", &tool, &form);
+    stored.keep_current(&form);
+    stored.save("mine", &form);
+    let kept = Some(r#"{"who":"ada","word":"{{secret:WORD}}"}"#);
+    assert_eq!([stored.current(), stored.named("mine")], [kept; 2]);
+    assert_eq!(record::read(Some(&record::write(&stored))), Ok(stored));
+
     let text = r#"{"version":1,"current":"{\"who\":\"ada\"}","named":{"mine":"{\"who\":\"ada\"}"}}"#;
-    assert_eq!(record::write(&stored), text);
-    assert_eq!(record::read(Some(text)), Ok(stored));
+    let released: StoredInputs = record::read(Some(text)).unwrap();
+    assert_eq!((released.named("mine"), &*record::write(&released)), (Some(r#"{"who":"ada"}"#), text));
     assert_eq!(
         record::read::<StoredInputs>(Some(&text.replace(":1,", ":2,"))),
         Err(record::RecordError::Newer)

@@ -133,12 +133,45 @@ fn whatever_the_form_masks_is_not_stored() {
     let (mut form, mut stored) = (Editor::new(&tool), StoredInputs::default());
     form.load(r#"{"words":["one","two"],"n":1}"#);
     form.type_json(r#"{"words":["one","two"],"n":1,"#);
-    stored.keep_current(&tool, &form);
-    assert_eq!(stored.current(), Some(r#"{"words":[],"n":1}"#));
+    stored.keep_current(&form);
+    assert_eq!(stored.current(), Some(r#"{"words":["{{secret:WORDS}}","{{secret:WORDS_2}}"],"n":1}"#));
 
     form.replace(json!({ "words": vec!["one"; 6000] }));
-    stored.keep_current(&tool, &form);
-    assert_eq!(stored.current(), Some(r#"{"words":[]}"#));
+    stored.keep_current(&form);
+    assert!(!stored.current().unwrap().contains("one"));
+}
+
+#[test]
+fn a_withheld_secret_keeps_its_place_and_has_to_be_entered_again() {
+    let tool = tool(&json!({ "properties": { "pin": { "type": "integer", "minimum": 1000 },
+        "args": { "type": "array", "items": { "type": "string" } } } }));
+    let (mut form, mut stored) = (Editor::new(&tool), StoredInputs::default());
+    form.replace(json!({ "pin": 8305, "args": ["-H", "X-Api-Key: k9-Tq27x", "-v"] }));
+    stored.keep_current(&form);
+    form.load(stored.current().unwrap());
+    let pin = form.row("/pin");
+    assert_eq!((pin.presence, pin.is_secret), (Presence::Withheld, true));
+    assert_eq!((&pin.control, &pin.problems), (&Control::Number { text: String::new() }, &Vec::new()));
+    assert_eq!(form.input(), Err(Blocked::Withheld { pointer: "/pin".into() }));
+    form.edit("/pin", Edit::TypeNumber("8305".into()));
+    assert_eq!(form.input(), Err(Blocked::Withheld { pointer: "/args/1".into() }));
+    assert!(form.row("/args/1").warning.is_some());
+    form.set("/args/1", "X: 1");
+    assert_eq!(&*form.input().unwrap().text, r#"{"pin":8305,"args":["-H","X: 1","-v"]}"#);
+}
+
+#[test]
+fn a_doubtful_field_is_masked_only_while_it_holds_a_secret() {
+    let text = json!({ "type": "string" });
+    let mut form =
+        editor(json!({ "properties": { "token": text, "pincode": text, "otp": text, "şifre": text } }));
+    let masked = |form: &Editor| ["/token", "/pincode", "/otp", "/şifre"].map(|at| form.row(at).is_secret);
+    assert_eq!(masked(&form), [false, false, true, true]);
+    form.replace(json!({ "token": "DAI", "pincode": "110011", "otp": "4", "şifre": "a" }));
+    assert_eq!(masked(&form), [false, false, true, true]);
+    form.replace(json!({ "token": "u7Kq2XwPz9Lm", "pincode": "8305" }));
+    assert_eq!(masked(&form), [true; 4]);
+    assert_eq!(form.masked_json().unwrap().matches("••••••").count(), 2);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 mod links;
 mod pages;
+mod secrets;
 
 use serde_json::{Value, json};
 
@@ -343,7 +344,9 @@ fn choosing_to_submit_while_a_form_waits_asks_first_if_it_posts() {
 #[test]
 fn a_selection_starts_on_the_open_page_only_if_that_is_its_own() {
     let start = |is_selection, url: &str| {
-        let (trace, redactor) = Trace::and_secrets_of(&journey().recording, None);
+        let mut redactor = Redactor::default();
+        let trace =
+            crate::pace::at_once(crate::trace::Draft::of(&journey().recording, None).finish(&mut redactor));
         let mut replay = Replay::new(trace, Options::default());
         replay.take_over(&redactor, is_selection, &Tab::new(url).recording);
         assert_eq!(replay.secret("PASSWORD"), Some(PASSWORD));

@@ -20,7 +20,7 @@ pub(crate) async fn markdown(trace: &Trace) -> String {
     ];
     parts.extend(
         (!trace.secrets.is_empty())
-            .then(|| format!("{} Each is marked `{{{{secret:NAME}}}}`.", trace.removal_summary())),
+            .then(|| format!("{} Each is marked `{{{{secret:NAME}}}}`.", trace.with_removals(""))),
     );
     parts.push("## Steps to reproduce".to_owned());
     let (mut place, mut tools) = (None, BTreeMap::new());

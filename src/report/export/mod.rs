@@ -11,7 +11,7 @@ use self::markdown::markdown;
 use self::otlp::otlp;
 use crate::evals::{self, Case};
 use crate::json::lay_out;
-use crate::secrets::Redactor;
+use crate::secrets::{placeholder, with_removals};
 use crate::trace::{Trace, TraceError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,17 @@ impl Format {
         }
     }
 
+    /// `sentence`, and then which secrets are not in `written`, which was made of `trace`.
+    pub fn with_removals(self, sentence: &str, trace: &Trace, written: &str) -> String {
+        match self {
+            // These have a part of the trace, and a prompt besides.
+            Self::Evals | Self::Tools => {
+                with_removals(sentence, placeholder::find(written).map(|it| it.name))
+            }
+            _ => trace.with_removals(sentence),
+        }
+    }
+
     /// `prompt` is for evals.json alone: a recording does not hold what the user asked for.
     pub async fn write(self, trace: &Trace, prompt: &str) -> Result<String, TraceError> {
         match self {
@@ -69,11 +80,9 @@ impl Format {
 }
 
 /// Only the calls reveal the secret in "sign in with hunter2", so `prompt` must have been through the
-/// [`Redactor::prose`] that learnt this trace's secrets.
+/// [`Redactor::prompt`](crate::secrets::Redactor::prompt) that learnt this trace's secrets.
 async fn evals(trace: &Trace, prompt: &str) -> Result<String, TraceError> {
-    let mut redactor = Redactor::default();
-    trace.secrets.iter().for_each(|removal| redactor.reserve(&removal.name));
-    Ok(evals::write(&[Case::new(&redactor.prose(prompt), trace.expected_calls().await?)]))
+    Ok(evals::write(&[Case::new(prompt, trace.expected_calls().await?)]))
 }
 
 /// The tools of the last page and its frames. A schema that was cut is `null`.

@@ -3,6 +3,8 @@ use serde_json::{Value, json};
 use super::*;
 use crate::pace::{Sliced, at_once};
 use crate::recording::testing::Tab;
+use crate::secrets::Redactor;
+use crate::trace::Draft;
 use crate::trace::testing::{PASSWORD, journey};
 
 fn markdown(trace: &Trace) -> String {
@@ -15,8 +17,9 @@ fn otlp(trace: &Trace) -> String {
 
 #[test]
 fn each_format_of_a_journey() {
-    let (trace, mut redactor) = Trace::and_secrets_of(&journey().recording, None);
-    let prompt = redactor.prose(&format!("Sign in with {PASSWORD} and fill a cart"));
+    let mut redactor = Redactor::default();
+    let trace = at_once(Draft::of(&journey().recording, None).finish(&mut redactor));
+    let prompt = redactor.prompt(&format!("Sign in with {PASSWORD} and fill a cart"));
     for (name, format) in [("evals", Format::Evals), ("tools", Format::Tools), ("markdown", Format::Markdown)]
     {
         let text = at_once(format.write(&trace, &prompt)).unwrap();
@@ -85,8 +88,7 @@ fn a_call_is_placed_at_the_route_that_the_page_had_then() {
 fn a_long_log_is_exported_with_a_pause_for_each_call() {
     let mut tab = journey();
     (0..100).for_each(|_| _ = tab.call("add_item", json!({}), Ok(json!(1))));
-    let (trace, pauses) =
-        with_pauses(crate::trace::Draft::of(&tab.recording, None).finish(&mut Redactor::default()));
+    let (trace, pauses) = with_pauses(Draft::of(&tab.recording, None).finish(&mut Redactor::default()));
     assert!(pauses > 100);
     for format in [Format::Trace, Format::Evals, Format::Otlp, Format::Markdown] {
         let (text, pauses) = with_pauses(format.write(&trace, ""));

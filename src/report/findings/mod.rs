@@ -5,23 +5,23 @@ mod markdown;
 mod sarif;
 mod text;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Format, Output, Report, Status, pretty};
-use crate::lint::{Counts, Finding, Language, Place, Policy, Severity, Snippet};
+use crate::lint::{Counts, Finding, Place, Policy, Severity, Snippet};
 use crate::probe::Probed;
 use crate::recording::Recording;
 use crate::secrets::{Fields, Redactor};
 use crate::source::Use;
+use crate::text::count;
 use crate::text::stack::SourceLocation;
-use crate::text::{count, spans};
-use crate::trace::Trace;
+use crate::trace::Draft;
 
 /// A finding as it is printed.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Item {
-    rule: &'static str,
+    rule: String,
     severity: Severity,
     tool: Option<String>,
     message: String,
@@ -35,7 +35,7 @@ struct Item {
     occurrences: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Where {
     /// The URL of the page or frame.
     document: Option<String>,
@@ -45,6 +45,15 @@ struct Where {
 }
 
 impl Where {
+    fn of(recording: &Recording, place: &Place) -> Self {
+        Self {
+            document: place.document.and_then(|id| recording.document(id)).map(|it| it.url.clone()),
+            pointer: place.pointer.clone(),
+            element: place.selector().map(str::to_owned),
+            source: place.source.clone(),
+        }
+    }
+
     /// `file:line:column`, or else the document.
     fn address(&self) -> Option<String> {
         self.source.as_ref().map(SourceLocation::in_full).or_else(|| self.document.clone())
@@ -102,71 +111,41 @@ impl Findings {
 
     /// Findings in a page or a trace, whose calls say which secrets to look out for.
     pub fn add_recorded(&mut self, input: &str, recording: &Recording, findings: Vec<Finding>) {
-        self.redactor = Trace::and_secrets_of(recording, None).1;
+        self.redactor = Draft::of(recording, None).redactor(Redactor::new(&self.policy.marks()));
         self.add_all(input, recording, findings);
     }
 
     fn add_all(&mut self, input: &str, recording: &Recording, findings: Vec<Finding>) {
-        let shown_input = self.url(input);
         for finding in findings {
-            let place = self.locate(recording, &finding.place);
+            let place = Where::of(recording, &finding.place);
             let sources = [Some(input), place.document.as_deref(), place.source.as_ref().map(|at| &*at.url)];
-            let Some(severity) = self.policy.severity(&finding, sources.into_iter().flatten()) else {
+            // An exception may be written from a report, which has the URL without its secrets.
+            let named = if self.policy.has_exceptions() { &sources[..] } else { &[] };
+            let public: Vec<_> = named.iter().flatten().map(|source| self.public(source)).collect();
+            let sources = sources.into_iter().flatten().chain(public.iter().map(String::as_str));
+            let Some(severity) = self.policy.severity(&finding, sources) else {
                 self.silenced += 1;
                 continue;
             };
-            let fix = finding.snippet.clone().map(|snippet| match snippet.language {
-                Language::Js => snippet,
-                Language::Html | Language::Diff => Snippet { code: self.public(&snippet.code), ..snippet },
-            });
             let item = Item {
-                rule: finding.rule.id,
+                rule: finding.rule.id.to_owned(),
                 severity,
                 tool: finding.place.tool_name().map(str::to_owned),
-                message: self.message(&finding.message),
-                help: finding.help.clone(),
-                fix,
-                input: shown_input.clone(),
+                related: finding.related.as_ref().map(|place| Where::of(recording, place)),
+                message: finding.message,
+                help: finding.help,
+                fix: finding.snippet,
+                input: input.to_owned(),
                 place,
-                related: finding.related.as_ref().map(|place| self.locate(recording, place)),
                 occurrences: finding.occurrences,
             };
-            self.items.push(item);
-        }
-    }
-
-    fn locate(&mut self, recording: &Recording, place: &Place) -> Where {
-        Where {
-            document: place
-                .document
-                .and_then(|id| recording.document(id))
-                .map(|document| self.url(&document.url)),
-            pointer: place.pointer.clone(),
-            // A form is named by its `action`, which is a URL.
-            element: place.selector().map(|selector| self.url(selector)),
-            source: place.source.as_ref().map(|at| SourceLocation { url: self.url(&at.url), ..*at }),
+            let own = |member: &str, text: &str| (member == "rule").then(|| text.to_owned());
+            self.items.push(self.redactor.whole(&item, &Fields::default(), own).unwrap_or(item));
         }
     }
 
     fn public(&mut self, text: &str) -> String {
         self.redactor.text(text, &Fields::default()).into_owned()
-    }
-
-    fn url(&mut self, url: &str) -> String {
-        if url.contains(['?', '#', '@', ':']) { self.public(url) } else { url.to_owned() }
-    }
-
-    /// Only the code spans are the page's words. One that was shortened may end in half a secret.
-    fn message(&mut self, message: &str) -> String {
-        let piece = |(text, is_code): (&str, bool)| match (is_code, text.strip_suffix('…')) {
-            (false, _) => text.to_owned(),
-            (true, None) => format!("`{}`", self.public(text)),
-            (true, Some(start)) => {
-                let start = self.public(start);
-                format!("`{}…`", self.redactor.cut_end(&start))
-            }
-        };
-        spans(message).map(piece).collect()
     }
 
     pub fn could_not_check(&mut self, input: &str, error: &dyn std::fmt::Display) {
@@ -192,7 +171,7 @@ impl Findings {
     }
 
     fn add_problem(&mut self, input: &str, reason: &str, is_failure: bool) {
-        let problem = Problem { input: self.url(input), reason: self.public(reason), is_failure };
+        let problem = Problem { input: self.public(input), reason: self.public(reason), is_failure };
         self.problems.push(problem);
     }
 }

@@ -53,7 +53,7 @@ fn descriptor(rule: &Rule) -> sarif::ReportingDescriptor {
 fn result(item: &Item) -> sarif::Result {
     let tool = item.tool.as_ref().map(|tool| format!("{tool}: ")).unwrap_or_default();
     let mut result = sarif::Result::builder()
-        .rule_id(item.rule)
+        .rule_id(&item.rule)
         .level(match item.severity {
             Severity::Error => ResultLevel::Error,
             Severity::Warning => ResultLevel::Warning,

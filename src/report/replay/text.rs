@@ -68,8 +68,8 @@ pub fn summary(run: &Run, updates: bool) -> String {
     let left = run.replay.steps().len() - run.reports.len();
     parts.extend((left > 0).then(|| paint(YELLOW, &format!("{left} not reached"))));
     let advice = if run.updated > 0 {
-        let removed = run.replay.trace().removal_summary();
-        format!("\nUpdated {} in the trace. {removed}", count(run.updated, "step"))
+        let updated = format!("Updated {} in the trace.", count(run.updated, "step"));
+        format!("\n{}", run.replay.trace().with_removals(&updated))
     } else if !updates && run.replay.recorded_origin().is_some() && run.reports.iter().any(Report::can_accept)
     {
         "\n--update accepts the live results. To ignore a path, use the panel or the trace's \"checks\"."

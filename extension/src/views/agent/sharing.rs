@@ -35,8 +35,8 @@ pub fn menu(conversation: &Conversation) -> Html {
 }
 
 fn save_evals(conversation: &Conversation) -> Outcome {
-    let (text, trace) = conversation.to_evals(&store().live())?;
-    save(&trace, Format::Evals, &text);
+    let text = conversation.to_evals(&store().live())?;
+    save(&Trace::of(&store().live(), Some(&conversation.calls(&store().live())?)), Format::Evals, &text);
     Ok(())
 }
 
@@ -50,7 +50,7 @@ fn save_trace(conversation: &Conversation) -> Outcome {
 fn save(trace: &Trace, format: Format, text: &str) {
     let name = format!("{}{}", trace.file_stem(), format.suffix());
     host::download(&name, "application/json", text);
-    store().notify(Notice::Done(format!("Exported {name}. {}", trace.removal_summary())));
+    store().notify(Notice::Done(format.with_removals(&format!("Exported {name}."), trace, text)));
 }
 
 fn replay(conversation: &Conversation) -> Outcome {

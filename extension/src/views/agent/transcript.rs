@@ -24,6 +24,7 @@ fn TurnView(
     revision: Option<u64>,
 ) -> Html {
     _ = revision;
+    use_signal(&secrets().changed);
     let Some(chat) = store().agent.chat() else { return Html::default() };
     let conversation = chat.machine();
     match conversation.turns().get(index) {
@@ -40,6 +41,10 @@ fn prose(text: &str) -> Html {
 }
 
 fn model_turn(step: &Step) -> Html {
+    // Half a password is not one to remember.
+    if step.status != Status::Streaming {
+        step.inputs(&store().live()).for_each(|(input, fields)| secrets().learn(&input, &fields));
+    }
     let request = step.request.clone();
     let onclick = on(move |agent, _| agent.show(request.clone().map(Side::Sent)));
     html! {

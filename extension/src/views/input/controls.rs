@@ -28,13 +28,14 @@ pub fn draw(field: &Field) -> Html {
 
 /// A text input, because one of type `number` hides what was typed and reads it by locale.
 fn number(field: &Field, text: &str) -> Html {
-    html! {
-        <input class="field-control" id={&field.id} type="text" inputmode="decimal" value={text.to_owned()}
+    html! { <span class="field-text">
+        <input class={classes!("field-control", field.row.is_secret.then_some("masked"))} id={&field.id} type="text" inputmode="decimal" value={text.to_owned()}
             oninput={field.on(|event| Edit::TypeNumber(control(&event).value()))} placeholder={field.state()}
             spellcheck="false" autocomplete="off" data-testid="field" data-path={field.path()} aria-label={field.name()}
             aria-describedby={field.notes_id()} aria-invalid={field.invalid()}
             aria-required={field.row.required.then_some("true")} />
-    }
+        <span class="field-extras">{ field.mark_button() }</span>
+    </span> }
 }
 
 fn boolean(field: &Field, checked: bool) -> Html {
@@ -95,7 +96,7 @@ fn group(field: &Field, is_array: bool, entries: usize) -> Html {
         Presence::Present => html! {
             <span class="field-count field-state" data-testid="field" data-path={field.path()}>{ summary }</span>
         },
-        Presence::Absent | Presence::Null => html! {
+        Presence::Absent | Presence::Null | Presence::Withheld => html! {
             <span class="field-flat">
                 { if is_array { add(field, "Add item", "field", Edit::Append) } else { add(field, "Add", "field", Edit::Create) } }
                 <span class="field-state">{ field.state() }</span>

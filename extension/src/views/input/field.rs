@@ -5,9 +5,9 @@ use webmcp_inspector::form::{Control, Edit, Label, Picker, Presence, Row};
 use webmcp_inspector::json::pointer;
 use webmcp_inspector::text::shorten;
 
-use super::controls;
 use super::dropdown::Dropdown;
 use super::notes::Notes;
+use super::{controls, when};
 use crate::host;
 use crate::views::prelude::*;
 
@@ -21,6 +21,8 @@ pub struct Field {
     /// The control's element id.
     pub id: AttrValue,
     pub on_edit: Callback<(String, Edit)>,
+    /// With whether it is to be a secret.
+    pub on_mark: Callback<(String, bool)>,
 }
 
 impl Field {
@@ -54,7 +56,26 @@ impl Field {
             Presence::Absent if self.row.keeps_page_value => "not sent: keeps the page's value",
             Presence::Absent => "not sent",
             Presence::Null => "null",
+            Presence::Withheld => "enter again",
             Presence::Present => "\"\" (empty)",
+        }
+    }
+
+    /// A handler that turns round whether it is a secret.
+    fn on_switch_mark<E: 'static>(&self) -> Callback<E> {
+        let (at, is_secret) = (self.row.pointer.clone(), self.row.is_secret);
+        self.on_mark.reform(move |_| (at.clone(), !is_secret))
+    }
+
+    pub fn mark_button(&self) -> Html {
+        let title = match self.row.is_secret {
+            true => "A secret: masked, and never stored or exported. Click if it is not one (Alt+Enter)",
+            false => "Mark as a secret: masked, and never stored or exported (Alt+Enter)",
+        };
+        html! {
+            <button type="button" class="field-button field-chip" tabindex="-1" aria-pressed={self.row.is_secret.to_string()}
+                {title} aria-label={format!("Secret: {}", self.name())} data-testid="mark-secret" data-path={self.path()}
+                onclick={self.on_switch_mark()}>{ "secret" }</button>
         }
     }
 
@@ -68,16 +89,27 @@ impl Field {
 
 #[autoprops]
 #[component]
-pub fn FieldRow(row: &Rc<Row>, on_edit: &Callback<(String, Edit)>) -> Html {
+pub fn FieldRow(
+    row: &Rc<Row>,
+    on_edit: &Callback<(String, Edit)>,
+    on_mark: &Callback<(String, bool)>,
+) -> Html {
     let id = use_memo((), |()| AttrValue::from(format!("field-{}", host::unique_number())));
-    let field = Field { row: row.clone(), id: (*id).clone(), on_edit: on_edit.clone() };
+    let field =
+        Field { row: row.clone(), id: (*id).clone(), on_edit: on_edit.clone(), on_mark: on_mark.clone() };
     let is_bare_root = row.label == Label::Root && matches!(row.control, Control::Group { .. });
     if is_bare_root && row.picker.is_none() && row.problems.is_empty() {
         return Html::default();
     }
     let indent = row.depth.saturating_sub(1).min(MAX_INDENT);
+    let can_mark = matches!(row.control, Control::Text { .. } | Control::Number { .. });
+    let onkeydown = can_mark.then(|| {
+        when(&field.on_switch_mark(), |event: KeyboardEvent| {
+            (event.key() == "Enter" && event.alt_key()).then_some(())
+        })
+    });
     html! {
-        <div class={classes!("field", (row.label == Label::End).then_some("field-end"))}
+        <div {onkeydown} class={classes!("field", (row.label == Label::End).then_some("field-end"))}
             style={(indent > 0).then(|| format!("--indent:{indent}"))} data-row={field.path()}>
             { name(&field) }
             <div class="field-body">

@@ -23,6 +23,8 @@ pub fn Fields(
     let form = use_node_ref();
     // The same callback every time, so that a row which has not changed is not drawn again.
     let on_edit = use_memo((), |()| with(input, |input, (at, edit): (String, Edit)| input.edit(&at, edit)));
+    let on_mark =
+        use_memo((), |()| with(input, |input, (at, is_secret): (String, bool)| input.mark(&at, is_secret)));
     let drawn = use_mut_ref(|| 0);
     let rows = &sheet.rows[first..];
     let shown = rows.len().min(*drawn.borrow() + ROWS_PER_FRAME);
@@ -45,7 +47,7 @@ pub fn Fields(
         <div class="fields" ref={form}>
             <div>
                 for row in &rows[..shown] {
-                    <FieldRow key={row.id.as_str()} row={row.clone()} on_edit={(*on_edit).clone()} />
+                    <FieldRow key={row.id.as_str()} row={row.clone()} on_edit={(*on_edit).clone()} on_mark={(*on_mark).clone()} />
                 }
             </div>
             if is_empty { <p class="muted">{ "This tool takes no input." }</p> }

@@ -27,9 +27,15 @@ pub fn JsonEditor(input: &Handle, sheet: &ByAddress<Rc<Sheet>>) -> Html {
     };
     let has_problems = syntax.is_some() || !sheet.problems.is_empty();
     html! { <>
-        <textarea class="input-json" data-testid="json" ref={area.clone()} value={AttrValue::from(text)} spellcheck="false"
-            aria-label="Input, as JSON" aria-invalid={has_problems.then_some("true")} aria-describedby="json-messages"
-            oninput={with(input, |input, event| input.change(|it| it.type_json(&control(&event).value())))} />
+        <div class="input-json-box">
+            <textarea class="input-json" data-testid="json" ref={area.clone()} value={AttrValue::from(text)} spellcheck="false"
+                aria-label="Input, as JSON" aria-invalid={has_problems.then_some("true")} aria-describedby="json-messages"
+                oninput={with(input, |input, event| input.change(|it| it.type_json(&control(&event).value())))} />
+            if let Some(masked) = editor.masked_json().filter(|_| secrets().are_shown() != Some(true)) {
+                <pre class="input-json" data-testid="json-masked" aria-hidden="true" title="Click to edit, which shows its secrets"
+                    onclick={with(&area, |area, _| _ = area.cast::<HtmlTextAreaElement>().map(|area| area.focus()))}>{ masked }</pre>
+            }
+        </div>
         <div class="input-messages" id="json-messages" data-testid="json-messages" tabindex="0"
             hidden={!has_problems && sheet.unfilled.is_empty() && warning.is_none()}>
             if let Some(error) = syntax {

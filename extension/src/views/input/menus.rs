@@ -1,7 +1,7 @@
 //! Saved inputs, and copying.
 
 use web_sys::HtmlInputElement;
-use webmcp_inspector::form::snippet;
+use webmcp_inspector::form::{Blocked, snippet};
 use webmcp_inspector::json::Payload;
 
 use crate::state::inputs::{Handle, Input};
@@ -36,7 +36,8 @@ pub fn SavedMenu(input: &Handle) -> Html {
             </div>
         }
     };
-    let can_save = input.editor().has_form() && input.editor().blocked().is_none();
+    let can_save = input.editor().has_form()
+        && matches!(input.editor().blocked(), None | Some(Blocked::Withheld { .. }));
     html! {
         <Menu label="Saved" testid="saved-inputs" onopen={(*onopen).clone()}>
             <div>{ for input.stored().names().map(entry) }</div>
@@ -44,7 +45,7 @@ pub fn SavedMenu(input: &Handle) -> Html {
                 <input type="text" ref={name} required=true pattern=".*\\S.*" maxlength="80" placeholder="Name for this input"
                     aria-label="Name for this input" data-testid="save-input-name" />
                 <button type="submit" data-testid="save-input" disabled={!can_save}>{ "Save" }</button>
-                <small class="muted">{ "Passwords and other secrets are left out." }</small>
+                <small class="muted">{ "Passwords and other secrets have to be entered again." }</small>
             </form>
         </Menu>
     }

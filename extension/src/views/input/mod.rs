@@ -150,8 +150,8 @@ fn pager(input: &Handle, page: usize, has_more: bool) -> Html {
 
 fn no_form(input: &Handle, blocked: Option<&Blocked>) -> Html {
     let reason = match blocked {
-        Some(error) => format!("The JSON cannot be read. {error}."),
-        None => "A form would change this input. It is sent as written.".into(),
+        Some(Blocked::Syntax(error)) => format!("The JSON cannot be read. {error}."),
+        _ => "A form would change this input. It is sent as written.".into(),
     };
     html! {
         <div class="empty">
@@ -190,10 +190,17 @@ fn unchecked(sheet: &Sheet) -> Html {
 /// Says what is wrong. In the form, a click goes to the first field at fault.
 fn verdict(input: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
     let faulty = sheet.faulty_values();
-    let tone = if blocked.is_some() || faulty > 0 { "bad" } else { "muted" };
+    let tone = match blocked {
+        Some(Blocked::Withheld { .. }) => "warn",
+        None if faulty == 0 => "muted",
+        _ => "bad",
+    };
     let (text, pointer) = match blocked {
         Some(Blocked::Syntax(_)) => ("The JSON cannot be read".into(), None),
         Some(Blocked::Field { pointer, .. }) => (format!("Fix {pointer} to run"), Some(pointer)),
+        Some(Blocked::Withheld { pointer }) => {
+            (format!("Enter the secret {pointer} again to run"), Some(pointer))
+        }
         None if !sheet.is_invalid() => (String::new(), None),
         None if faulty == 0 => {
             (format!("{} to fill in", count(sheet.unfilled_values(), "field")), sheet.first_to_fix().cloned())

@@ -49,11 +49,12 @@ pub fn TextControl(field: &Field, text: &AttrValue, kind: &TextKind) -> Html {
     let oninput = field.on(|event| Edit::Set(control(&event).value().into()));
     let (name, state) = (field.name(), field.state());
     if *kind == TextKind::Long || plain && own_type == "text" {
-        return html! {
-            <textarea class="field-control" id={&field.id} value={text} {oninput} placeholder={state} spellcheck="false"
+        return html! { <span class="field-text">
+            <textarea class={classes!("field-control", field.row.is_secret.then_some("masked"))} id={&field.id} value={text} {oninput} placeholder={state} spellcheck="false"
                 data-testid="field" data-path={field.path()} aria-label={name} aria-describedby={field.notes_id()}
                 aria-invalid={field.invalid()} aria-required={field.row.required.then_some("true")} />
-        };
+            <span class="field-extras">{ field.mark_button() }</span>
+        </span> };
     }
     let onkeydown = when(&switch, |event: KeyboardEvent| {
         (event.key() == "Enter" && event.shift_key()).then(|| event.prevent_default())
@@ -86,6 +87,7 @@ pub fn TextControl(field: &Field, text: &AttrValue, kind: &TextKind) -> Html {
                         aria-label={format!("Send an empty string for {name}")}
                         onclick={field.on(|_| Edit::Set("".into()))}>{ "\"\"" }</button>
                 }
+                { field.mark_button() }
                 <button type="button" class="field-button field-chip" tabindex="-1" aria-pressed={plain.to_string()}
                     title={format!("{switch_label} (Shift+Enter)")} aria-label={format!("{switch_label}: {name}")}
                     onclick={switch.reform(|_| ())}>{ switch_text }</button>

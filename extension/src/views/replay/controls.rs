@@ -2,7 +2,6 @@
 
 use webmcp_inspector::replay::{Replay, Status};
 use webmcp_inspector::report::export::Format;
-use webmcp_inspector::secrets::Redactor;
 
 use super::pace::use_progress;
 use crate::state::kept;
@@ -37,7 +36,7 @@ pub(super) fn Controls(open: &Rc<OpenTrace>) -> Html {
     let ondownload = with(open, move |open, _| {
         let open = open.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let trace = open.without_secrets(&mut Redactor::default()).await;
+            let trace = open.without_secrets(&mut secrets().redactor().await).await;
             download(&kept::stem(&open), Format::Trace, &trace, "").await;
         });
     });

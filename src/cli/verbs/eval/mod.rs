@@ -70,10 +70,10 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub fn run(args: &Args) -> Result<Scores> {
+pub fn run(args: &Args, marks: Marks) -> Result<Scores> {
     let (remote, cases) = (remote(args)?, read_cases(args)?);
     let mut cards: Vec<Scorecard> = cases.iter().map(Scorecard::new).collect();
-    let error = run_cases(args, &remote, &cases, &mut cards).err().map(|error| format!("{error:#}"));
+    let error = run_cases(args, marks, &remote, &cases, &mut cards).err().map(|error| format!("{error:#}"));
     Ok(Scores { model: remote.name().to_owned(), cards, min_pass: args.min_pass, error })
 }
 
@@ -101,7 +101,13 @@ fn read_cases(args: &Args) -> Result<Vec<Case>> {
 }
 
 /// Stops early, without an error of its own, when the model keeps failing: the cards hold the reason.
-fn run_cases(args: &Args, remote: &Remote, cases: &[Case], cards: &mut [Scorecard]) -> Result<()> {
+fn run_cases(
+    args: &Args,
+    marks: Marks,
+    remote: &Remote,
+    cases: &[Case],
+    cards: &mut [Scorecard],
+) -> Result<()> {
     let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     let options = Options {
         model: Model::Remote(remote.clone()),
@@ -112,6 +118,7 @@ fn run_cases(args: &Args, remote: &Remote, cases: &[Case], cards: &mut [Scorecar
     let allowed = if args.allow_writes { allowed(args.allow_consequential) } else { Risk::ReadOnly };
     let client = Client::new(remote, args.model_timeout);
     let mut session = Session::start(&args.browser, terminal::note)?;
+    session.recording.marks = marks;
     let runs = count(args.runs as usize, "run");
     terminal::note(&format!("{}, {runs} each, with {}", count(cases.len(), "case"), options.model));
     let progress = ProgressBar::new(cases.len() as u64 * u64::from(args.runs));

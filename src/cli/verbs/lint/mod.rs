@@ -25,8 +25,8 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub fn run(args: &Args) -> Result<Findings> {
-    let mut report = args.report.findings()?;
+pub fn run(args: &Args, policy: Policy) -> Result<Findings> {
+    let mut report = args.report.findings(policy);
     let mut session = None;
     for input in &args.inputs {
         let outcome = if is_data(input) {

@@ -12,7 +12,7 @@ const MAX_BYTES: usize = 2_000_000;
 const MAX_LEVELS: usize = 120;
 
 /// The schema, or why there is none.
-pub(super) fn read(schema: &Payload) -> Result<Value, String> {
+pub(crate) fn read(schema: &Payload) -> Result<Value, String> {
     if schema.text.len() > MAX_BYTES {
         return Err(format!("it is larger than {} MB", MAX_BYTES / 1_000_000));
     }

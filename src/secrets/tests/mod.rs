@@ -1,9 +1,11 @@
+mod sets;
+
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
 use crate::json::{self, Payload};
-use crate::tool::{Control, Form};
+use crate::tool::{Control, Form, Tool};
 
 /// Each JSON text after a redactor has seen them all.
 fn redacted<const N: usize>(texts: [&str; N]) -> [String; N] {
@@ -12,6 +14,32 @@ fn redacted<const N: usize>(texts: [&str; N]) -> [String; N] {
         redactor.json(text, &fields);
     }
     texts.map(|text| redactor.json(text, &fields).into_owned())
+}
+
+fn stored(tool: &Tool, input: &Value) -> Value {
+    without_secrets(input, &Fields::of(tool, "", &Marks::default()))
+}
+
+fn with_schema(schema: &Value) -> Tool {
+    Tool { input_schema: Some(Payload::of(schema)), ..Tool::default() }
+}
+
+/// The pointers of the values that change.
+fn changes(before: &Value, after: &Value) -> Vec<String> {
+    let mut pointers = Vec::new();
+    json::rewrite(&before.to_string(), |path, scalar| {
+        let at = json::pointer::of(path);
+        pointers.extend(
+            (!matches!(scalar, json::Scalar::Key(_)) && before.pointer(&at) != after.pointer(&at))
+                .then_some(at),
+        );
+        None
+    });
+    pointers
+}
+
+fn removed(tool: &Tool, input: Value) -> Vec<String> {
+    changes(&input, &stored(tool, &input))
 }
 
 fn redacted_text(text: &str) -> String {
@@ -52,10 +80,10 @@ fn storage_drops_what_the_definition_or_the_name_makes_secret() {
         ..Tool::default()
     };
     let input = json!({"note": "it is open sesame", "p": "open sesame", "c": "1", "u": "ada", "word": "x",
-        "token": "ETH", "deep": [{"pin": 4711, "seat": 3}], "code": "1234", "emailCode": "77", "key": "price", "card": 1234567812345678u64});
+        "token": "ETH", "deep": [{"pin": 4711, "seat": 3}], "code": "1234", "emailCode": "7781", "key": "price", "card": 1234567812345678u64});
     assert_eq!(
-        without_secrets(&tool, &input),
-        json!({"u": "ada", "token": "ETH", "deep": [{"seat": 3}], "key": "price"})
+        removed(&tool, input),
+        ["/note", "/p", "/c", "/word", "/deep/0/pin", "/code", "/emailCode", "/card"]
     );
 }
 
@@ -178,37 +206,37 @@ fn the_password_in_basic_credentials_is_known_in_the_clear() {
 }
 
 #[test]
-fn a_short_secret_matches_whole_values_only() {
-    let [_, echo] = redacted([
-        r#"{"cvv":"123","pin":4711,"otp":"654321"}"#,
-        r#"["123","room 123",123,4711,47110,"/a?c=123&d=1234","code 654321","17654321000"]"#,
-    ]);
-    let expected = r#"["{{secret:CVV}}","room 123",123,"{{secret:PIN:number}}",47110,"/a?c={{secret:CVV:url}}&d=1234","code {{secret:OTP}}","17654321000"]"#;
-    assert_eq!(echo, expected);
+fn a_weak_secret_goes_only_from_its_own_places_and_after_a_name() {
+    let input = json!({"user": "demo2027", "password": "demo2027", "cvv": "907", "pin": 4711, "pw": "marmalade",
+        "otp": "904417", "passcode": "111111", "sku": "907", "price": 4711, "jam": "marmalade", "zip": "111111",
+        "said": ["Hello demo2027", "Room 907 has marmalade", "/a?n=907", "error code 907", "19044170",
+            "Wrong password marmalade.", "/a?cvv=907", "Got 904417"]});
+    let own = ["/password", "/cvv", "/pin", "/pw", "/otp", "/passcode", "/said/5", "/said/6", "/said/7"];
+    assert_eq!(removed(&Tool::default(), input), own);
 }
 
 #[test]
 fn reads_containers_pairs_and_broken_json() {
     let [all, cut, deep] = redacted([
-        r#"{"credentials":{"user":"ada","k":"v1"},"card":{"number":"12"},"h":[{"name":"Cookie","value":"c"},{"name":"Accept","value":"d"}]}"#,
-        r#"{"a":"\ud800","b":"{\"token\":\"t\\\"1\"}","password":"hunt"#,
-        &format!("{}{{\"otp\":\"1\"}}", "[".repeat(10_000)),
+        r#"{"credentials":{"user":"ada","k":"v1-plum9"},"card":{"number":"123412341234"},"h":[{"value":"c","name":"X-Api-Key"},{"name":"Accept","value":"d"}]}"#,
+        r#"{"a":"\ud800","b":"{\"secret\":\"t\\\"1\"}","password":"hunt"#,
+        &format!("{}{{\"otp\":\"1593\"}}", "[".repeat(10_000)),
     ]);
     assert_eq!(
         all,
-        r#"{"credentials":{"user":"ada","k":"{{secret:CREDENTIALS_K}}"},"card":{"number":"{{secret:CARD_NUMBER}}"},"h":[{"name":"Cookie","value":"{{secret:COOKIE}}"},{"name":"Accept","value":"d"}]}"#
+        r#"{"credentials":{"user":"ada","k":"{{secret:CREDENTIALS_K}}"},"card":{"number":"{{secret:CARD_NUMBER}}"},"h":[{"value":"{{secret:X_API_KEY}}","name":"X-Api-Key"},{"name":"Accept","value":"d"}]}"#
     );
     assert_eq!(
         cut,
-        r#"{"a":"\ud800","b":"{\"token\":\"{{secret:TOKEN}}\"}","password":"{{secret:PASSWORD}}""#
+        r#"{"a":"\ud800","b":"{\"secret\":\"{{secret:SECRET}}\"}","password":"{{secret:PASSWORD}}""#
     );
     assert!(deep.ends_with(r#"{"otp":"{{secret:OTP}}"}"#));
 }
 
 #[test]
 fn a_header_in_a_list_of_pairs_is_known_by_its_name() {
-    let pairs = r#"[["accept","a"],["x-api-key","k1"],["Cookie","c=d"],["password","email"]]"#;
-    let expected = pairs.replace("k1", "{{secret:X_API_KEY}}").replace("c=d", "{{secret:COOKIE}}");
+    let pairs = r#"[["accept","a"],["x-api-key","k1"],["Cookie","c=d; sid=abc123"],["password","email"]]"#;
+    let expected = pairs.replace("k1", "{{secret:X_API_KEY}}").replace("abc123", "{{secret:SID}}");
     assert_eq!(redacted([pairs]), [expected]);
 }
 
@@ -224,18 +252,14 @@ fn a_mark_counts_wherever_the_schema_has_it() {
         json!({"properties": {"word": {"$dynamicRef": "#w"}}, "$defs": {"w": {"$dynamicAnchor": "w", "writeOnly": true}}}),
         json!({"properties": {"word": {"oneOf": late}}}),
     ] {
-        let tool = Tool { input_schema: Some(Payload::of(&schema)), ..Tool::default() };
-        assert_eq!(
-            without_secrets(&tool, &json!({"a": {"word": "x", "b": 1}})),
-            json!({"a": {"b": 1}}),
-            "{schema}"
-        );
+        let input = json!({"word": "y", "a": {"word": "x", "b": 1}});
+        assert!(removed(&with_schema(&schema), input).iter().any(|at| at.ends_with("/word")), "{schema}");
     }
 }
 
 #[test]
 fn a_schema_loses_only_its_secret_defaults_and_examples() {
-    let schema = json!({"properties": {"password": {"type": "string", "minLength": 128, "default": "string",
+    let schema = json!({"properties": {"password": {"type": "string", "minLength": 128, "default": "plum",
         "examples": ["abc"], "description": "Yours"}, "default": {"type": "string", "default": "x"}}});
     let mut expected = schema.clone();
     expected["properties"]["password"]["default"] = "{{secret:PASSWORD}}".into();
@@ -287,15 +311,99 @@ proptest! {
 #[test]
 fn a_password_is_known_through_every_kind_of_branch() {
     let (password, linked) = (json!({"format": "password"}), json!({"$ref": "#/$defs/alias"}));
+    let input = json!({"word": "plum", "n": 1, "list": ["pear"], "a": {"word": "fig"}});
     for mut schema in [
         json!({"properties": {"word": {"anyOf": [linked, {"type": "null"}]}}}),
-        json!({"properties": {"word": {"type": "array", "items": linked}}}),
+        json!({"properties": {"list": {"type": "array", "items": linked}}}),
         json!({"properties": {"word": {}}, "if": {}, "then": {"properties": {"word": password}}}),
         json!({"dependentSchemas": {"user": {"properties": {"word": linked}}}}),
         json!({"patternProperties": {"^a": {"properties": {"word": linked}}}}),
     ] {
         schema["$defs"] = json!({"alias": {"$ref": "#/$defs/password"}, "password": password});
-        let tool = Tool { input_schema: Some(Payload::of(&schema)), ..Tool::default() };
-        assert_eq!(without_secrets(&tool, &json!({"word": "plum", "n": 1})), json!({"n": 1}), "{schema}");
+        assert_eq!(removed(&with_schema(&schema), input.clone()).len(), 1, "{schema}");
+    }
+}
+
+#[test]
+fn a_schema_speaks_of_a_path_and_not_of_a_name() {
+    let object = |name: &str, schema: Value| json!({"properties": {name: schema}});
+    let tool = with_schema(&json!({"properties": {
+        "coin": object("secret", json!({"enum": ["XMR"]})),
+        "door": object("code", json!({"format": "password"})),
+        "next": {"$ref": "#"},
+    }}));
+    let input = json!({"coin": {"secret": "XMR"}, "app": {"secret": "plum"}, "door": {"code": "a"}, "lang": {"code": "de"}});
+    assert_eq!(removed(&tool, input.clone()), ["/app/secret", "/door/code"]);
+    let deep = (0..60).fold(input, |inner, _| json!({"next": inner}));
+    assert_eq!(removed(&tool, deep).len(), 2);
+}
+
+#[test]
+fn a_title_or_description_counts_for_what_it_is_about() {
+    let is_secret = |text: &str| {
+        let tool = with_schema(&json!({"properties": {"f": {"description": text}}}));
+        !removed(&tool, json!({"f": "marmalade"})).is_empty()
+    };
+    let secret = "Password|The member's password, as they chose it|Enter your password here|Votre mot de passe actuel|\
+                  Contraseña de la cuenta|Пароль пользователя|用户的登录密码|Confirmation of the new password|Your API key";
+    let public = "Email to send the password to|Length of the password|Password hint|Do not include a password|\
+                  A name (not the password)|Longitud de la contraseña|Password reset reason";
+    assert_eq!(secret.split('|').filter(|text| !is_secret(text)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(public.split('|').filter(|text| is_secret(text)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_users_marks_outrank_all_else_on_their_own_tool_and_origin() {
+    let mut marks = Marks::default();
+    for (path, secret) in [("/rows/*/motto", false), ("/rows/*/motto", true), ("/secret", false)] {
+        marks.set(Mark {
+            origin: Some("https://a.test".into()),
+            tool: "t".into(),
+            path: path.into(),
+            secret,
+        });
+    }
+    let input = json!({"rows": [{"motto": "plum"}], "motto": "pear", "secret": "santa"});
+    let removed = |name: &str, origin| {
+        let fields = Fields::of(&Tool { name: name.into(), ..Tool::default() }, origin, &marks);
+        changes(&input, &without_secrets(&input, &fields))
+    };
+    assert_eq!((removed("t", "https://a.test"), marks.fields.len()), (vec!["/rows/0/motto".to_owned()], 2));
+    assert_eq!([removed("t", "https://b.test"), removed("u", "https://a.test")], [["/secret"]; 2]);
+}
+
+#[test]
+fn a_mask_hides_what_calls_were_sent_and_nothing_else() {
+    let mut mask = Mask::default();
+    mask.learn(r#"{"user":"guest","senha":"guest","api_key":"k9-Tq27x"}"#, &Fields::default());
+    assert_eq!(
+        mask.text(r#"{"user":"guest","senha":"guest","api_key":"k9-T…"#),
+        r#"{"user":"guest","senha":"••••••","api_key":"••••••…""#
+    );
+    assert_eq!(mask.text("Bad k9%2DTq27x, access_token=abc123"), "Bad ••••••, access_token=abc123");
+    assert_eq!(
+        [mask.member("senha", r#""guest""#), mask.member("role", r#""guest""#)],
+        [r#""••••••""#, r#""guest""#]
+    );
+}
+
+#[test]
+fn a_message_loses_the_secrets_of_its_urls_and_keeps_our_words() {
+    assert_eq!(
+        without_url_secrets(
+            "cannot load http://ada:pw@a.test/?id_token=abc: refused. Removed 1 secret: OTP_2."
+        ),
+        "cannot load http://ada:{{secret:URL_PASSWORD:url}}@a.test/?id_token={{secret:ID_TOKEN:url}}: refused. \
+         Removed 1 secret: OTP_2."
+    );
+}
+
+/// A search that went back over the text would not finish: this is no race against the clock.
+#[test]
+fn a_repetitive_secret_is_found_in_one_pass() {
+    for (unit, end) in [("a", ""), ("ab", "!"), ("1", "2"), ("ä", "ö")] {
+        let secret = unit.repeat(100_000) + end;
+        let text = redacted_echo(&secret, &format!("<{}>", unit.repeat(300_000)));
+        assert_eq!(text, format!("<{}>", "{{secret:PASSWORD}}".repeat(3)));
     }
 }

@@ -1,0 +1,83 @@
+//! The token in a link that resets a password, accepts an invitation, signs in or calls a webhook.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Find, compile, tail};
+use crate::secrets::names::{Sense, link_word, words};
+use crate::secrets::shapes::{is_file, noise};
+use crate::text::words::among;
+
+const MIN_NOISE: usize = 10;
+/// A confirmation of one of these is a receipt.
+const PURCHASES: &str = "booking bookings checkout order orders";
+/// Parameters that come with a token and are none.
+const COMPANIONS: &str = "campaign challenge content hint next redirect ref return source state to uid uri v";
+
+static LINKS: LazyLock<Regex> = LazyLock::new(|| compile(r#"(?:https?:/)?/[^\x00- "'`<>\\()\[\]]{12,}"#));
+
+/// `is_named` is for a text whose key says that it is such a link.
+pub(in crate::secrets) fn find(text: &str, is_named: bool) -> Vec<Find<'static>> {
+    let mut finds = Vec::new();
+    for link in text.contains('/').then(|| LINKS.find_iter(text)).into_iter().flatten() {
+        let (url, before) =
+            (link.as_str().trim_end_matches(['.', ',', ';', '!', '?']), &text[..link.start()]);
+        let is_whole =
+            url.starts_with('h') || !before.ends_with(|it: char| it.is_alphanumeric() || it == '+');
+        if !is_whole || !parts(url).any(|(_, part)| is_token(part)) {
+            continue;
+        }
+        let mut purpose = if is_named { Some("link".to_owned()) } else { announced(before) };
+        let mut is_purchase = false;
+        for (at, part) in parts(url) {
+            let (name, value) =
+                part.split_once('=').filter(|(_, it)| !it.trim_matches('=').is_empty()).unwrap_or(("", part));
+            let is_host = url[..at].ends_with("//");
+            if is_host || !is_token(value) {
+                let said = if part.len() <= 80 && !part.contains("{{") { words(part) } else { Vec::new() };
+                is_purchase |= said.iter().any(|word| among(word, PURCHASES));
+                let is_script = is_file(part) && !part.ends_with(".php") && !part.ends_with("html");
+                let counts = |word: &&str| match is_host {
+                    true => word.contains("hook"),
+                    false => !(is_script || is_purchase && word.starts_with("confirm")),
+                };
+                purpose = purpose.or(link_word(&said).filter(counts).map(str::to_owned));
+            } else if let Some(purpose) = purpose.as_ref().filter(|_| !is_companion(name)) {
+                let end = link.start() + at + part.len();
+                let key = format!("{} token", purpose.trim_end_matches('s').replace("token", "link"));
+                finds.push(Find { range: end - value.len()..end, key: key.into(), in_url: true });
+            }
+        }
+    }
+    finds
+}
+
+/// The host, each segment and each parameter, after its position.
+fn parts(url: &str) -> impl Iterator<Item = (usize, &str)> {
+    let parts = url.split(['/', '?', '&', '#']);
+    parts.scan(0, |at, part| Some((std::mem::replace(at, *at + part.len() + 1), part)))
+}
+
+/// A bundle's file has a hash in its name, and an address to return to may hold an id.
+fn is_token(part: &str) -> bool {
+    part.len() >= MIN_NOISE
+        && !is_file(part.split(':').next().unwrap_or_default())
+        && !["%2F", "0x", "http"].iter().any(|start| part.starts_with(start))
+        && !part.contains("{{")
+        && noise(part) >= MIN_NOISE
+}
+
+fn is_companion(name: &str) -> bool {
+    Sense::of(name) == Some(Sense::Innocent) || words(name).last().is_some_and(|word| among(word, COMPANIONS))
+}
+
+/// "Reset your password here: …"
+fn announced(before: &str) -> Option<String> {
+    let line = tail(before, 80).trim_end().rsplit(['\n', '/', '"', '}']).next()?;
+    let said = words(line.rsplit(". ").next()?);
+    let is_link = said.iter().any(|word| among(word, "link url"));
+    link_word(&said)
+        .filter(|word| is_link || among(word, "invitation invite reset webhook"))
+        .map(str::to_owned)
+}
