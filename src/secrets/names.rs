@@ -23,6 +23,8 @@ pub(super) enum Sense {
     /// A container of them.
     Secrets,
     Token,
+    /// A password beside a user's name, and otherwise a ticket.
+    Pass,
     Session,
     Key,
     Cookie,
@@ -58,7 +60,7 @@ static BY_ENDING: LazyLock<HashMap<String, Ending>> = LazyLock::new(|| {
             for before in befores.split(' ').map(spelt) {
                 // `resenha` is a review.
                 let least = if *sense == Sense::Password { 6 } else { 5 };
-                let is_initials = last.len() >= 3 && !last.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+                let is_initials = !last.contains(['a', 'e', 'i', 'o', 'u', 'y']);
                 let stands_out =
                     if before.is_empty() { last.len() >= least || is_initials } else { before.len() >= 4 };
                 endings.insert(before + &last, Ending { sense: *sense, stands_out });
@@ -112,7 +114,7 @@ impl Sense {
         }
     }
 
-    fn of_words(words: &[String]) -> Option<Self> {
+    pub fn of_words(words: &[String]) -> Option<Self> {
         let is_qualifier =
             |word: &String| among(word, QUALIFIERS) || word.bytes().all(|it| it.is_ascii_digit());
         let plain = words.iter().rposition(|word| !is_qualifier(word)).map_or(0, |at| at + 1);
@@ -129,6 +131,8 @@ impl Sense {
             None if has(SESSION) && !words.last().is_some_and(|it| among(it, PUBLIC_MEMBERS)) => {
                 Some(Self::Session)
             }
+            // Many languages put the noun first: `codigo_seguridad`.
+            None if words.iter().any(|word| among(word, "codice codigo код")) => Some(Self::BareCode),
             sense => sense,
         }
     }
@@ -139,7 +143,7 @@ impl Sense {
     }
 }
 
-fn has_password(words: &[String]) -> bool {
+pub(super) fn has_password(words: &[String]) -> bool {
     let name = words.concat();
     PASSWORDS.iter().any(|word| name.contains(word))
 }
@@ -195,7 +199,7 @@ impl Names {
 pub(crate) fn is_secret_name(name: &str) -> bool {
     use Sense::*;
     match Sense::of(name) {
-        Some(Token) => by_ending(&words(name)).is_some(),
+        Some(Token | Pass) => by_ending(&words(name)).is_some(),
         Some(Cookie) => words(name).len() == 1,
         Some(CardNumber) => !among(&name.to_ascii_lowercase(), "card cc pan"),
         sense => sense.is_some_and(|it| it.is_certain() || matches!(it, Secrets | Pin | PinCode | Expiry)),

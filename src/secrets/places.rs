@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use super::Fields;
 use super::lexicon::{ADDRESS, NUMBERED, PUBLIC_MEMBERS, SAYS_PUBLIC, SAYS_SECRET, USER, WORDINGS};
-use super::names::{Names, Sense, words};
+use super::names::{Names, Sense, has_password, words};
 use super::payment::is_card_number;
-use super::shapes::{Surroundings, digit_count, is_blank, is_cryptic};
+use super::shapes::{Surroundings, digit_count, is_blank, is_cryptic, is_expiry, is_strong_password, noise};
 use crate::json::{self, Scalar, Segment};
 use crate::text::words::among;
 
@@ -63,7 +63,14 @@ impl<'a> Judge<'a> {
         self.joined.clear();
         self.joined.extend([parent.unwrap_or_default(), " ", own]);
         let sense = names.sense(&self.joined);
-        let is_wording = || value.contains(' ') && parent.is_some_and(|it| ends_in(it, WORDINGS));
+        // "Password", "Enter your password" or "Too short", where a page keeps its words for a field.
+        let is_sentence = || {
+            value.starts_with(char::is_uppercase) && value.contains(' ') && !value.contains(char::is_numeric)
+        };
+        let is_wording = || {
+            parent.is_some_and(|it| ends_in(it, WORDINGS)) && !is_cryptic(value)
+                || is_sentence() && has_password(&words(value))
+        };
         // A count or a length.
         let is_small =
             is_number && value.len() < 3 && !matches!(sense, Some(Sense::Expiry | Sense::CardDetail));
@@ -83,6 +90,15 @@ impl<'a> Judge<'a> {
         if sense.is_some_and(fits) {
             let name = if names.sense(own) == sense { own } else { &self.joined };
             return if is_doubtful && is_said_public() { Verdict::Open(None) } else { secret(name) };
+        }
+        // Whatever the language of its name.
+        let is_telling = |has: fn(&Surroundings) -> bool| self.object(path).is_some_and(|it| has(&it.around));
+        let is_expiry = || value.len() <= 7 && value.contains('/') && is_expiry(value);
+        if sense.is_none()
+            && (is_strong_password(value) && is_telling(|it| it.has_user)
+                || is_expiry() && is_telling(|it| it.has_card))
+        {
+            return secret(own);
         }
         let mut holders = [parent, grandparent].into_iter().flatten().enumerate();
         let holder = holders.find(|(distance, holder)| {
@@ -140,9 +156,11 @@ fn objects(text: &str) -> HashMap<usize, Object> {
             || key == "type" && value == "password"
         {
             objects.entry(*at).or_default().name = Some(value.to_owned());
+        } else if among(key, "httpOnly sameSite") {
+            objects.entry(*at).or_default().name.get_or_insert_with(|| "cookie".to_owned());
         } else if among(key, ADDRESS) {
             objects.entry(*at).or_default().around.has_address = true;
-        } else if among(key, USER) {
+        } else if is_user(key) || key.eq_ignore_ascii_case("email") {
             objects.entry(*at).or_default().around.has_user = true;
         }
         None
@@ -174,6 +192,9 @@ pub(super) fn is_serial_number(name: &str, value: &str) -> bool {
 
 /// Whether it says who signs in. A password that is the same would be given away by its removal from there.
 pub(super) fn is_user_name(key: &str, value: &str) -> bool {
-    let is_user = USER.split(' ').any(|user| key.eq_ignore_ascii_case(user));
-    is_user && value.len() <= 16 && is_cryptic(value) && super::shapes::noise(value) < 8
+    value.len() <= 16 && is_user(key) && is_cryptic(value) && noise(value) < 8
+}
+
+fn is_user(key: &str) -> bool {
+    USER.split(' ').any(|user| key.eq_ignore_ascii_case(user))
 }

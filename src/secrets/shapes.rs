@@ -23,12 +23,19 @@ impl Sense {
             _ if is_blank(value) || is_status(value) => false,
             // The shell's `PWD` is a folder.
             Self::Password => !["/home/", "/Users/"].iter().any(|folder| value.starts_with(folder)),
-            Self::Credential => true,
+            Self::Credential => !is_to_fill_in(value),
+            Self::Pass => around.has_user || is_cryptic(value),
             Self::Secrets | Self::Token => is_cryptic(value),
             Self::Session => is_random(value),
             Self::Key if around.in_url => is_random(value),
             // A list's keys are UUIDs, a bucket's are files, and a publishable one is public.
-            Self::Key => is_random(value) && !has_uuid(value) && !is_file(value) && !value.starts_with("pk_"),
+            Self::Key => {
+                value.len() >= 16
+                    && is_random(value)
+                    && !has_uuid(value)
+                    && !is_file(value)
+                    && !value.starts_with("pk_")
+            }
             Self::Cookie => is_random(value) && !value.trim_end_matches('=').contains('='),
             Self::Code => digits >= 4 || is_cryptic(value),
             Self::BareCode => {
@@ -51,7 +58,7 @@ impl Sense {
 
     /// Whether it reads its surroundings, which cost a pass over the whole text.
     pub fn looks_around(self) -> bool {
-        matches!(self, Self::BareCode | Self::Pin | Self::PinCode | Self::CardDetail)
+        matches!(self, Self::Pass | Self::BareCode | Self::Pin | Self::PinCode | Self::CardDetail)
     }
 }
 
@@ -63,6 +70,12 @@ pub(super) fn is_blank(value: &str) -> bool {
 fn is_status(value: &str) -> bool {
     let word = value.trim_matches(['[', ']', '<', '>']);
     word.len() < 10 && among(&word.to_ascii_lowercase(), STATUS_VALUES)
+}
+
+/// `YOUR_API_KEY`, `<key>` or `${KEY}`, in a manual.
+fn is_to_fill_in(value: &str) -> bool {
+    let is_yours = value.get(..5).is_some_and(|start| among(&start.to_ascii_lowercase(), "your_ your-"));
+    is_yours || value.starts_with('<') && value.ends_with('>') || value.starts_with("${")
 }
 
 /// How many digits a number has that may be written in groups. Any other text has none.
@@ -85,7 +98,7 @@ fn is_time(value: &str) -> bool {
             |(byte, wanted): (u8, u8)| if wanted == b'9' { byte.is_ascii_digit() } else { byte == wanted };
         value.len() >= pattern.len() && value.bytes().zip(pattern.bytes()).all(fits)
     };
-    ["9999-99-99", "99/99/9999", "99:99"].into_iter().any(begins)
+    ["9999-99-99", "99/99/9999", "99.99.9999", "99:99"].into_iter().any(begins)
 }
 
 pub(super) fn is_file(value: &str) -> bool {
@@ -93,43 +106,64 @@ pub(super) fn is_file(value: &str) -> bool {
     (2..=4).contains(&ending.len()) && ending.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
 }
 
-/// A sentence, a URL, a mail address, a time or a blockchain's address.
+/// A sentence, a URL, a path, a mail address, a time, a value in CSS or a blockchain's address.
 fn is_readable(value: &str) -> bool {
+    let is_colour = value
+        .strip_prefix('#')
+        .is_some_and(|it| it.len() <= 8 && it.bytes().all(|it| it.is_ascii_hexdigit()));
+    let is_measure =
+        among(value.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.'), "em ms px rem");
     value.contains(char::is_whitespace)
         || value.contains("://")
-        || value.contains('@') && is_file(value)
+        || ["./", "~/", "--", "${", "rgb", "hsl", "var("].iter().any(|start| value.starts_with(start))
+        || value.contains(['@', '/']) && is_file(value)
         || is_time(value)
+        || is_colour
+        || is_measure
         || value.len() == 42 && value.starts_with("0x")
 }
 
 /// Long, and made by a program.
 pub(super) fn is_random(value: &str) -> bool {
-    value.len() >= 12 && !is_readable(value) && noise(value) >= 12
+    value.len() >= 10 && !is_readable(value) && noise(value) >= value.len().min(12)
 }
 
-/// Neither a word nor a name made of words: `hunter2`, but not `ETH`, `oatmeal` or `blue-500`.
+/// Neither a word nor a name made of words: `hunter2` and `dev-token`, but not `ETH`, `oatmeal` or `blue-500`.
 pub(crate) fn is_cryptic(value: &str) -> bool {
     if ["Bearer ", "bearer ", "Basic ", "Token "].iter().any(|scheme| value.starts_with(scheme)) {
         return value.matches(' ').count() == 1;
     }
-    if value.len() < 6 || is_readable(value) {
-        return false;
-    }
     // A step on a scale of colours or sizes.
     let unnumbered =
         value.rsplit_once(['-', '.', '_']).filter(|(_, step)| (1..=3).contains(&digit_count(step)));
-    let stem = unnumbered.map_or(value, |(stem, _)| stem);
     let says_so = |word: &String| among(word, "key pass password secret tok token");
-    stem.contains(|letter: char| letter.is_ascii_digit() || "!#$%&*@^+=?~".contains(letter))
-        || noise(value) >= 8
-        || value.len() <= 80 && matches!(&words(value)[..], all @ [_, _, ..] if all.iter().any(says_so))
+    value.len() >= 6
+        && !is_readable(value)
+        && (unnumbered.map_or(value, |(stem, _)| stem).contains(is_unlike_a_word)
+            || noise(value) >= 8
+            || value.len() <= 80 && matches!(&words(value)[..], all @ [_, _, ..] if all.iter().any(says_so)))
 }
 
-/// Where a password or a key is expected, any word with a digit in it will do: `plum-42`.
+/// Where a password or a key is expected, any word with a digit or a sign in it will do: `plum-42`.
 pub(super) fn is_password_like(value: &str) -> bool {
+    let is_mixed =
+        value.contains(char::is_alphabetic) && value.trim_end_matches(['!', '?']).contains(is_unlike_a_word);
+    value.len() >= 6 && !is_readable(value) && (is_mixed || digit_count(value) >= 6 || noise(value) >= 8)
+}
+
+/// What a password rule asks for. Little else has it all, so it tells even under a name in an unknown language.
+pub(super) fn is_strong_password(value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    is_cryptic(value)
-        || value.len() >= 6 && !is_readable(value) && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)
+    let is_handle = || value.rsplit_once('#').is_some_and(|(_, number)| digit_count(number) == 4);
+    (8..=40).contains(&value.len())
+        && has(|byte| b"!#$%&*@^".contains(byte))
+        && [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase].into_iter().all(has)
+        && !is_readable(value)
+        && !is_handle()
+}
+
+fn is_unlike_a_word(letter: char) -> bool {
+    letter.is_ascii_digit() || "!#$%&*@^+=?~".contains(letter)
 }
 
 /// Whether innocent data could well have the same value: it is short, a word, or digits such as `123456`.

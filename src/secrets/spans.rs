@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 
 use super::escapes::Escaping;
 use super::names::Sense;
-use super::patterns::{Find, labels, links, markup, tokens};
+use super::patterns::{Find, links, markup, pairs, tokens};
 use super::placeholder::{self, Spelling};
 use super::redactor::{Mode, Redactor, Scope};
 use super::shapes::{is_blank, is_weak};
@@ -57,7 +57,7 @@ impl Redactor {
     fn finds<'t>(&mut self, text: &'t str, scope: Scope) -> Vec<Find<'t>> {
         let is_searching = self.mode == Mode::Remove;
         let shaped = if is_searching { tokens::find(text) } else { Vec::new() };
-        let mut reader = labels::Reader {
+        let mut reader = pairs::Reader {
             names: &mut self.names,
             vault: &self.vault,
             fields: scope.fields,

@@ -12,6 +12,8 @@ use crate::text::words::among;
 const MIN_NOISE: usize = 10;
 /// A confirmation of one of these is a receipt.
 const PURCHASES: &str = "booking bookings checkout order orders";
+/// What follows one of these is an id.
+const RECORDS: &str = "blob commit commits orders tree users";
 /// Parameters that come with a token and are none.
 const COMPANIONS: &str = "campaign challenge content hint next redirect ref return source state to uid uri v";
 
@@ -42,7 +44,8 @@ pub(in crate::secrets) fn find(text: &str, is_named: bool) -> Vec<Find<'static>>
                     true => word.contains("hook"),
                     false => !(is_script || is_purchase && word.starts_with("confirm")),
                 };
-                purpose = purpose.or(link_word(&said).filter(counts).map(str::to_owned));
+                let word = link_word(&said).filter(counts).or((part == "key").then_some("link"));
+                purpose = purpose.filter(|_| !among(part, RECORDS)).or(word.map(str::to_owned));
             } else if let Some(purpose) = purpose.as_ref().filter(|_| !is_companion(name)) {
                 let end = link.start() + at + part.len();
                 let key = format!("{} token", purpose.trim_end_matches('s').replace("token", "link"));

@@ -29,7 +29,8 @@ pub(in crate::secrets) fn find<'a>(text: &'a str, names: &mut Names) -> Vec<Find
         if text[content.end()..].starts_with("</") && fits(tag.as_str(), written) {
             finds.push(Find::plain(own_text.clone(), tag.as_str()));
         }
-        let has_value = ["value", "content"].iter().any(|name| inside.as_str().contains(name));
+        let has_value =
+            ["value", "content", "VALUE", "CONTENT"].iter().any(|name| inside.as_str().contains(name));
         // `<label id="password">Password</label>` has a name and no secret.
         let mut values = Vec::from_iter(is_cryptic(written).then_some(own_text));
         if !has_value && values.is_empty() {

@@ -1,8 +1,9 @@
 //! Secrets in plain text, known by their shape or by the words around them.
 
-pub(super) mod labels;
+mod label;
 pub(super) mod links;
 pub(super) mod markup;
+pub(super) mod pairs;
 pub(super) mod tokens;
 
 use std::ops::Range;

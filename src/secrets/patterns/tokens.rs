@@ -29,6 +29,7 @@ static SHAPES: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]+-----|$)",
         r#"://[^ \t\r\n/?#"<>]+@"#,
+        r#" (?:-u|--user) ["']?[A-Za-z0-9_.@-]+:[^\x00- "']+"#,
         r"/bot[0-9]{6,}:[A-Za-z0-9_-]{30,}",
         r"(?-u:\b)(?:[Bb]earer|Basic|Token) [A-Za-z0-9._~+/-]{8,}=*",
         &format!(r"(?-u:\b)(?:{})[A-Za-z0-9_.-]*[A-Za-z0-9_-]", starts.join("|")),
@@ -61,6 +62,12 @@ fn shape(text: &str, Range { start, end }: Range<usize>) -> Option<Find<'static>
     let found = &text[start..end];
     if found.starts_with("-----") {
         return Some(Find::plain(start..end, "private key"));
+    }
+    // curl's. With numbers, it is Docker's user and group.
+    if let Some((_, password)) = found.strip_prefix(" -").and_then(|it| it.split_once(':')) {
+        return password
+            .contains(char::is_alphabetic)
+            .then(|| Find::plain(end - password.len()..end, "password"));
     }
     if found.starts_with("/bot") {
         return Some(Find::plain(start + 4..end, "bot token"));

@@ -123,7 +123,8 @@ fn leaves_ordinary_values_alone() {
         "error": "Invalid token: expired. Basic information is missing; the bearer received none.",
         "url": "https://example.com/a?code=DE&key=price&auth=true", "git": "ssh://git@example.com/a",
         "slug": "sk-ii-facial-treatment-essence-230-ml", "password": "", "secret": false, "cvv": "***", "mfa": "enabled",
-        "pin": {"lat": 52.52, "label": "Home"}, "ratio": "0.4242424242424242", "time": 1767225600000u64,
+        "pin": {"lat": 52.52, "label": "Home"}, "stack": "at a (http://a.test/ResetPassword.tsx:1204:15)\nat b (http://a.test/login/page-8f3a9c2b1d4e5f60.js?t=1767225600000:1:2)",
+        "ratio": "0.4242424242424242", "time": 1767225600000u64,
     })
     .to_string();
     assert_eq!(redacted([&text]), [text]);
