@@ -11,7 +11,8 @@ use super::catalog::Catalog;
 use super::json_text::{self, SyntaxError, Unread};
 use super::sample;
 use super::shape::Slot;
-use crate::json::{Payload, pointer};
+use super::withheld::{self, is_withheld};
+use crate::json::Payload;
 use crate::schema;
 use crate::secrets::{Controls, Mask, placeholder};
 use crate::tool::{Form, Tool};
@@ -23,7 +24,7 @@ pub enum Blocked {
     Syntax(SyntaxError),
     #[error("{pointer}: {message}")]
     Field { pointer: String, message: String },
-    /// A secret was left out of what was kept.
+    /// A secret was not kept, and the input cannot do without it.
     #[error("{pointer} is a secret, and has to be entered again")]
     Withheld { pointer: String },
 }
@@ -157,8 +158,14 @@ impl Editor {
         }
         Ok(match (&self.unread, &self.text) {
             (Some(_), Some(text)) => Payload::whole(text.clone()),
+            _ if self.withheld().is_some() => Payload::of(&withheld::without_members(&self.value)),
             _ => Payload::of(&self.value),
         })
+    }
+
+    /// The pointer of the first secret that has to be entered again.
+    pub fn withheld(&self) -> Option<String> {
+        withheld::first(&self.value).filter(|_| self.has_form())
     }
 
     pub fn blocked(&self) -> Option<Blocked> {
@@ -172,7 +179,7 @@ impl Editor {
         broken.or_else(|| {
             match (&self.unread, &self.text) {
                 (Some(_), Some(text)) => placeholder::occurs_in(text).then(String::new),
-                _ => first_withheld(&self.value),
+                _ => self.withheld().and_then(|_| withheld::first(&withheld::without_members(&self.value))),
             }
             .map(|pointer| Blocked::Withheld { pointer })
         })
@@ -248,26 +255,5 @@ impl Editor {
         let has_draft = local.is_some_and(|local| local.draft.is_some());
         pick.filter(|&pick| has_draft || slot.variants[pick].kind.shows(value))
             .or_else(|| self.catalog.best_fit(slot, value))
-    }
-}
-
-/// Whether a placeholder stands for all of it.
-pub(super) fn is_withheld(value: &Value) -> bool {
-    value.as_str().and_then(placeholder::whole).is_some()
-}
-
-/// The pointer of the first value or key that has a placeholder.
-fn first_withheld(value: &Value) -> Option<String> {
-    let below = |key: &str, inner| Some(pointer::child("", key) + &first_withheld(inner)?);
-    match value {
-        Value::String(text) => placeholder::occurs_in(text).then(String::new),
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .find_map(|(at, item)| first_withheld(item).map(|rest| format!("/{at}{rest}"))),
-        Value::Object(members) => members.iter().find_map(|(key, member)| {
-            placeholder::occurs_in(key).then(|| pointer::child("", key)).or_else(|| below(key, member))
-        }),
-        _ => None,
     }
 }

@@ -19,6 +19,7 @@ mod stored;
 #[cfg(test)]
 mod tests;
 mod variants;
+mod withheld;
 mod workspace;
 
 pub use self::about::{About, TextKind};

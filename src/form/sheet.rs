@@ -6,9 +6,10 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::about::TextKind;
-use super::editor::{Draft, Editor, Local, is_withheld};
+use super::editor::{Draft, Editor, Local};
 use super::row::{Control, Label, Picker, Presence, Row, Selected};
 use super::shape::{Kind, Shape, Slot};
+use super::withheld::is_withheld;
 use super::{json_text, number};
 use crate::json::pointer;
 use crate::schema::{Gap, NodeId, Problem};

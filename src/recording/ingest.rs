@@ -186,6 +186,7 @@ impl Recording {
             self.live_documents().map(|it| (it.origin.clone(), it.url.clone(), it.name.clone())).collect();
         for document in self.documents.iter_mut().filter(|it| !it.live && !in_use.contains(&it.id)) {
             let Document { id, key, parent, origin, url, name, .. } = std::mem::take(document);
+            self.forgotten.text(&url, &Default::default());
             self.capture.by_key.remove(&key);
             self.capture.catalogs.remove(&id);
             (document.id, document.parent) = (id, parent);

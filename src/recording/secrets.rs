@@ -67,6 +67,9 @@ impl Recording {
             for payload in call.input.iter().chain(result).filter(|it| it.text.len() <= MAX_FORGOTTEN_BYTES) {
                 redactor.json(&payload.text, fields.of(call, self));
             }
+            if let Some(error) = call.error.as_ref().filter(|it| it.message.len() <= MAX_FORGOTTEN_BYTES) {
+                redactor.text(&error.message, fields.of(call, self));
+            }
         }
         self.forgotten = redactor;
     }

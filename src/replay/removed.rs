@@ -16,6 +16,8 @@ pub(super) struct Removed {
     shapes: HashMap<String, Shape>,
     /// The first step that sends it. From there on, the page can echo it.
     senders: HashMap<String, usize>,
+    /// What each step's live result first had for it.
+    seen: HashMap<(usize, String), String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +30,6 @@ pub(super) enum Likeness {
 
 impl Removed {
     pub fn of(trace: &Trace, steps: &[Step]) -> Self {
-        let shapes = trace.secrets.iter().filter_map(|it| Some((it.name.clone(), it.shape?))).collect();
         let mut senders = HashMap::new();
         for (index, (step, call)) in steps.iter().zip(&trace.calls).enumerate().rev() {
             let url = (index == 0 || step.is_opened_by_us()).then_some(&*step.url);
@@ -36,7 +37,13 @@ impl Removed {
                 call.input.iter().map(|input| input.text()).chain(url).filter(|_| step.part_of.is_none());
             senders.extend(texts.flat_map(placeholder::find).map(|found| (found.name.to_owned(), index)));
         }
-        Self { shapes, senders }
+        let mut removed = Self { senders, ..Self::default() };
+        removed.read_shapes(trace);
+        removed
+    }
+
+    pub fn read_shapes(&mut self, trace: &Trace) {
+        self.shapes = trace.secrets.iter().filter_map(|it| Some((it.name.clone(), it.shape?))).collect();
     }
 }
 
@@ -65,6 +72,7 @@ impl Replay {
             match self.likeness_to_secret(Some(step), recorded, &hole, part) {
                 Likeness::Same => {}
                 Likeness::ByShape => {
+                    self.removed.seen.entry((step, hole.name.to_owned())).or_insert(value.to_string());
                     self.redactor.know(hole.name, &value);
                     self.fresh.secrets.entry(hole.name.to_owned()).or_insert(value.into_owned());
                 }
@@ -84,13 +92,18 @@ impl Replay {
         part: &str,
     ) -> Likeness {
         let is_shortened = template[hole.range.end..].starts_with('…');
-        match self.sent_secret(step, hole.name) {
-            Some(secret) if is_echo(part, secret) || is_shortened && secret.starts_with(part) => {
-                Likeness::Same
-            }
-            None if Shape::could_be(self.removed.shapes.get(hole.name).copied(), part) => Likeness::ByShape,
-            _ => Likeness::Different,
+        let is = |secret: &str| is_echo(part, secret) || is_shortened && secret.starts_with(part);
+        if let Some(secret) = self.sent_secret(step, hole.name) {
+            return if is(secret) { Likeness::Same } else { Likeness::Different };
         }
+        // The first may be the one that was escaped or shortened.
+        let fits = match step.and_then(|step| self.removed.seen.get(&(step, hole.name.to_owned()))) {
+            Some(first) => is(first) || is_echo(first, part) || part.starts_with(first),
+            None => {
+                Shape::could_be(self.removed.shapes.get(hole.name).copied().filter(|_| !is_shortened), part)
+            }
+        };
+        if fits { Likeness::ByShape } else { Likeness::Different }
     }
 
     fn sent_secret(&self, step: Option<usize>, name: &str) -> Option<&str> {

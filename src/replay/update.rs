@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use super::Replay;
 use super::fresh::Swaps;
 use super::links::visit_leaves;
-use super::removed::Removed;
 use crate::trace::format::{self, Call, Received};
 use crate::trace::{Body, Check, Rule};
 
@@ -45,7 +44,7 @@ impl Replay {
         }
         if accepted > 0 {
             self.trace = self.trace.without_secrets(&mut self.redactor);
-            self.removed = Removed::of(&self.trace, &self.steps);
+            self.removed.read_shapes(&self.trace);
             let tools = self.trace.model_tools();
             for (step, call) in self.steps.iter_mut().zip(&self.trace.calls) {
                 step.tool = tools[&*call.tool].clone();

@@ -90,7 +90,7 @@ pub(super) const ENDINGS: &[(Sense, &str, &str)] = &[
     ),
     (Innocent, "area country coupon discount error exit postal product promo status zip", "code"),
     (Innocent, "boarding day gym rail season ski travel", "pass"),
-    (Innocent, "area delivery gpio map postal", "pin"),
+    (Innocent, "address area delivery gpio map postal", "pin"),
     // What is said about a secret.
     (
         Innocent,
@@ -124,9 +124,13 @@ pub(super) const LINK: &str = "activate activation auth confirm confirmation for
     verification verify webhook webhooks convite einladung invitacion invito";
 
 /// Members that say who or what, beside a secret or inside a container of secrets.
-pub(super) const PUBLIC_MEMBERS: &str = "address arn brand cursor description domain expires format fingerprint \
+pub(super) const PUBLIC_MEMBERS: &str = "address arn brand company cursor description domain expires format fingerprint \
     hash host kind method mint owner path prefix provider region required role scope scopes title uid url uuid \
     version";
+
+/// Names that a secret has in one place, and innocent values in others.
+pub(super) const VAGUE_NAMES: &str =
+    "code data date exp expires expiry input key month number text value year";
 
 /// Values that tell of a secret without being one, as in `password: "required"`.
 pub(super) const STATUS_VALUES: &str = "changed disabled enabled expired false hidden incorrect invalid missing \

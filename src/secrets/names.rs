@@ -60,7 +60,7 @@ static BY_ENDING: LazyLock<HashMap<String, Ending>> = LazyLock::new(|| {
             for before in befores.split(' ').map(spelt) {
                 // `resenha` is a review.
                 let least = if *sense == Sense::Password { 6 } else { 5 };
-                let is_initials = !last.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+                let is_initials = last != "cc" && !last.contains(['a', 'e', 'i', 'o', 'u', 'y']);
                 let stands_out =
                     if before.is_empty() { last.len() >= least || is_initials } else { before.len() >= 4 };
                 endings.insert(before + &last, Ending { sense: *sense, stands_out });
@@ -119,7 +119,9 @@ impl Sense {
             |word: &String| among(word, QUALIFIERS) || word.bytes().all(|it| it.is_ascii_digit());
         let plain = words.iter().rposition(|word| !is_qualifier(word)).map_or(0, |at| at + 1);
         if words.last().is_some_and(|last| among(last, "url uri link href")) {
-            return Some(if link_word(words).is_some() { Self::Link } else { Self::Innocent });
+            // A `tokenURI` is a picture's, and a `tokenUrl` is where to ask for one.
+            let lets_in = link_word(words).is_some_and(|word| word != "token");
+            return Some(if lets_in { Self::Link } else { Self::Innocent });
         }
         let by_ending = (plain..=words.len()).rev().find_map(|end| by_ending(&words[..end]));
         // Frameworks put these anywhere in a name: `csrf_test_name`, `wordpress_logged_in_3f2b`.

@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::Fields;
+use super::fields::Said;
 use super::lexicon::{ADDRESS, NUMBERED, PUBLIC_MEMBERS, SAYS_PUBLIC, SAYS_SECRET, USER, WORDINGS};
 use super::names::{Names, Sense, has_password, words};
 use super::payment::is_card_number;
-use super::shapes::{Surroundings, digit_count, is_blank, is_cryptic, is_expiry, is_strong_password, noise};
+use super::shapes::{Surroundings, digit_count, is_blank, is_expiry, is_strong_password, noise};
 use crate::json::{self, Scalar, Segment};
 use crate::text::words::among;
 
@@ -27,15 +28,46 @@ pub(super) enum Verdict {
 pub(super) struct Judge<'a> {
     text: &'a str,
     fields: &'a Fields,
-    /// By the position of each object that has a telling member.
+    /// By the position at which each begins.
     objects: OnceCell<HashMap<usize, Object>>,
     /// The first of a pair such as `["Cookie", "…"]`.
     header: Option<String>,
     joined: String,
 }
 
+/// A value, and what it is called.
+struct Place<'p> {
+    path: &'p [Segment<'p>],
+    name: &'p str,
+    parent: Option<&'p str>,
+    sense: Option<Sense>,
+    value: &'p str,
+    is_number: bool,
+}
+
+impl Place<'_> {
+    /// "Password", "Too short" or "Enter your password", where a page keeps its words for a field.
+    fn is_wording(&self) -> bool {
+        let is_member = matches!(
+            self.path,
+            [.., Segment::Key(..), Segment::Key(..)]
+                | [.., Segment::Key(..), Segment::Key(..), Segment::Index(_)]
+        );
+        let said = || if self.value.len() <= 200 { words(self.value) } else { Vec::new() };
+        let is_sentence = self.value.starts_with(char::is_alphabetic) && self.value.contains(' ');
+        if is_member && self.parent.is_some_and(|parent| ends_in(parent, WORDINGS)) {
+            return is_sentence || self.value.chars().all(char::is_alphabetic) && has_password(&said());
+        }
+        is_sentence
+            && has_password(&said())
+            && said().iter().any(|word| among(word, "enter forgot must required your"))
+    }
+}
+
 #[derive(Default)]
 struct Object {
+    members: usize,
+    address_members: usize,
     around: Surroundings,
     name: Option<String>,
 }
@@ -47,73 +79,102 @@ impl<'a> Judge<'a> {
 
     pub fn judge(&mut self, path: &[Segment], value: &str, is_number: bool, names: &mut Names) -> Verdict {
         let mut keys = nearest_keys(path);
-        let (key, parent, grandparent) = (keys.next().unwrap_or_default(), keys.next(), keys.next());
-        let secret = |name: &str| Verdict::Secret(name.to_owned());
+        let key = keys.next().unwrap_or_default();
         let said = match (self.fields.mark(path), self.fields.said(path, value)) {
             _ if is_blank(value) => return Verdict::Public,
-            (Some(true), _) => return secret(key),
+            (Some(true), _) => return Verdict::Secret(key.to_owned()),
             (Some(false), _) | (None, None) => return Verdict::Public,
-            (None, Some(said)) if said.is_secret => return secret(key),
+            (None, Some(said)) if said.is_secret => return Verdict::Secret(key.to_owned()),
             (None, Some(said)) => said,
         };
         let given = self.given_name(path, key, value);
-        let own = given.as_deref().unwrap_or(key);
-        // `card.number` is read as `card number`. A parent that is an id says nothing.
-        let parent = parent.filter(|it| it.len() <= 32 && it.bytes().filter(u8::is_ascii_digit).count() < 3);
+        let name = given.as_deref().unwrap_or(key);
+        // A parent that is an id says nothing.
+        let parent =
+            keys.next().filter(|it| it.len() <= 32 && it.bytes().filter(u8::is_ascii_digit).count() < 3);
         self.joined.clear();
-        self.joined.extend([parent.unwrap_or_default(), " ", own]);
-        let sense = names.sense(&self.joined);
-        // "Password", "Enter your password" or "Too short", where a page keeps its words for a field.
-        let is_sentence = || {
-            value.starts_with(char::is_uppercase) && value.contains(' ') && !value.contains(char::is_numeric)
+        self.joined.extend([parent.unwrap_or_default(), " ", name]);
+        // `card.code` is read as `card code`, but no parent makes a password innocent.
+        let alone = names.sense(name);
+        let sense = if parent.is_none() || alone.is_some_and(Sense::is_certain) {
+            alone
+        } else {
+            names.sense(&self.joined)
         };
-        let is_wording = || {
-            parent.is_some_and(|it| ends_in(it, WORDINGS)) && !is_cryptic(value)
-                || is_sentence() && has_password(&words(value))
-        };
+        let place = Place { path, name, parent, value, is_number, sense };
+        let is_doubtful = sense.is_none_or(|sense| !sense.is_certain() && sense != Sense::Innocent);
+        if self.is_by_description(&place, &said, is_doubtful) {
+            Verdict::Secret(name.to_owned())
+        } else if sense.is_some_and(|sense| self.fits(&place, sense)) {
+            match is_doubtful && said.mentions(SAYS_PUBLIC) {
+                true => Verdict::Open(None),
+                false => Verdict::Secret(if sense == alone { name } else { &self.joined }.to_owned()),
+            }
+        } else if self.is_by_neighbours(&place) {
+            Verdict::Secret(name.to_owned())
+        } else {
+            let holder = self.holder(&place, keys.next(), names);
+            holder.map_or(Verdict::Open(sense), |holder| Verdict::Secret(format!("{holder} {name}")))
+        }
+    }
+
+    fn fits(&self, place: &Place, sense: Sense) -> bool {
+        let around = sense.looks_around().then(|| self.object(place.path)).flatten();
         // A count or a length.
         let is_small =
-            is_number && value.len() < 3 && !matches!(sense, Some(Sense::Expiry | Sense::CardDetail));
-        let fits = |sense: Sense| {
-            let around = sense.looks_around().then(|| self.object(path)).flatten();
-            sense.fits(value, around.map(|it| it.around).unwrap_or_default()) && !is_small && !is_wording()
-        };
-        let is_doubtful = sense.is_none_or(|sense| !sense.is_certain() && sense != Sense::Innocent);
-        let is_said_public = || said.mentions(SAYS_PUBLIC);
-        let is_said_secret = || said.is_checked_code || said.mentions(SAYS_SECRET);
-        let is_vague = || is_doubtful && ends_in(own, "code key number pin token value");
-        if said.sense().is_some_and(|sense| fits(sense) && (sense.is_certain() || !is_said_public()))
-            || (sense.is_some() || said.is_described()) && fits(Sense::Code) && is_vague() && is_said_secret()
-        {
-            return secret(own);
-        }
-        if sense.is_some_and(fits) {
-            let name = if names.sense(own) == sense { own } else { &self.joined };
-            return if is_doubtful && is_said_public() { Verdict::Open(None) } else { secret(name) };
-        }
-        // Whatever the language of its name.
-        let is_telling = |has: fn(&Surroundings) -> bool| self.object(path).is_some_and(|it| has(&it.around));
-        let is_expiry = || value.len() <= 7 && value.contains('/') && is_expiry(value);
-        if sense.is_none()
-            && (is_strong_password(value) && is_telling(|it| it.has_user)
-                || is_expiry() && is_telling(|it| it.has_card))
-        {
-            return secret(own);
-        }
-        let mut holders = [parent, grandparent].into_iter().flatten().enumerate();
-        let holder = holders.find(|(distance, holder)| {
-            let inside = match names.sense(holder) {
+            place.is_number && place.value.len() < 3 && !matches!(sense, Sense::Expiry | Sense::CardDetail);
+        sense.fits(place.value, around.map(|it| it.around).unwrap_or_default())
+            && !is_small
+            && !place.is_wording()
+    }
+
+    fn is_by_description(&self, place: &Place, said: &Said, is_doubtful: bool) -> bool {
+        let is_named =
+            |sense| self.fits(place, sense) && (Sense::is_certain(sense) || !said.mentions(SAYS_PUBLIC));
+        said.sense().is_some_and(is_named)
+            || is_doubtful
+                && (said.is_checked_code || said.is_described())
+                && self.fits(place, Sense::Code)
+                && ends_in(place.name, "code key number pin token value")
+                && (said.is_checked_code || said.mentions(SAYS_SECRET))
+    }
+
+    /// A password in a login, or an expiry beside a card, whatever the language of its name.
+    fn is_by_neighbours(&self, &Place { path, name, value, sense, .. }: &Place) -> bool {
+        const MOST_IN_A_LOGIN: usize = 3;
+        let is_in = |fits: fn(&Object) -> bool| self.object(path).is_some_and(fits);
+        let is_login = || is_in(|it| it.around.has_user && it.members <= MOST_IN_A_LOGIN);
+        sense.is_none()
+            && (is_strong_password(value) && !ends_in(name, PUBLIC_MEMBERS) && is_login()
+                || value.len() <= 7
+                    && value.contains('/')
+                    && is_expiry(value)
+                    && is_in(|it| it.around.has_card))
+    }
+
+    /// The container of secrets that makes it one, as `credentials` or `cookies` may.
+    fn holder<'p>(
+        &self,
+        place: &Place<'p>,
+        grandparent: Option<&'p str>,
+        names: &mut Names,
+    ) -> Option<&'p str> {
+        let holders = [(place.parent, true), (grandparent, false)].into_iter();
+        let mut holders =
+            holders.filter(|_| place.value.len() >= 6).filter_map(|(it, is_parent)| Some((it?, is_parent)));
+        let found = holders.find(|&(holder, is_parent)| {
+            let outer = names.sense(holder);
+            let inside = match outer {
                 Some(Sense::Secrets | Sense::Credential | Sense::Password) => Sense::Token,
-                Some(Sense::Token | Sense::Session | Sense::Cookie) if *distance == 0 => Sense::Session,
+                Some(Sense::Token | Sense::Session | Sense::Cookie) if is_parent => Sense::Session,
                 _ => return false,
             };
-            let is_the_token = own == "id" && *distance == 0 && names.sense(holder) == Some(Sense::Token);
-            fits(inside) && (is_the_token || sense != Some(Sense::Innocent) && !ends_in(own, PUBLIC_MEMBERS))
+            let is_the_token = place.name == "id" && is_parent && outer == Some(Sense::Token);
+            self.fits(place, inside)
+                && (is_the_token
+                    || place.sense != Some(Sense::Innocent) && !ends_in(place.name, PUBLIC_MEMBERS))
         });
-        match holder {
-            Some((_, holder)) => secret(&format!("{holder} {own}")),
-            None => Verdict::Open(sense),
-        }
+        found.map(|(holder, _)| holder)
     }
 
     /// The name that another value gives this one, in a pair or in an object.
@@ -147,21 +208,22 @@ fn objects(text: &str) -> HashMap<usize, Object> {
         else {
             return None;
         };
-        let sense = names.sense(key);
-        if is_card_number(value)
-            || sense.is_some_and(|it| is_of_card(it) && it.fits(value, Default::default()))
-        {
-            objects.entry(*at).or_default().around.has_card = true;
-        } else if among(key, NAMING_MEMBERS) && names.sense(value).is_some_and(|it| it != Sense::Innocent)
+        let object = objects.entry(*at).or_default();
+        object.members += 1;
+        object.address_members += usize::from(among(key, ADDRESS));
+        let is_card = |sense: Sense| is_of_card(sense) && sense.fits(value, Surroundings::default());
+        let around = &mut object.around;
+        around.has_card |=
+            value.len() >= 3 && (is_card_number(value) || names.sense(key).is_some_and(is_card));
+        // A `state` or an `address` alone may be anything.
+        around.has_address = object.address_members >= 2;
+        around.has_user |= is_user(key) || key.eq_ignore_ascii_case("email");
+        if among(key, NAMING_MEMBERS) && names.sense(value).is_some_and(|it| it != Sense::Innocent)
             || key == "type" && value == "password"
         {
-            objects.entry(*at).or_default().name = Some(value.to_owned());
-        } else if among(key, "httpOnly sameSite") {
-            objects.entry(*at).or_default().name.get_or_insert_with(|| "cookie".to_owned());
-        } else if among(key, ADDRESS) {
-            objects.entry(*at).or_default().around.has_address = true;
-        } else if is_user(key) || key.eq_ignore_ascii_case("email") {
-            objects.entry(*at).or_default().around.has_user = true;
+            object.name = Some(value.to_owned());
+        } else if key == "httpOnly" || key == "sameSite" {
+            object.name.get_or_insert_with(|| "cookie".to_owned());
         }
         None
     });
@@ -192,7 +254,7 @@ pub(super) fn is_serial_number(name: &str, value: &str) -> bool {
 
 /// Whether it says who signs in. A password that is the same would be given away by its removal from there.
 pub(super) fn is_user_name(key: &str, value: &str) -> bool {
-    value.len() <= 16 && is_user(key) && is_cryptic(value) && noise(value) < 8
+    value.len() <= 16 && is_user(key) && noise(value) < 8
 }
 
 fn is_user(key: &str) -> bool {

@@ -18,15 +18,18 @@ pub(super) struct Surroundings {
 impl Sense {
     /// Whether `value` is a secret under a name of this sense.
     pub fn fits(self, value: &str, around: Surroundings) -> bool {
-        let digits = digit_count(value);
+        let (value, digits) = (value.trim(), digit_count(value));
         match self {
             _ if is_blank(value) || is_status(value) => false,
             // The shell's `PWD` is a folder.
             Self::Password => !["/home/", "/Users/"].iter().any(|folder| value.starts_with(folder)),
             Self::Credential => !is_to_fill_in(value),
             Self::Pass => around.has_user || is_cryptic(value),
-            Self::Secrets | Self::Token => is_cryptic(value),
-            Self::Session => is_random(value),
+            // `Authorization` has a scheme before it, and maybe parameters.
+            Self::Secrets | Self::Token => {
+                is_cryptic(value) || !is_address(value) && !value.contains("://") && noise(value) >= 16
+            }
+            Self::Session => is_random(value) || digits >= 16,
             Self::Key if around.in_url => is_random(value),
             // A list's keys are UUIDs, a bucket's are files, and a publishable one is public.
             Self::Key => {
@@ -43,7 +46,8 @@ impl Sense {
             }
             // India's postal codes have six digits.
             Self::PinCode if digits == 6 => !around.has_address && (around.has_card || around.has_user),
-            Self::Pin | Self::PinCode => !around.has_address && (4..=12).contains(&digits),
+            Self::Pin if digits == 6 => !around.has_address || around.has_card,
+            Self::Pin | Self::PinCode => (4..=12).contains(&digits),
             Self::CardNumber => (12..=19).contains(&digits),
             Self::CardCode => digits >= 3 || is_cryptic(value),
             Self::Expiry => is_expiry(value),
@@ -113,14 +117,21 @@ fn is_readable(value: &str) -> bool {
         .is_some_and(|it| it.len() <= 8 && it.bytes().all(|it| it.is_ascii_hexdigit()));
     let is_measure =
         among(value.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.'), "em ms px rem");
+    // Seconds or milliseconds since 1970.
+    let is_timestamp = matches!(digit_count(value), 10 | 13) && ("15".."2").contains(&value);
     value.contains(char::is_whitespace)
+        || is_timestamp
         || value.contains("://")
         || ["./", "~/", "--", "${", "rgb", "hsl", "var("].iter().any(|start| value.starts_with(start))
         || value.contains(['@', '/']) && is_file(value)
         || is_time(value)
         || is_colour
         || is_measure
-        || value.len() == 42 && value.starts_with("0x")
+        || is_address(value)
+}
+
+fn is_address(value: &str) -> bool {
+    value.len() == 42 && value.starts_with("0x")
 }
 
 /// Long, and made by a program.
@@ -130,8 +141,9 @@ pub(super) fn is_random(value: &str) -> bool {
 
 /// Neither a word nor a name made of words: `hunter2` and `dev-token`, but not `ETH`, `oatmeal` or `blue-500`.
 pub(crate) fn is_cryptic(value: &str) -> bool {
-    if ["Bearer ", "bearer ", "Basic ", "Token "].iter().any(|scheme| value.starts_with(scheme)) {
-        return value.matches(' ').count() == 1;
+    if let Some((scheme, token)) = value.split_once(' ').filter(|(_, token)| !token.contains(' ')) {
+        let is_known = among(scheme, "Bearer bearer Basic Token");
+        return is_known || scheme.chars().all(char::is_alphabetic) && is_random(token);
     }
     // A step on a scale of colours or sizes.
     let unnumbered =
@@ -169,7 +181,11 @@ fn is_unlike_a_word(letter: char) -> bool {
 /// Whether innocent data could well have the same value: it is short, a word, or digits such as `123456`.
 pub(super) fn is_weak(value: &str) -> bool {
     let length = value.chars().take(32).count();
-    let is_word = length <= 13 && value.chars().all(char::is_alphabetic) && noise(value) == 0;
+    // `BlueHorse` was made up, and so was a Chinese phrase of that length.
+    let is_word = length <= 10
+        && (value.chars().skip(1).all(char::is_lowercase) || value.chars().all(char::is_uppercase))
+        && value.starts_with(char::is_alphabetic)
+        && noise(value) == 0;
     let is_counting = || {
         let mut steps = value.as_bytes().windows(2).map(|pair| (10 + pair[1] - pair[0]) % 10);
         let first = steps.next();
@@ -224,12 +240,14 @@ pub enum Shape {
     Uuid,
     Digits,
     Random,
+    /// It has no space in it.
+    Word,
 }
 
 impl Shape {
     pub(crate) fn of(value: &str) -> Option<Self> {
         let is_clear = |shape: &Self| *shape != Self::Random || noise(value) >= 16;
-        let shapes = [Self::Jwt, Self::Uuid, Self::Digits, Self::Random].into_iter();
+        let shapes = [Self::Jwt, Self::Uuid, Self::Digits, Self::Random, Self::Word].into_iter();
         shapes
             .filter(|shape| *shape != Self::Digits || digit_count(value) > 0)
             .filter(is_clear)
@@ -241,7 +259,11 @@ impl Shape {
         match self {
             Self::Jwt => value.starts_with("eyJ") && value.matches('.').count() >= 2,
             Self::Uuid => value.len() == 36 && has_uuid(value),
-            Self::Digits => digit_count(value) > 0 || value.bytes().all(|byte| byte.is_ascii_hexdigit()),
+            Self::Digits => {
+                value.len() >= 3
+                    && (digit_count(value) > 0 || value.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            }
+            Self::Word => !value.contains(char::is_whitespace),
             Self::Random => !is_readable(value) && (noise(value) >= 5 || digit_count(value) >= 12),
         }
     }

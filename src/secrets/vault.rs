@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::{Bound, Range};
 use std::rc::Rc;
 
+use super::lexicon::VAGUE_NAMES;
 use super::names::{Sense, words};
 use super::shapes::is_weak;
 use crate::json;
+use crate::text::words::among;
 
 const PREFIX: usize = 4;
 /// This many bytes from the start of a secret are an echo, whatever follows. So no search reads further than
@@ -50,10 +52,16 @@ impl Vault {
         self.names.get(value)
     }
 
-    /// The name of a secret that was found under a key like this one.
+    /// Whether a secret was found under a key like this one.
+    pub fn has_name(&self, key: &str) -> bool {
+        key.len() <= 48 && self.taken.contains_key(&*base_name(key))
+    }
+
+    /// The name of `value` as such a secret. A key that anything may have, such as `year`, does not count.
     pub fn named_after(&self, value: &str, key: &str) -> Option<&Rc<str>> {
         let unnumbered = |name: &str| name.trim_end_matches(|it: char| !it.is_ascii_uppercase()).to_owned();
-        self.name_of(value).filter(|name| unnumbered(name) == unnumbered(&base_name(key)))
+        let is_vague = || among(&key.to_ascii_lowercase(), VAGUE_NAMES);
+        self.name_of(value).filter(|name| unnumbered(name) == unnumbered(&base_name(key)) && !is_vague())
     }
 
     /// The name of a secret that no innocent value is known to equal.

@@ -263,7 +263,7 @@ pub enum EventKind {
     Navigated {
         url: String,
         how: Navigation,
-        /// The times of the navigations since the event or call before, to pages that are not in the trace.
+        /// The times of the navigations just before it, to pages that are not in the trace.
         #[serde(default, skip_serializing_if = "is_default")]
         via: Vec<Millis>,
     },

@@ -40,9 +40,14 @@ impl Trace {
             redactor.secrets().map(|(name, value)| (name, Shape::of(value))).collect();
         shapes.extend(earlier.iter().filter(|it| it.shape.is_some()).map(|it| (&*it.name, it.shape)));
         self.secrets = self.removals().await;
-        // What was sent is compared by its value, and its shape is nobody's business.
-        for removal in self.secrets.iter_mut().filter(|it| it.pointer.split('/').nth(3) != Some("input")) {
-            removal.shape = shapes.get(&*removal.name).copied().flatten();
+        let mut is_supplied = HashMap::new();
+        for removal in &mut self.secrets {
+            // What the user supplies is compared by its value, and its shape is nobody's business.
+            let in_call = removal.pointer.strip_prefix("/calls/").and_then(|rest| rest.split('/').nth(1));
+            let Some(member) = in_call else { continue };
+            if !*is_supplied.entry(removal.name.clone()).or_insert(member == "input") && member != "input" {
+                removal.shape = shapes.get(&*removal.name).copied().flatten();
+            }
         }
     }
 

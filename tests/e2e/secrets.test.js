@@ -63,12 +63,14 @@ test('after a reload a secret has to be entered again, in its own place, and not
   assert.doesNotMatch(await stored(panel), /Jam|u7Kq/);
   await panel.click('tab-form');
   await page.reload();
-  await panel.shows('verdict', 'Enter the secret /şifre again to run');
+  await panel.shows('verdict', 'Enter the secret /args/1 again to run');
   assert.deepEqual(await panel.all('run', (button) => button.disabled), [true]);
+  await panel.fill(field('/args/1'), input.args[1]);
+  await panel.shows('verdict', 'Enter the secret /şifre again');
+  await panel.shows('run', 'Run without the secret');
   assert.deepEqual(await panel.all(field('/şifre'), (box) => [box.value, box.placeholder]), [['', 'enter again']]);
   await panel.fill(field('/şifre'), PASSWORD);
-  await panel.shows('verdict', 'Enter the secret /args/1 again to run');
-  await panel.fill(field('/args/1'), input.args[1]);
+  await panel.shows('run', /^Run$/);
   await panel.click('run');
   await panel.finished(2);
   assert.deepEqual(await page.evaluate(() => window.got), input);

@@ -19,9 +19,8 @@ pub fn RunBar(
     target: &Option<ToolKey>,
     /// Asked at the moment of sending for the JSON text on screen. `None` sends nothing.
     input: &Callback<(), Option<String>>,
-    /// The input breaks the schema, so the button says "Run anyway".
-    #[prop_or_default]
-    invalid: bool,
+    /// What the button says, which warns of an input that falls short.
+    label: &AttrValue,
     /// There is nothing that could be sent.
     #[prop_or_default]
     disabled: bool,
@@ -66,7 +65,7 @@ pub fn RunBar(
             {question}
             <div class="toolbar">
                 <button type="button" class="primary" data-testid="run" ref={button} disabled={disabled || target.is_none()} {onclick}>
-                    {if invalid { "Run anyway" } else { "Run" }}
+                    {label}
                 </button>
                 if let Some(command) = cancellation {
                     {cancel_button(command)}

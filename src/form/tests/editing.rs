@@ -152,11 +152,12 @@ fn a_withheld_secret_keeps_its_place_and_has_to_be_entered_again() {
     let pin = form.row("/pin");
     assert_eq!((pin.presence, pin.is_secret), (Presence::Withheld, true));
     assert_eq!((&pin.control, &pin.problems), (&Control::Number { text: String::new() }, &Vec::new()));
-    assert_eq!(form.input(), Err(Blocked::Withheld { pointer: "/pin".into() }));
-    form.edit("/pin", Edit::TypeNumber("8305".into()));
+    assert_eq!(form.withheld().unwrap(), "/pin");
     assert_eq!(form.input(), Err(Blocked::Withheld { pointer: "/args/1".into() }));
     assert!(form.row("/args/1").warning.is_some());
     form.set("/args/1", "X: 1");
+    assert_eq!(&*form.input().unwrap().text, r#"{"args":["-H","X: 1","-v"]}"#);
+    form.edit("/pin", Edit::TypeNumber("8305".into()));
     assert_eq!(&*form.input().unwrap().text, r#"{"pin":8305,"args":["-H","X: 1","-v"]}"#);
 }
 

@@ -52,6 +52,16 @@ fn an_unknown_secret_is_compared_by_its_shape_and_the_report_says_so() {
 }
 
 #[test]
+fn one_removed_secret_is_one_live_value_and_no_error_message() {
+    let result = |key: &str, in_link: &str| json!({"apiKey": key, "next": format!("/go?k={in_link}")});
+    let trace = sign_in("plum & 77", result("trial-key-7", "trial-key-7"));
+    let verdict = |key, in_link| verdicts(&replayed(&trace, "x", result(key, in_link)));
+    assert_eq!(verdict("trial+key-8", "trial%2Bkey-8"), ["Same"]);
+    assert_eq!(verdict("trial-key-8", "trial-key-9"), ["Different /result/next"]);
+    assert_eq!(verdict("Over your quota", "trial-key-8"), ["Different /result/apiKey"]);
+}
+
+#[test]
 fn a_carried_secret_is_fresh_even_if_the_recorded_one_is_at_hand() {
     let calls = [
         ("sign_in", json!({}), json!({"sid": SESSION})),

@@ -61,12 +61,16 @@ impl<'t> Label<'t> {
             }
             _ => in_words(stem, gap)?,
         };
-        let before = &stem[..stem.len() - name.len()];
+        let before = stem.strip_suffix(name).unwrap_or(stem);
         let sentence = stem.rsplit('\n').next()?.rsplit(". ").next()?;
-        let in_url = joint == Joint::Assigned && (before.is_empty() || before.ends_with(['?', '&', '#']));
+        // A text that begins with a pair is a query, unless it goes on as cookies do.
+        let is_query =
+            || before.is_empty() && rest.bytes().take(4096).find(|it| b";& ".contains(it)) != Some(b';');
+        let in_url = joint == Joint::Assigned && (before.ends_with(['?', '&', '#']) || is_query());
         let (is_quoted, is_on_its_line) = (is_quoted(rest), !gap.contains('\n'));
-        // `Bearer …` is known by its shape, and `password.js:12:5` is a place.
-        let is_other = gap == " " && name.ends_with("Bearer") || gap == ":" && is_file(name);
+        // `Bearer …` is known by its shape, and `http://` and `password.js:12:5` are places.
+        let is_other =
+            gap == " " && name.ends_with("Bearer") || gap == ":" && (is_file(name) || rest.starts_with("//"));
         (!is_other).then_some(Self { name, before, sentence, joint, in_url, is_quoted, is_on_its_line })
     }
 

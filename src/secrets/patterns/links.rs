@@ -12,8 +12,8 @@ use crate::text::words::among;
 const MIN_NOISE: usize = 10;
 /// A confirmation of one of these is a receipt.
 const PURCHASES: &str = "booking bookings checkout order orders";
-/// What follows one of these is an id.
-const RECORDS: &str = "blob commit commits orders tree users";
+/// What follows one of these is an id or a title.
+const RECORDS: &str = "articles blob blog commit commits docs orders posts product products tree";
 /// Parameters that come with a token and are none.
 const COMPANIONS: &str = "campaign challenge content hint next redirect ref return source state to uid uri v";
 
@@ -25,17 +25,23 @@ pub(in crate::secrets) fn find(text: &str, is_named: bool) -> Vec<Find<'static>>
     for link in text.contains('/').then(|| LINKS.find_iter(text)).into_iter().flatten() {
         let (url, before) =
             (link.as_str().trim_end_matches(['.', ',', ';', '!', '?']), &text[..link.start()]);
-        let is_whole =
-            url.starts_with('h') || !before.ends_with(|it: char| it.is_alphanumeric() || it == '+');
+        // A path begins a text or follows a host. Base64 has slashes too.
+        let host = tail(before, 80).rsplit(|it: char| !it.is_alphanumeric() && !"+.-".contains(it)).next();
+        let is_whole = url.starts_with('h') || host.is_none_or(|host| host.is_empty() || host.contains('.'));
         if !is_whole || !parts(url).any(|(_, part)| is_token(part)) {
             continue;
         }
         let mut purpose = if is_named { Some("link".to_owned()) } else { announced(before) };
-        let mut is_purchase = false;
+        let (mut is_purchase, mut previous) = (false, "");
         for (at, part) in parts(url) {
             let (name, value) =
                 part.split_once('=').filter(|(_, it)| !it.trim_matches('=').is_empty()).unwrap_or(("", part));
-            let is_host = url[..at].ends_with("//");
+            let before = std::mem::replace(&mut previous, part);
+            if name.is_empty() && (among(before, RECORDS) || before == "users" && is_token(part)) {
+                continue;
+            }
+            // In an app's own scheme, the host is the first segment.
+            let is_host = url.starts_with('h') && url[..at].ends_with("//");
             if is_host || !is_token(value) {
                 let said = if part.len() <= 80 && !part.contains("{{") { words(part) } else { Vec::new() };
                 is_purchase |= said.iter().any(|word| among(word, PURCHASES));
@@ -45,7 +51,7 @@ pub(in crate::secrets) fn find(text: &str, is_named: bool) -> Vec<Find<'static>>
                     false => !(is_script || is_purchase && word.starts_with("confirm")),
                 };
                 let word = link_word(&said).filter(counts).or((part == "key").then_some("link"));
-                purpose = purpose.filter(|_| !among(part, RECORDS)).or(word.map(str::to_owned));
+                purpose = purpose.or(word.map(str::to_owned));
             } else if let Some(purpose) = purpose.as_ref().filter(|_| !is_companion(name)) {
                 let end = link.start() + at + part.len();
                 let key = format!("{} token", purpose.trim_end_matches('s').replace("token", "link"));

@@ -2,6 +2,7 @@
 
 use super::label::{Joint, Label, is_closing, is_separator};
 use super::{Find, tail};
+use crate::secrets::lexicon::{NUMBERED, PUBLIC_MEMBERS};
 use crate::secrets::names::{Names, Sense, link_word, words};
 use crate::secrets::places::is_serial_number;
 use crate::secrets::shapes::{Surroundings, digit_count, is_password_like, is_random};
@@ -51,7 +52,8 @@ impl Reader<'_> {
         if sense == Some(Sense::Cookie) && start >= self.cookies_until && label.joint != Joint::Space {
             self.cookies_until = rest.find('\n').map_or(text.len(), |length| start + length);
         }
-        if sense.is_none() && !self.vault.has_weak() {
+        let may_be_known = || self.vault.has_weak() && self.vault.has_name(label.name);
+        if sense.is_none() && !may_be_known() {
             return None;
         }
         let range = label.value_in(judged, sense);
@@ -77,11 +79,14 @@ impl Reader<'_> {
             Some(Sense::BareCode) if !label.in_url && is_about_signing_in(label.sentence, rest) => {
                 Some(Sense::Code)
             }
+            // `Authorization: DPoP …`
+            None if label.before.ends_with("uthorization:") => Some(Sense::Credential),
             // "API key created: …", "Your token (shown once): …"
             None if matches!(label.joint, Joint::Colon | Joint::Verb)
                 && is_random(word.trim_matches(is_closing)) =>
             {
                 let said = words(label.sentence.rsplit([':', ',']).next()?);
+                said.last().filter(|it| !among(it, PUBLIC_MEMBERS) && !among(it, NUMBERED))?;
                 let ends = (1..said.len()).rev().take(4);
                 let sense = ends.filter_map(|end| Sense::of_words(&said[end.saturating_sub(2)..end])).next();
                 sense.filter(|it| it.is_certain() || *it == Sense::Token)
@@ -92,9 +97,11 @@ impl Reader<'_> {
 
     /// A weak secret counts after a secret's name. With the password `password`, "Reset password" has none.
     fn is_known(&self, label: &Label, sense: Option<Sense>, value: &str) -> bool {
-        let is_named = sense.is_some_and(|sense| match label.joint {
-            Joint::Space => sense.is_certain() || matches!(sense, Sense::Pin | Sense::BareCode),
-            _ => sense != Sense::Innocent,
+        let is_named = sense.is_some_and(|sense| match sense {
+            Sense::Pin => true,
+            Sense::BareCode => value.len() >= 4,
+            Sense::Token | Sense::Pass | Sense::PinCode => label.joint != Joint::Space,
+            _ => sense.is_certain(),
         });
         self.vault.is_weak(value) && (is_named || self.vault.named_after(value, label.name).is_some())
     }

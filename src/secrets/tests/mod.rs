@@ -131,6 +131,45 @@ fn leaves_ordinary_values_alone() {
 }
 
 #[test]
+fn a_secret_is_found_whatever_stands_around_it() {
+    const R: &str = "u7Kq2XwPz9LmB4vTc8Rn5EaY";
+    let digits = "90817263549081726354";
+    for (value, secret) in [
+        (json!({"Authorization": format!("Negotiate {R}")}), R),
+        (json!({"authorization": format!("OAuth a=\"1\", b=\"{R}\"")}), R),
+        (json!(format!("Authorization: SSWS {R}")), R),
+        (json!({"token": format!(" {R}\n")}), R),
+        (json!({"jar": format!("app={R}; lang=de"), "echo": format!("/x/{R}")}), R),
+        (json!({"passphrase": "Rosebud is my passphrase"}), "Rosebud"),
+        (json!({"messages": [{"password": "rosebud"}], "n": 1}), "rosebud"),
+        (json!({"looking_for": {"password": "rosebud"}}), "rosebud"),
+        (json!({"reset": {"password": "rosebud"}}), "rosebud"),
+        (json!({"state": "locked", "pin": "904417"}), "904417"),
+        (json!({"password": "RedKiteHill", "said": "Got RedKiteHill"}), "RedKiteHill"),
+        (json!({"sid": digits}), digits),
+        (json!(format!("Open www.a.test/invite/{R}")), R),
+        (json!(format!("shop://reset/{R}")), R),
+        (json!(format!("https://a.test/users/reset/users/7/{R}")), R),
+    ] {
+        let after = stored(&Tool::default(), &value).to_string();
+        assert!(!after.contains(secret), "{after}");
+    }
+    assert_eq!(redacted_text(&format!("app={R}; lang=de")), "app={{secret:APP}}; lang=de");
+}
+
+#[test]
+fn what_only_stands_near_a_secret_stays() {
+    let input = json!({
+        "card": {"number": "5555555555554444", "month": 11, "year": 2031}, "stay": {"month": 11, "year": 2031},
+        "calendar": "/free?month=11&year=2031", "passwordSetOn": "1767225600000",
+        "stack": "at renewToken (https://a.test/deps/chunk-K7Q2ZXT9.js?v=3f9a1c8d:4:2)",
+        "said": "Token swap hash: 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "page": "/products/password-journal/B07K2XW9PZ", "greeting": "Zoë is here",
+    });
+    assert_eq!(removed(&Tool::default(), input), ["/card/number", "/card/month", "/card/year"]);
+}
+
+#[test]
 fn a_long_number_is_no_card_for_its_checksum_alone() {
     let text = r#"{"orderNumber":"4242424242424242","note":"IMEI 490154203237518, sent 2027010412000004"}"#;
     assert_eq!(redacted([text]), [text]);
@@ -276,7 +315,7 @@ fn a_cut_leaves_no_start_of_a_secret() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(128))]
+    #![proptest_config(crate::testing::seeded(400))]
 
     #[test]
     fn no_spelling_of_a_secret_survives_and_inputs_are_restored(head in "[ -~äß€😀]{0,6}", tail in "[ -~äß€😀]{0,6}") {
@@ -296,6 +335,8 @@ proptest! {
         "{", "}", "[", "\"", "\\", "\\u", "d800", ":", ",", "=", "?", "&", "%", "%C3", "%A4", "%25", "ä", "😀", " ", "'",
         "password", "token", "hunter22", "://", "@", "{{secret:A}}", "{{secret:", "Bearer ", "1234",
         "&#x", "&amp;", ";", "aHVudGVyMjI", "Basic ", "_", "/",
+        " is ", " est ", " for ", "東京", "是", "…", "<input ", " name=", " value=", ">", "</", "(", "\n", "Cookie: ", "code",
+        "/reset/", "u7Kq2XwPz9LmB4vT", "4242 ", "DE89", " is your ", " -u a:", ". ", "é",
     ]), 0..40)) {
         let (text, fields, mut redactor) = (parts.concat(), Fields::default(), Redactor::default());
         redactor.know("A", "hunter22");
@@ -304,6 +345,9 @@ proptest! {
         redactor.json(&text, &fields);
         redactor.schema(&text, &fields);
         redactor.cut_end(&text);
+        redactor.know("B", "1234");
+        redactor.prompt(&text);
+        without_url_secrets(&text);
         placeholder::restore_json(&text, &|_| Some("\""));
         placeholder::capture(&text, &quoted);
     }

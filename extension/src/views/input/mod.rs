@@ -80,13 +80,18 @@ pub fn InputEditor(
         Pane::Schema => schemas(tool),
     };
     let text = with(&input, |input, ()| Some(input.editor().input().ok()?.text.to_string()));
+    let label = match blocked {
+        None if input.editor().withheld().is_some() => "Run without the secret",
+        None if sheet.is_invalid() => "Run anyway",
+        _ => "Run",
+    };
     html! { <>
         { toolbar(&input) }
         <div class="input-body" role="tabpanel" aria-label="Input" data-checked={checks.to_string()}>
             { body }
             { unchecked(&sheet) }
         </div>
-        <RunBar target={target.clone()} input={text} invalid={blocked.is_none() && sheet.is_invalid()}
+        <RunBar target={target.clone()} input={text} {label}
             disabled={blocked.is_some()} onpress={with(&input, |input, ()| input.finish())}>
             { verdict(&input, &sheet, blocked) }
             if input.workspace().can_undo() {
@@ -190,8 +195,9 @@ fn unchecked(sheet: &Sheet) -> Html {
 /// Says what is wrong. In the form, a click goes to the first field at fault.
 fn verdict(input: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
     let faulty = sheet.faulty_values();
+    let withheld = input.editor().withheld();
     let tone = match blocked {
-        Some(Blocked::Withheld { .. }) => "warn",
+        None | Some(Blocked::Withheld { .. }) if withheld.is_some() => "warn",
         None if faulty == 0 => "muted",
         _ => "bad",
     };
@@ -200,6 +206,9 @@ fn verdict(input: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
         Some(Blocked::Field { pointer, .. }) => (format!("Fix {pointer} to run"), Some(pointer)),
         Some(Blocked::Withheld { pointer }) => {
             (format!("Enter the secret {pointer} again to run"), Some(pointer))
+        }
+        None if withheld.is_some() => {
+            (format!("Enter the secret {} again", withheld.as_deref().unwrap_or_default()), withheld)
         }
         None if !sheet.is_invalid() => (String::new(), None),
         None if faulty == 0 => {
