@@ -63,10 +63,10 @@ test('after a reload a secret has to be entered again, in its own place, and not
   assert.doesNotMatch(await stored(panel), /Jam|u7Kq/);
   await panel.click('tab-form');
   await page.reload();
-  await panel.shows('verdict', 'Enter the secret /args/1 again to run');
+  await panel.shows('verdict', 'Enter the secret /args/1 again');
   assert.deepEqual(await panel.all('run', (button) => button.disabled), [true]);
   await panel.fill(field('/args/1'), input.args[1]);
-  await panel.shows('verdict', 'Enter the secret /şifre again');
+  await panel.shows('verdict', 'Enter /şifre again');
   await panel.shows('run', 'Run without the secret');
   assert.deepEqual(await panel.all(field('/şifre'), (box) => [box.value, box.placeholder]), [['', 'enter again']]);
   await panel.fill(field('/şifre'), PASSWORD);

@@ -19,15 +19,19 @@ fn score(set: &str) -> [(Vec<String>, usize); 2] {
     })
 }
 
+/// It gives counts alone, so that the set stays unseen. docs/secrets.md has the figures.
 #[test]
-#[ignore = "needs ../shared/faults; scripts/test runs it where ../shared/corpus exists"]
+fn nineteen_in_twenty_held_out_cases_are_right_both_ways() {
+    let scores = score(include_str!("../../../tests/fixtures/secrets-held-out.json"));
+    let counts = scores.map(|(wrong, total)| (total - wrong.len(), total));
+    eprintln!("Removed, then kept, of all: {counts:?}");
+    assert!(counts.iter().all(|(right, total)| right * 20 >= total * 19), "{counts:?}");
+}
+
+#[test]
+#[ignore = "needs ../shared; scripts/test runs it where that exists"]
 fn the_reported_faults_are_mended() {
-    let path = std::env::var("SET")
-        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/faults/secrets.json").into());
-    let mut all = true;
-    for (wrong, total) in score(&std::fs::read_to_string(path).unwrap()) {
-        eprintln!("== {} of {total}\n{}", wrong.len(), wrong.join("\n"));
-        all &= wrong.is_empty();
-    }
-    assert!(all);
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/faults/secrets.json");
+    let [(leaked, _), (damaged, _)] = score(&std::fs::read_to_string(path).unwrap());
+    assert_eq!([leaked, damaged].concat(), [""; 0]);
 }

@@ -204,11 +204,9 @@ fn verdict(input: &Handle, sheet: &Sheet, blocked: Option<Blocked>) -> Html {
     let (text, pointer) = match blocked {
         Some(Blocked::Syntax(_)) => ("The JSON cannot be read".into(), None),
         Some(Blocked::Field { pointer, .. }) => (format!("Fix {pointer} to run"), Some(pointer)),
-        Some(Blocked::Withheld { pointer }) => {
-            (format!("Enter the secret {pointer} again to run"), Some(pointer))
-        }
+        Some(Blocked::Withheld { pointer }) => (format!("Enter the secret {pointer} again"), Some(pointer)),
         None if withheld.is_some() => {
-            (format!("Enter the secret {} again", withheld.as_deref().unwrap_or_default()), withheld)
+            (format!("Enter {} again", withheld.as_deref().unwrap_or_default()), withheld)
         }
         None if !sheet.is_invalid() => (String::new(), None),
         None if faulty == 0 => {
