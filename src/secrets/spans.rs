@@ -27,7 +27,8 @@ struct Span {
 
 impl Redactor {
     pub(super) fn plain<'t>(&mut self, text: &'t str, scope: Scope) -> Cow<'t, str> {
-        if self.mode == Mode::Learn {
+        // The shortest text with a secret is `pw=a`.
+        if self.mode == Mode::Learn || text.len() < 4 {
             return text.into();
         }
         let mut spans = self.spans(text, scope, &ESCAPINGS);

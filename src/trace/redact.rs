@@ -197,7 +197,11 @@ impl<'a> Pass<'a> {
         }
         let own = |member: &str, text: &str| match member {
             "tool" | "tools" | "name" => self.ids.get(text).cloned(),
-            "format" | "started" => Some(text.to_owned()),
+            // These have the format's own words, and every call has them.
+            "format" | "started" | "caller" | "outcome" | "type" => Some(text.to_owned()),
+            "lifecycle" | "received" if text.bytes().all(|byte| byte.is_ascii_lowercase()) => {
+                Some(text.to_owned())
+            }
             // A replay must know where a step belongs, even if a password is a part of the host.
             "origin" => {
                 url::Url::parse(text).ok().map(|it| it.origin().ascii_serialization()).filter(|it| it == text)

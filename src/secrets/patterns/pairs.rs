@@ -47,6 +47,12 @@ impl Reader<'_> {
             return None;
         }
         let label = Label::ending(before, rest)?;
+        // Labels in prose rarely repeat, but their words do.
+        if label.joint == Joint::Space && label.name.is_ascii() && !self.vault.is_weak(first_word(rest)) {
+            label.name.rsplit(' ').take(2).find(|word| {
+                self.names.sense(word).is_some() || among(word, "no number passe phrase word")
+            })?;
+        }
         let judged = (0..=rest.len().min(JUDGED)).rev().find_map(|end| rest.get(..end))?;
         let sense = self.sense(&label, judged, start < self.cookies_until);
         if sense == Some(Sense::Cookie) && start >= self.cookies_until && label.joint != Joint::Space {
@@ -108,12 +114,16 @@ impl Reader<'_> {
 
     /// Whether the word that `rest` begins with could be a secret with nothing but a space before it.
     fn stands_out(&self, rest: &str) -> bool {
-        let word = rest.split(is_separator).next().unwrap_or_default().trim_end_matches(is_closing);
+        let word = first_word(rest);
         word.len() >= 16
             || word.len() >= 3
                 && word.bytes().any(|byte| byte.is_ascii_digit() || b"!#$%&*@^+".contains(&byte))
             || self.vault.is_weak(word)
     }
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(is_separator).next().unwrap_or_default().trim_end_matches(is_closing)
 }
 
 /// "Use code 481516 to sign in."
