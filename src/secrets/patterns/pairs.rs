@@ -48,7 +48,8 @@ impl Reader<'_> {
         }
         let label = Label::ending(before, rest)?;
         // Labels in prose rarely repeat, but their words do.
-        if label.joint == Joint::Space && label.name.is_ascii() && !self.vault.is_weak(first_word(rest)) {
+        let is_prose = label.joint == Joint::Space && label.name.is_ascii() && !label.before.ends_with(':');
+        if is_prose && !self.vault.is_weak(first_word(rest)) && !self.fields.has_control(label.name) {
             label.name.rsplit(' ').take(2).find(|word| {
                 self.names.sense(word).is_some() || among(word, "no number passe phrase word")
             })?;
