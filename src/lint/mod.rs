@@ -7,7 +7,6 @@ mod calls;
 mod finding;
 mod given;
 mod history;
-mod intent;
 mod linter;
 mod meta_schema;
 mod policy;

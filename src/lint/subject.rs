@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::intent::Intent;
+use crate::tool::Intent;
 use super::words::quote;
 use super::{Check, Finding, Place, Rule};
 use crate::pace::pause;

@@ -1,17 +1,8 @@
 //! What the rules make of English words, and how they write names and code.
 
 pub(super) use crate::json::quote as js_string;
-pub(super) use crate::text::words::{among, split};
+pub(super) use crate::text::words::{among, is_english, nearest, sentences, split, stem};
 pub(super) use crate::text::{is_invisible, plain, quote};
-
-/// The word without the ending of a plural or of "it searches".
-pub fn stem(word: &str) -> &str {
-    let long = ["ches", "shes", "sses", "xes"].iter().any(|ending| word.ends_with(ending));
-    match word.strip_suffix(if long { "es" } else { "s" }) {
-        Some(stem) if stem.len() > 2 && (long || !stem.ends_with(['s', 'u', 'i'])) => stem,
-        _ => word,
-    }
-}
 
 /// Whether a word adds nothing to a description.
 pub(crate) fn is_filler(word: &str) -> bool {
@@ -19,24 +10,9 @@ pub(crate) fn is_filler(word: &str) -> bool {
         || matches!(word, "of" | "for" | "to" | "is" | "it" | "its" | "will" | "please")
 }
 
-/// Text is taken for English when it has none of the commonest words of its neighbours, and few
-/// letters beyond ASCII.
-pub(crate) fn is_english(words: &[String]) -> bool {
-    const FOREIGN: &str = "der das und ein eine einen nicht ist nach von zum le les des une du et est pour \
-        dans el la los las una por para con que del il di che della não uma het een van och att är ikke nie się";
-    let accented = words.iter().filter(|word| !word.is_ascii()).count();
-    let foreign = words.iter().filter(|word| word.len() <= 5 && among(word, FOREIGN)).count();
-    (accented + foreign) * 8 < words.len().max(1)
-}
-
 /// A few words of Spanish or Indonesian pass [`is_english`]. This asks for a word that is surely English.
 pub(crate) fn has_english(words: &[String]) -> bool {
     words.iter().any(|word| among(word, "the of to for and or with by from when your this which day time"))
-}
-
-pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.split(['\n', '!', '?']).flat_map(|line| line.split(". "));
-    lines.map(str::trim).filter(|sentence| !sentence.is_empty())
 }
 
 /// The first run of `words` that fits one of the phrases. A phrase is slots separated by spaces; a slot
@@ -59,23 +35,6 @@ pub(crate) fn find_phrase(words: &[String], phrases: &[&str]) -> Option<String> 
             Some(words[start..end].join(" "))
         })
     })
-}
-
-/// The one of `known` that `word` is probably a slip for.
-pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if word.len() > 64 {
-        return None;
-    }
-    let fold = |text: &str| text.to_lowercase().replace(['_', '-', '$'], "");
-    let folded = fold(word);
-    let allowed = match folded.len() {
-        ..4 => 0,
-        4..9 => 1,
-        _ => 2,
-    };
-    let close = known.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= 4);
-    let distances = close.map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate));
-    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
 }
 
 /// "`a`, `b` and 3 more".
@@ -103,12 +62,6 @@ pub(crate) fn identifier(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn stems_keep_words_that_only_end_in_s() {
-        let stems = ["searches", "gets", "status", "address", "addresses", "analysis", "as"].map(stem);
-        assert_eq!(stems, ["search", "get", "status", "address", "address", "analysis", "as"]);
-    }
 
     #[test]
     fn quoted_text_cannot_leave_its_span() {

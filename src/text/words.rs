@@ -50,9 +50,56 @@ pub(crate) fn among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
+/// The word without the ending of a plural or of "it searches".
+pub(crate) fn stem(word: &str) -> &str {
+    let long = ["ches", "shes", "sses", "xes"].iter().any(|ending| word.ends_with(ending));
+    match word.strip_suffix(if long { "es" } else { "s" }) {
+        Some(stem) if stem.len() > 2 && (long || !stem.ends_with(['s', 'u', 'i'])) => stem,
+        _ => word,
+    }
+}
+
+/// Text is taken for English when it has none of the commonest words of its neighbours, and few
+/// letters beyond ASCII.
+pub(crate) fn is_english(words: &[String]) -> bool {
+    const FOREIGN: &str = "der das und ein eine einen nicht ist nach von zum le les des une du et est pour \
+        dans el la los las una por para con que del il di che della não uma het een van och att är ikke nie się";
+    let accented = words.iter().filter(|word| !word.is_ascii()).count();
+    let foreign = words.iter().filter(|word| word.len() <= 5 && among(word, FOREIGN)).count();
+    (accented + foreign) * 8 < words.len().max(1)
+}
+
+pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.split(['\n', '!', '?']).flat_map(|line| line.split(". "));
+    lines.map(str::trim).filter(|sentence| !sentence.is_empty())
+}
+
+/// The one of `known` that `word` is probably a slip for.
+pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > 64 {
+        return None;
+    }
+    let fold = |text: &str| text.to_lowercase().replace(['_', '-', '$'], "");
+    let folded = fold(word);
+    let allowed = match folded.len() {
+        ..4 => 0,
+        4..9 => 1,
+        _ => 2,
+    };
+    let close = known.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= 4);
+    let distances = close.map(|candidate| (strsim::osa_distance(&folded, &fold(candidate)), candidate));
+    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn stems_keep_words_that_only_end_in_s() {
+        let stems = ["searches", "gets", "status", "address", "addresses", "analysis", "as"].map(stem);
+        assert_eq!(stems, ["search", "get", "status", "address", "address", "analysis", "as"]);
+    }
 
     #[test]
     fn splits_every_naming_style() {

@@ -2,6 +2,7 @@
 
 mod badge;
 mod contract;
+mod intent;
 mod list;
 mod markup;
 mod refusal;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::badge::Badge;
 pub(crate) use self::contract::Contract;
+pub(crate) use self::intent::{Effect, Intent};
 pub use self::list::ToolList;
 pub use self::markup::{Control, ElementId, Form};
 pub(crate) use self::refusal::Cause;

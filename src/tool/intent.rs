@@ -1,7 +1,7 @@
 //! A guess at what a tool does, from the verb in its name. Its description can veto the guess.
 
-use super::words::{among, is_english, sentences, split, stem};
-use crate::tool::Tool;
+use super::Tool;
+use crate::text::words::{among, is_english, sentences, split, stem};
 
 const READS: &str = "get list search find fetch read count lookup retrieve";
 const CHANGES: &str = "add create update set edit modify remove insert save submit send write upload publish \
@@ -98,6 +98,12 @@ impl Intent {
             Some(object) => intent(Effect::Commits, &format!("{verb} {object}")),
             None => intent(Effect::Changes, verb),
         }
+    }
+}
+
+impl Tool {
+    pub(crate) fn seems_to(&self, effect: Effect) -> bool {
+        Intent::of(self).is_some_and(|intent| intent.effect == effect)
     }
 }
 
