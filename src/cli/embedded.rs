@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 
 include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
-/// Writes files of [`EXTENSION`] under `folder`.
-pub fn write<'a>(folder: &Path, files: impl IntoIterator<Item = &'a (&'a str, &'a [u8])>) -> Result<()> {
-    for (name, contents) in files {
+/// Writes the extension into a new folder of our own, where there is nothing to lose and no time to spare.
+pub fn write(folder: &Path) -> Result<()> {
+    for (name, contents) in EXTENSION {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| fs::write(&path, contents))

@@ -14,6 +14,8 @@ pub(crate) const LONG_QUIET: Millis = 1_000.0;
 pub(crate) const RESTLESS: Millis = 8_000.0;
 /// A page that takes longer to answer a ping was in a long task.
 pub(crate) const PING: Millis = 40.0;
+/// The least time that a page gets to answer a ping, before it is taken to hang.
+pub const HANG: Millis = 1_000.0;
 /// A request for data that is open for longer is taken for a stream or a long poll.
 pub(crate) const REQUEST: Millis = 5_000.0;
 /// A body that the page never reads is never reported as ended, so this much silence ends it.
@@ -29,6 +31,8 @@ pub const STEP: Millis = 10_000.0;
 pub(crate) const DELIVERY: Millis = 10_000.0;
 /// Some pages submit a waiting form themselves, from their `toolactivated` listener. Only `call` waits for that.
 pub const OWN_SUBMIT: Millis = 1_000.0;
+/// For the browser to report the crash that cut a call off.
+pub const CRASH_REPORT: Millis = 300.0;
 /// For a cancellation to take effect, or for the page that a form led to.
 pub(crate) const AFTERMATH: Millis = 5_000.0;
 
@@ -36,5 +40,7 @@ pub(crate) const AFTERMATH: Millis = 5_000.0;
 pub(crate) const REDEFINITION: Millis = 1_000.0;
 /// A recorded navigation this soon after a call may have been the call's doing.
 pub(crate) const CAUSED_NAVIGATION: Millis = 3_000.0;
-/// How much later than in the recording that navigation may come.
+/// The same for a call that the page made.
+pub(crate) const CAUSED_CALL: Millis = 3_000.0;
+/// How much later than in the recording such a navigation may come.
 pub(crate) const NAVIGATION_SLACK: Millis = 1_500.0;

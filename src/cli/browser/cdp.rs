@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::logins::Logins;
 use super::process::Pipes;
 
 const REPLY_TIME: Duration = Duration::from_secs(60);
@@ -18,6 +19,10 @@ const REPLY_TIME: Duration = Duration::from_secs(60);
 #[derive(Debug, thiserror::Error)]
 #[error("the browser closed")]
 pub struct Closed;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the page crashed")]
+pub struct Crashed;
 
 /// An attached page, or by default the browser itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +61,8 @@ pub struct Cdp {
     /// Events that came while a reply was awaited.
     events: VecDeque<Message>,
     last_id: u64,
+    crashed: Vec<Target>,
+    pub logins: Logins,
 }
 
 impl Cdp {
@@ -67,7 +74,8 @@ impl Cdp {
             let messages = texts.filter_map(|text| serde_json::from_slice(&text).ok());
             messages.map(Some).chain([None]).all(|message| sender.send(message).is_ok())
         });
-        Self { commands, messages, waker, is_closed: false, events: VecDeque::new(), last_id: 0 }
+        let (is_closed, events, last_id, crashed, logins) = Default::default();
+        Self { commands, messages, waker, is_closed, events, last_id, crashed, logins }
     }
 
     /// Lets another thread end a wait for an event, with an empty one.
@@ -101,7 +109,8 @@ impl Cdp {
         deadline: Option<Instant>,
     ) -> Result<Option<Value>> {
         let id = self.send(target, method, params)?;
-        while let Some(message) = self.receive(deadline)? {
+        // A page that has crashed never answers.
+        while let Some(message) = self.check_alive(target).and_then(|()| self.receive(deadline))? {
             match (message.id, &message.error) {
                 (None, _) => self.events.push_back(message),
                 (Some(other), _) if other != id => {}
@@ -115,6 +124,10 @@ impl Cdp {
             }
         }
         Ok(None)
+    }
+
+    pub fn check_alive(&self, target: &Target) -> Result<()> {
+        if self.crashed.contains(target) { Err(Crashed.into()) } else { Ok(()) }
     }
 
     /// The next event, or `None` once the deadline has passed and none is waiting.
@@ -156,6 +169,10 @@ impl Cdp {
         if message.method == "Page.javascriptDialogOpening" {
             let is_leaving = message.params()["type"] == "beforeunload";
             self.send(&message.target, "Page.handleJavaScriptDialog", json!({ "accept": is_leaving }))?;
+        } else if message.method == "Inspector.targetCrashed" {
+            self.crashed.push(message.target.clone());
+        } else if let Some((method, params)) = self.logins.answer(&message) {
+            self.send(&message.target, method, params)?;
         }
         Ok(Some(message))
     }

@@ -3,7 +3,9 @@
 mod cdp;
 mod devtools;
 mod locate;
+mod logins;
 mod process;
+mod scratch;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -13,7 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 
-pub use self::cdp::{Cdp, Closed, Message, Target};
+pub use self::cdp::{Cdp, Closed, Crashed, Message, Target};
 use self::process::Process;
 use crate::embedded;
 
@@ -87,7 +89,7 @@ impl Browser {
         let mut folder = PathBuf::new();
         let (process, pipes) = Process::start(|scratch| {
             folder = scratch.join("extension");
-            embedded::write(&folder, embedded::EXTENSION)?;
+            embedded::write(&folder)?;
             command(&program, args, window, scratch)
         })?;
 
@@ -124,7 +126,9 @@ impl Browser {
 
     /// The id of the target whose URL passes the test, if there is one.
     pub fn find_target(&mut self, wanted: impl Fn(&str) -> bool) -> Result<Option<Value>> {
-        let reply = self.call("Target.getTargets", json!({}))?;
+        // Without a filter of its own, it would use that of `Target.setDiscoverTargets`.
+        let filter = json!([{ "type": "browser", "exclude": true }, { "type": "tab", "exclude": true }, {}]);
+        let reply = self.call("Target.getTargets", json!({ "filter": filter }))?;
         let mut targets = reply["targetInfos"].as_array().into_iter().flatten();
         let found = targets.find(|target| target["url"].as_str().is_some_and(&wanted));
         Ok(found.map(|target| target["targetId"].clone()))

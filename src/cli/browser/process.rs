@@ -10,11 +10,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use super::scratch::{self, LOG};
+
 /// How long a browser gets to save its profile and go, before it is killed.
 const CLOSING_TIME: Duration = Duration::from_secs(5);
 /// What shells report for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
-const LOG: &str = "browser.log";
 
 static RUNNING: Mutex<Vec<Running>> = Mutex::new(Vec::new());
 
@@ -22,6 +23,7 @@ struct Running {
     child: Child,
     commands: Arc<PipeWriter>,
     scratch: TempDir,
+    _log: fs::File,
 }
 
 /// A handle on a running browser. Dropping it closes the browser.
@@ -51,19 +53,19 @@ impl Process {
 
         // Locked from here, so that Ctrl-C finds either nothing or all that it has to clean up.
         let mut running = running();
-        let scratch = tempfile::Builder::new().prefix("webmcp-inspector-").tempdir();
-        let scratch = scratch.context("cannot make a temporary folder")?;
+        scratch::sweep(&std::env::temp_dir());
+        let (scratch, log) = scratch::create().context("cannot make a temporary folder")?;
         let mut command = prepare(scratch.path())?;
         let (their_commands, commands) = std::io::pipe()?;
         let (replies, their_replies) = std::io::pipe()?;
         connect(&mut command, their_commands, their_replies)?;
         command.stdin(std::process::Stdio::null()).stdout(std::process::Stdio::null());
-        command.stderr(fs::File::create(scratch.path().join(LOG))?);
+        command.stderr(log.try_clone()?);
         let program = command.get_program().to_owned();
         let child = command.spawn().with_context(|| format!("cannot start {}", program.display()))?;
 
         let (id, commands) = (child.id(), Arc::new(commands));
-        running.push(Running { child, commands: Arc::clone(&commands), scratch });
+        running.push(Running { child, commands: Arc::clone(&commands), scratch, _log: log });
         Ok((Self { id }, Pipes { commands, replies }))
     }
 
@@ -95,6 +97,8 @@ impl Drop for Running {
         }
         // The browser's helper processes can still be writing there for a moment.
         eventually(Duration::from_secs(1), || fs::remove_dir_all(self.scratch.path()).is_ok());
+        // The browser of a command that was killed just before this one may only now have gone.
+        scratch::sweep(&std::env::temp_dir());
     }
 }
 

@@ -9,6 +9,9 @@ use webmcp_inspector::text::without_query;
 
 use super::timers::Timers;
 
+pub const NEEDS_LOGIN: &str = "the server answered with status 401: it wants a login, or refused this one. \
+    For HTTP authentication, put the user name and password in the URL, before an @";
+
 #[derive(Default)]
 pub struct Loading {
     top_frame: Value,
@@ -58,7 +61,10 @@ impl Loading {
                 self.activity.end_request(&request_id(&params), now);
                 let status = params["response"]["status"].as_u64().filter(|status| *status >= 400);
                 if params["frameId"] == self.top_frame {
-                    self.failure = status.map(|status| format!("the server answered with status {status}"));
+                    self.failure = status.map(|status| match status {
+                        401 => NEEDS_LOGIN.to_owned(),
+                        _ => format!("the server answered with status {status}"),
+                    });
                 } else if let Some(status) = status {
                     let url = without_query(params["response"]["url"].as_str().unwrap_or_default());
                     self.first_error.get_or_insert(format!("The frame {url} has status {status}."));
@@ -113,7 +119,6 @@ impl Loading {
                     self.first_error = Some(format!("{text} {path}"));
                 }
             }
-            "Inspector.targetCrashed" => self.failure = Some("the page crashed".into()),
             "Runtime.bindingCalled" => {
                 let params = params();
                 let context = params["executionContextId"].as_u64().unwrap_or_default();

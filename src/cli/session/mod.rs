@@ -13,13 +13,14 @@ use serde_json::{Value, json};
 use url::Url;
 use webmcp_inspector::Millis;
 use webmcp_inspector::drive::{Machine, Outbox, Tick, Wait, waits};
-use webmcp_inspector::recording::Recording;
+use webmcp_inspector::recording::{Outcome, Recording};
 use webmcp_inspector::report::terminal::safe;
 use webmcp_inspector::secrets::{Fields, Marks};
 use webmcp_inspector::text::shorten;
 use webmcp_inspector::trace::Draft;
 
 use self::loading::Loading;
+pub use self::navigation::Hung;
 use crate::browser::{Browser, LaunchArgs, Message, Target, Window};
 
 /// The name under which headless.js passes on the link's text.
@@ -91,6 +92,9 @@ impl Session {
     pub fn start(args: &BrowserArgs, notify: impl FnMut(&str) + 'static) -> Result<Self> {
         let mut browser = Browser::start(&args.launch, Window::Headless)?;
         browser.cdp.send(&Target::default(), "Browser.setDownloadBehavior", json!({ "behavior": "deny" }))?;
+        // Nothing else tells of the crash of a frame from another site.
+        let frames = json!({ "discover": true, "filter": [{ "type": "iframe" }] });
+        browser.cdp.send(&Target::default(), "Target.setDiscoverTargets", frames)?;
         let tab = browser.new_tab(&format!("{}/extension/pages/headless.html", browser.extension))?;
         let host = browser.cdp.attach(&tab)?;
         browser.retry("the extension's page", |browser| {
@@ -127,8 +131,14 @@ impl Session {
 
     /// Loads a page in a fresh tab, with a fresh recording, and waits for its tools.
     pub fn open(&mut self, url: &Url) -> Result<()> {
+        let bare = self.browser.cdp.logins.take_from(url);
         self.open_blank()?;
-        self.navigate(url).with_context(|| format!("cannot load {url}"))
+        self.navigate(&bare).with_context(|| format!("cannot load {url}"))
+    }
+
+    /// The pages that are opened from now on give this URL's user name and password to its origin.
+    pub fn log_in_to(&mut self, url: &Url) {
+        self.browser.cdp.logins.take_from(url);
     }
 
     /// Replaces the tab with a blank one and begins a new recording.
@@ -150,7 +160,11 @@ impl Session {
         ] {
             self.browser.cdp.send(&self.page, method, params)?;
         }
-        self.cdp("Page.addScriptToEvaluateOnNewDocument", json!({ "source": include_str!("timers.js") }))?;
+        if let Some(params) = self.browser.cdp.logins.interception() {
+            self.browser.cdp.send(&self.page, "Fetch.enable", params)?;
+        }
+        let timers = json!({ "source": include_str!("timers.js") });
+        self.browser.cdp.call(&self.page, "Page.addScriptToEvaluateOnNewDocument", timers)?;
 
         // What is still queued is about the tab that has gone.
         while self.browser.cdp.event(Some(Instant::now()))?.is_some() {}
@@ -191,6 +205,16 @@ impl Session {
             Wait::Event => None,
             Wait::Owner => Some(0.0),
         })?;
+        // The call's end can be reported before the crash that caused it.
+        let last = self.recording.calls().next_back().filter(|_| wait == Wait::Owner);
+        if let Some(end) = last
+            .filter(|call| call.outcome == Outcome::Interrupted)
+            .map(|call| call.started + call.duration.unwrap_or_default())
+        {
+            while now() < end + waits::CRASH_REPORT {
+                self.pump(Some(end + waits::CRASH_REPORT))?;
+            }
+        }
         Ok(wait != Wait::Owner)
     }
 
@@ -221,7 +245,7 @@ impl Session {
             self.take_in(&event)?;
             patience = Some(Instant::now());
         }
-        Ok(())
+        self.browser.cdp.check_alive(&self.page)
     }
 
     fn take_in(&mut self, event: &Message) -> Result<()> {
@@ -237,13 +261,17 @@ impl Session {
             {
                 self.recording.ingest(text);
             }
+        } else if event.method == "Target.targetCrashed" {
+            let is_ours = |id: &str| self.loading.activity.frames.contains_key(id);
+            ensure!(!event.params()["targetId"].as_str().is_some_and(is_ours), "a frame of the page crashed");
         }
         Ok(())
     }
 
     /// Calls a DevTools Protocol method on the inspected page.
     pub fn cdp(&mut self, method: &str, params: Value) -> Result<Value> {
-        self.browser.cdp.call(&self.page, method, params)
+        let timeout = self.args.load_timeout;
+        self.ask(method, params, now() + timeout.max(waits::HANG))?.ok_or(Hung(timeout).into())
     }
 
     fn note_dialog(&mut self, dialog: &Value) {

@@ -4,14 +4,19 @@ use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 use url::Url;
 use webmcp_inspector::Millis;
-use webmcp_inspector::drive::{Readiness, Rest};
+use webmcp_inspector::drive::{Readiness, Rest, waits};
 use webmcp_inspector::report::terminal::indented;
 use webmcp_inspector::text::{as_typed, count, shorten};
 
+use super::loading::NEEDS_LOGIN;
 use super::{Session, instant, now};
 
 /// The hook looks for polyfills at each `readystatechange`.
 const HOOKS_LISTENERS: usize = 1;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the page did not respond in {}, as if a script were in an endless loop. --load-timeout gives it longer", as_typed(*.0))]
+pub struct Hung(pub Millis);
 
 impl Session {
     /// Loads a page in the present tab and waits for its tools.
@@ -31,10 +36,13 @@ impl Session {
             Some("net::ERR_CONNECTION_REFUSED") => {
                 bail!("the connection was refused. Is its server running?")
             }
+            Some("net::ERR_INVALID_AUTH_CREDENTIALS") => bail!(NEEDS_LOGIN),
             Some(error) => bail!("{error}"),
         }
         self.unseen = None;
-        match self.settle(Readiness::of_load(deadline - now(), self.args.wait.unwrap_or_default()))? {
+        match self
+            .settle(Readiness::of_load(deadline - now(), self.args.wait.unwrap_or_default()), deadline)?
+        {
             Rest::Absent => return Err(too_slow()),
             Rest::Busy => {
                 (self.notify)("The page was still busy, so tools may be missing. --wait gives it longer.")
@@ -49,17 +57,32 @@ impl Session {
         Ok(())
     }
 
-    fn settle(&mut self, mut readiness: Readiness) -> Result<Rest> {
+    fn settle(&mut self, mut readiness: Readiness, deadline: Millis) -> Result<Rest> {
+        let mut check_at = Some(deadline);
         loop {
             if let Some(failure) = &self.loading.failure {
                 bail!("{failure}");
             }
+            let soonest = |time: Millis| check_at.map_or(time, |check| check.min(time));
             match readiness.check(&self.recording, Some(&self.loading.activity), now()) {
-                Rest::NotYet(time) => self.pump(Some(time))?,
-                Rest::Ping(deadline) => self.ping(deadline)?,
-                verdict => return Ok(verdict),
+                Rest::NotYet(_) | Rest::Ping(_) if check_at.is_some_and(|check| check <= now()) => {
+                    check_at = None;
+                    self.check_responds(deadline)?;
+                }
+                Rest::NotYet(time) => self.pump(Some(soonest(time)))?,
+                Rest::Ping(time) => self.ping(soonest(time))?,
+                verdict @ (Rest::Ready | Rest::Absent) => return Ok(verdict),
+                verdict => return self.check_responds(deadline).map(|()| verdict),
             }
         }
+    }
+
+    fn check_responds(&mut self, deadline: Millis) -> Result<()> {
+        let answer =
+            self.ask("Runtime.evaluate", json!({ "expression": "0" }), deadline.max(now() + waits::HANG));
+        // A page that is navigating fails it in other ways.
+        ensure!(!matches!(answer, Ok(None)), Hung(self.args.load_timeout));
+        self.pump(Some(0.0))
     }
 
     fn ping(&mut self, deadline: Millis) -> Result<()> {
@@ -88,7 +111,7 @@ impl Session {
         Some(on_window > 0 || count("document", "readystatechange")? > HOOKS_LISTENERS)
     }
 
-    fn ask(&mut self, method: &str, params: Value, deadline: Millis) -> Result<Option<Value>> {
+    pub(super) fn ask(&mut self, method: &str, params: Value, deadline: Millis) -> Result<Option<Value>> {
         self.browser.cdp.call_until(&self.page, method, params, instant(deadline))
     }
 }

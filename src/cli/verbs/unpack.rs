@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use webmcp_inspector::report::terminal::safe;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::embedded::{self, EXTENSION};
+use crate::embedded::EXTENSION;
 use crate::verbs::prelude::*;
 
 const MANIFEST: &str = "manifest.json";
@@ -45,7 +45,7 @@ fn print_path(path: &Path) -> Result<()> {
 
 /// Never deletes, and overwrites only what an earlier `unpack` wrote.
 fn unpack(folder: &Path) -> Result<()> {
-    let shown = folder.display();
+    let (shown, mut prefix) = (folder.display(), "");
     if !is_vacant(folder).with_context(|| format!("cannot use {shown} as a folder"))? {
         let found = files::read_text(&folder.join(MANIFEST)).ok();
         let found: Value = found.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
@@ -58,10 +58,11 @@ fn unpack(folder: &Path) -> Result<()> {
                 found["version"] == env!("CARGO_PKG_VERSION"),
                 "{shown} is a checkout of another version. Run `cargo run --release -- unpack .` in it"
             );
-            return embedded::write(folder, EXTENSION.iter().filter(|(name, _)| name.starts_with(GENERATED)));
+            prefix = GENERATED;
         }
     }
-    embedded::write(folder, EXTENSION)
+    let mut wanted = EXTENSION.iter().filter(|(name, _)| name.starts_with(prefix));
+    wanted.try_for_each(|(name, contents)| files::write(&folder.join(name), contents))
 }
 
 fn is_vacant(folder: &Path) -> std::io::Result<bool> {

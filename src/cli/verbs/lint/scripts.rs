@@ -7,6 +7,8 @@ use webmcp_inspector::pace::at_once;
 use webmcp_inspector::source::{self, Syntax, Use};
 use webmcp_inspector::text::without_query;
 
+use crate::browser::Crashed;
+use crate::session::Hung;
 use crate::verbs::prelude::*;
 
 /// Scans the documents and scripts of the page, and of the frames that share its process.
@@ -27,12 +29,16 @@ pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
             let reply = session.cdp("Page.getResourceContent", json!({ "frameId": frame["id"], "url": url }));
             // A frame's own document is not among its resources, but its request has the id of its loader.
             let reply = reply.or_else(|error| match syntax {
+                _ if is_fatal(&error) => Err(error),
                 Syntax::Markup => {
                     session.cdp("Network.getResponseBody", json!({ "requestId": frame["loaderId"] }))
                 }
                 Syntax::Script => Err(error),
             });
-            let reply = reply.ok().filter(|reply| reply["base64Encoded"] != true).unwrap_or_default();
+            let reply = match reply {
+                Err(error) if is_fatal(&error) => return Err(error),
+                reply => reply.ok().filter(|reply| reply["base64Encoded"] != true).unwrap_or_default(),
+            };
             match reply["content"].as_str().or(reply["body"].as_str()) {
                 Some(text) => uses.extend(at_once(source::scan(text, syntax, url))),
                 None => (session.notify)(&format!(
@@ -43,4 +49,8 @@ pub fn scan(session: &mut Session) -> Result<Vec<Use>> {
         }
     }
     Ok(uses)
+}
+
+fn is_fatal(error: &anyhow::Error) -> bool {
+    error.is::<Hung>() || error.is::<Crashed>()
 }
