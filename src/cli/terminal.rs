@@ -1,6 +1,7 @@
 //! Standard output and standard error. Nothing else writes to them.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -9,6 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use webmcp_inspector::report::terminal::{RED, paint, safe_lines};
 use webmcp_inspector::report::{Format, Report};
 use webmcp_inspector::secrets::without_url_secrets;
+use webmcp_inspector::trace::Trace;
 
 /// Reads a `--format` that is text, JSON or one of `more`.
 pub fn formats(more: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
@@ -54,6 +56,11 @@ pub fn is_watched() -> bool {
 /// Progress or advice, on stderr. The text is made safe here, and its URLs lose their secrets.
 pub fn note(text: &str) {
     write_note(&without_url_secrets(text));
+}
+
+/// What was written into a trace to have an effect, and has none.
+pub fn doubts(path: &Path, trace: &mut Trace) {
+    trace.doubts().iter().for_each(|doubt| note(&format!("{}: {doubt}", path.display())));
 }
 
 fn write_note(text: &str) {

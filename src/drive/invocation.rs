@@ -2,7 +2,7 @@
 
 use super::{Cancellation, Lapsed, Machine, Outbox, Permit, Tick, Wait, waits};
 use crate::Millis;
-use crate::recording::{Call, Caller, Command, Outcome, Received, Recording, RequestId, StepKind};
+use crate::recording::{Access, Call, Caller, Command, Outcome, Received, Recording, RequestId, StepKind};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
@@ -31,6 +31,8 @@ pub enum Ending {
     Unsubmitted,
     /// It was cancelled for taking too long.
     TimedOut,
+    /// The page crashed before it was answered.
+    Crashed,
 }
 
 /// A form that waits is submitted if the permit allows that.
@@ -53,6 +55,8 @@ pub struct Invocation {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stage {
+    /// The time that we take to get it to the page is not the tool's.
+    Sending,
     Running,
     WaitingForSubmit,
     Answered,
@@ -64,7 +68,7 @@ impl Invocation {
         let request = tick.run(&permit, input, terms.caller)?;
         let document = tick.recording.document(permit.action().document).ok_or(Lapsed)?.key.clone();
         let (answered, is_cancelled, is_submitted, ending) = Default::default();
-        let (stage, sent, since) = (Stage::Running, tick.now, tick.now);
+        let (stage, sent, since) = (Stage::Sending, tick.now, tick.now);
         Ok(Self {
             terms,
             sent,
@@ -127,23 +131,30 @@ impl Machine for Invocation {
         if waits && self.ending.is_none() {
             self.submit(&self.permit.clone(), tick);
         }
-        let timeout =
-            if call.is_some() { self.terms.timeout } else { self.terms.timeout.min(waits::DELIVERY) };
+        let timeout = if call.is_some() { self.terms.timeout } else { waits::DELIVERY };
         let stage = match self.stage {
             Stage::TimedOut => Stage::TimedOut,
             _ if self.answered.is_some() => Stage::Answered,
             _ if waits && !self.is_submitted => Stage::WaitingForSubmit,
-            Stage::Running if tick.now >= self.since + timeout => Stage::TimedOut,
+            Stage::Sending if call.is_some() => Stage::Running,
+            Stage::Sending | Stage::Running if tick.now >= self.since + timeout => Stage::TimedOut,
+            Stage::Sending => Stage::Sending,
             _ => Stage::Running,
         };
         if std::mem::replace(&mut self.stage, stage) != stage {
             self.since = tick.now;
         }
+        let (top, is_cut_off) = (tick.recording.top(), self.answered.as_deref().is_some_and(is_cut_off));
         let (patience, ending) = match stage {
             _ if self.ending.is_some() => return Wait::Owner,
-            Stage::Running => return Wait::Until(self.since + timeout),
+            Stage::Sending | Stage::Running => return Wait::Until(self.since + timeout),
             Stage::WaitingForSubmit if self.terms.attended => return Wait::Event,
             Stage::WaitingForSubmit => (self.terms.own_submit.min(timeout), Ending::Unsubmitted),
+            Stage::Answered if is_cut_off && top.is_some_and(|top| top.access == Access::Crashed) => {
+                (0.0, Ending::Crashed)
+            }
+            // Only what comes in the page's place tells a navigation from a crash.
+            Stage::Answered if is_cut_off && top.is_none() => (waits::AFTERMATH, Ending::Answered),
             Stage::Answered if self.answered.as_deref().is_some_and(is_leaving) => {
                 (self.terms.destination, Ending::Answered)
             }
@@ -159,6 +170,11 @@ impl Machine for Invocation {
         self.ending = Some(ending);
         Wait::Owner
     }
+}
+
+/// Whether its document went before its caller had an answer.
+fn is_cut_off(call: &Call) -> bool {
+    call.received.is_none() && call.destination.is_none()
 }
 
 /// Whether a form is on its way to a page. Its caller can get `null` before the relay reports the navigation.

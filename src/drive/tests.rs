@@ -115,7 +115,7 @@ impl Scene {
 fn a_call_that_takes_too_long_is_cancelled_once_and_seen_to_its_end() {
     let mut scene = Scene::new(tab_with("none", ""), false, false);
     scene.tab.accept(&scene.run);
-    assert_eq!(scene.at(1_999.0), (Wait::Until(2_000.0), None));
+    assert_eq!([scene.at(0.0), scene.at(1_999.0)], [(Wait::Until(2_000.0), None); 2]);
     assert_eq!([scene.at(2_000.0), scene.at(2_001.0)], [(Wait::Until(2_000.0 + AFTERMATH), None); 2]);
     let [cancel @ Command::Cancel { .. }] = &scene.outbox.take()[..] else { panic!("it cancels once") };
     scene.tab.obey(cancel, |_, _| Err(""));
@@ -152,7 +152,7 @@ fn a_waiting_form_is_left_to_a_person_to_the_page_or_to_the_permit() {
     }
 
     let mut permitted = Scene::waiting(true, false);
-    assert_eq!([permitted.at(1.0), permitted.at(2.0)], [(Wait::Until(2_000.0), None); 2]);
+    assert_eq!([permitted.at(0.0), permitted.at(2.0)], [(Wait::Until(2_000.0), None); 2]);
     assert!(matches!(permitted.outbox.take()[..], [Command::Submit { .. }]));
 }
 

@@ -10,11 +10,10 @@ use serde_json::{Map, Value};
 
 pub(crate) use self::matcher::{example, is_matcher, matches, mismatches};
 pub(crate) use self::score::ActualCall;
+use crate::json::{is_note, syntax_fault};
 
 /// The most members of an `unordered` group that has groups in it, as in webmcp-evals.
 const MAX_NESTED_UNORDERED: usize = 15;
-/// What people add to a format that has no comments.
-const NOTE_KEYS: [&str; 3] = ["comment", "description", "note"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -93,7 +92,7 @@ pub fn parse(text: &str) -> Result<Vec<Case>, EvalsError> {
     let cases: Vec<Case> = serde_json::from_str(text).map_err(|error| match error.classify() {
         serde_json::error::Category::Eof => EvalsError::CutOff,
         serde_json::error::Category::Data => EvalsError::Shape(error.to_string()),
-        _ => EvalsError::NotJson(error.to_string()),
+        _ => EvalsError::NotJson(syntax_fault(text, &error)),
     })?;
     for (index, case) in cases.iter().enumerate() {
         let checked = case.expected_call.iter().flatten().try_for_each(Expected::check);
@@ -139,7 +138,6 @@ impl Case {
 
 impl ExpectedCall {
     fn check(&self) -> Result<(), String> {
-        let is_note = |key: &str| key.starts_with(['_', '$', '/']) || NOTE_KEYS.contains(&key);
         // A misspelt `arguments` would otherwise accept any.
         if let Some(key) = self.unknown.keys().find(|key| !is_note(key)) {
             return Err(format!(

@@ -4,6 +4,7 @@ mod layout;
 mod payload;
 pub mod pointer;
 pub mod record;
+mod syntax;
 mod tokens;
 pub mod tree;
 
@@ -12,6 +13,7 @@ use serde_json::Value;
 pub(crate) use self::layout::{compact_items, lay_out};
 pub use self::payload::Payload;
 pub(crate) use self::payload::PayloadError;
+pub(crate) use self::syntax::{is_note, syntax_fault};
 pub(crate) use self::tokens::{Scalar, Segment, embedded, quote, rewrite, splice, tokens};
 
 pub(crate) fn compact(value: &impl serde::Serialize) -> String {

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use crate::tool::Intent;
 use super::words::quote;
 use super::{Check, Finding, Place, Rule};
 use crate::pace::pause;
 use crate::schema::outline::{self, Node};
 use crate::schema::{Parameter, parameters};
+use crate::tool::Intent;
 use crate::tool::{Cause, Control, Form, Refusal, Tool};
 
 pub(crate) struct Subject<'a> {

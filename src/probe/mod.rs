@@ -94,6 +94,7 @@ impl Prober {
             (None, _) => return Some(wait),
             (Some(Ending::Unsubmitted), _) => Some("its form waits for a person to submit it"),
             (Some(Ending::TimedOut), _) => Some("a call did not end in time"),
+            (Some(Ending::Crashed), _) => Some("the page crashed"),
             // The tool was never seen to answer, so there is nothing to pass.
             (_, Some((Outcome::Interrupted, _))) => Some("the page went away during a call"),
             (_, Some((Outcome::Refused, None))) if *aim == Aim::Valid => {

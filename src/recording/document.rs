@@ -34,6 +34,8 @@ pub struct Document {
     pub parent: Option<DocumentId>,
     /// The present URL: it follows `pushState`.
     pub url: String,
+    /// Its URL where the log now begins, once the entry that gave it has gone.
+    pub(crate) forgotten_url: Option<String>,
     pub origin: String,
     /// The frame's `name`.
     pub name: String,

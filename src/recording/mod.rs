@@ -252,6 +252,11 @@ impl Recording {
         });
         for entry in gone {
             forgotten += if let EntryKind::Dropped(count) = entry.kind { count } else { 1 };
+            if let (EntryKind::Navigated { url, .. }, Some(document)) =
+                (entry.kind, self.documents.get_mut(entry.document.0 as usize))
+            {
+                document.forgotten_url = Some(url.to_string());
+            }
         }
         self.keep_secrets_of(&forgotten_calls);
         self.requests.retain(|_, id| calls.contains_key(id));

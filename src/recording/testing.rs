@@ -172,6 +172,13 @@ impl Tab {
         self.recording.calls().next_back().map(|call| call.id).unwrap_or_default()
     }
 
+    /// A whole call by the page itself, which gives 1.
+    pub fn call_by_page(&mut self, name: &str) {
+        let id = self.id();
+        self.hook(json!({ "requested": { "id": id, "name": name, "input": { "text": "{}" }, "own": true } }));
+        self.call(name, json!({}), Ok(json!(1)));
+    }
+
     /// Takes one of our own calls as far as `execute`, and gives the hook's id for it.
     pub fn accept(&mut self, run: &Run) -> u32 {
         let input: Value = serde_json::from_str(&run.input).unwrap_or_default();

@@ -7,14 +7,15 @@ use serde_json::{Map, Value, json};
 
 use super::Replay;
 use super::diff::{Change, Diff, Found};
+use super::leaves::inner_json;
+use super::moved::Candidate;
+use super::times::Clock;
 use crate::json::Payload;
 use crate::json::pointer::{self, in_every_item};
-use crate::recording::{CallId, Received};
-use crate::schema::{self, Impact};
-use crate::secrets::placeholder;
-use crate::tool::{Contract, Tool};
+use crate::recording::{self, CallId, Received};
+use crate::tool::Tool;
 use crate::trace::format::{Call, Moment, NotJson};
-use crate::trace::mirrors::{Caveat, Outcome};
+use crate::trace::mirrors::{Caller, Outcome};
 use crate::trace::{Body, Rule};
 use crate::{Millis, evals, text};
 
@@ -24,12 +25,13 @@ pub enum Verdict {
     Same,
     /// It ran, and the trace does not say how it should end.
     Ran,
-    /// The page makes this call by itself.
+    /// The page made this call by itself.
     Skipped,
     Different,
     ToolChanged,
     ToolGone,
     TimedOut,
+    Crashed,
     /// A result was too large to capture whole.
     NotCompared,
     NotRun,
@@ -49,6 +51,7 @@ impl Verdict {
             Self::ToolChanged => "Tool changed",
             Self::ToolGone => "Tool gone",
             Self::TimedOut => "Timed out",
+            Self::Crashed => "Crashed",
             Self::NotCompared => "Not compared",
             Self::NotRun => "Not run",
         }
@@ -61,7 +64,12 @@ pub struct Report {
     pub verdict: Verdict,
     /// Whole sentences.
     pub notes: Vec<String>,
+    /// The gist of them for its row, where a pass is less than it seems.
+    pub remark: Option<&'static str>,
     pub differences: Vec<Difference>,
+    /// The paths of the lists that differ in nothing but their order.
+    reordered: Vec<String>,
+    pub(super) is_redefined: bool,
     pub(super) live: Option<Box<Live>>,
 }
 
@@ -87,6 +95,18 @@ impl Difference {
         kind(&self.recorded) == kind(&self.live) && self.path != "/outcome"
     }
 
+    /// A first draft of a pattern check, where both sides are texts: the recorded one, with any figures.
+    pub fn pattern(&self) -> Option<String> {
+        let text = |side: &Option<String>| serde_json::from_str::<String>(side.as_ref()?).ok();
+        let (recorded, _) = text(&self.recorded).zip(text(&self.live)).filter(|_| self.path != "/outcome")?;
+        let pieces: Vec<_> =
+            recorded.split(|letter: char| letter.is_ascii_digit()).map(regex::escape).collect();
+        let last = pieces.len() - 1;
+        let pieces =
+            pieces.into_iter().enumerate().filter(|(at, piece)| !piece.is_empty() || [0, last].contains(at));
+        Some(format!("^{}$", pieces.map(|(_, piece)| piece).collect::<Vec<_>>().join(r"\d+")))
+    }
+
     /// At most `width` characters of the recorded and the live value, from near where they part.
     pub fn excerpts(&self, width: usize) -> [Option<String>; 2] {
         let sides = [self.recorded.as_deref(), self.live.as_deref()];
@@ -106,11 +126,23 @@ pub(super) struct Live {
     pub id: CallId,
     pub call: Call,
     pub tool: Rc<Tool>,
+    /// The origin that it ran on.
+    pub site: String,
+    pub clock: Clock,
+    /// The paths of the ids that it made.
+    pub made: Vec<String>,
+    /// The sources that its result lacks, each with what could be its value.
+    pub lost: Vec<(usize, Vec<Candidate>)>,
     /// What happened on the way, which stays true whatever the checks are.
     pub notes: Vec<String>,
 }
 
 impl Report {
+    pub(super) fn new(verdict: Verdict, notes: Vec<String>) -> Self {
+        let (remark, differences, reordered, is_redefined, live) = Default::default();
+        Self { verdict, notes, remark, differences, reordered, is_redefined, live }
+    }
+
     /// The call in the live recording.
     pub fn call(&self) -> Option<CallId> {
         Some(self.live.as_ref()?.id)
@@ -123,6 +155,13 @@ impl Report {
     /// Whether the live call could take the recorded one's place.
     pub fn can_accept(&self) -> bool {
         matches!(self.verdict, Verdict::Different | Verdict::ToolChanged)
+            || self.verdict.passes() && self.is_redefined
+    }
+
+    /// The path for an any-order check that would let `difference` pass.
+    pub fn reordered_list(&self, difference: &Difference) -> Option<String> {
+        let list = self.reordered.iter().find(|list| pointer::within(&difference.path, list).is_some())?;
+        Some(in_every_item(list))
     }
 
     /// The path for a check on `difference`: that in every item of its lists, if several items differ there.
@@ -188,92 +227,63 @@ impl Replay {
         (observe(recorded, &self.steps[step].tool, as_received), observe(&live.call, &live.tool, as_received))
     }
 
-    /// Whether a live definition is the recorded one, but for its wording and as far as the checks ask.
-    pub(super) fn is_same_tool(&self, step: usize, live: &Tool) -> bool {
-        self.tool_changes(step, live).is_empty()
-    }
-
-    fn tool_changes(&self, step: usize, live: &Tool) -> Vec<Change> {
-        let (call, recorded) = (&self.trace.calls[step], &self.steps[step].tool);
-        // A call to a tool that was not listed has no definition to hold the page to.
-        let is_unknown = call.expect.is_some()
-            || call.caveats.contains(&Caveat::UnknownTool)
-            || recorded.description.is_empty() && recorded.input_schema.is_none();
-        let mut changes = if is_unknown { Vec::new() } else { Contract::diff(recorded, live) };
-        changes.retain(|change| change.impact > Impact::Wording);
-        // A stored check names a place as it is written. Where checks cover all of those, nothing has changed.
-        for (path, schemas) in [
-            ("/inputSchema", [&**recorded, live].map(|tool| tool.input_schema.as_ref())),
-            ("/outputSchema", [&**recorded, live].map(Tool::declared_output_schema)),
-        ] {
-            let compare = |diff: &mut Diff| {
-                let [recorded, live] = schemas.map(|schema| schema.map(Payload::value_or_text));
-                diff.compare(&format!("/tool{path}"), recorded.as_ref(), live.as_ref());
-            };
-            if !changes.is_empty() && self.diff(step, None, compare).changes.is_empty() {
-                changes.retain(|change| !change.path.starts_with(path));
-            }
-        }
-        changes.dedup_by(|next, one| next.path == one.path);
-        let compare = |diff: &mut Diff| {
-            for schema::Change { path, values: [recorded, live], .. } in &changes {
-                diff.compare_changed(&format!("/tool{path}"), recorded.as_ref(), live.as_ref());
-            }
-        };
-        self.diff(step, None, compare).changes
-    }
-
-    /// `sent` is the last step whose secrets the values can echo.
-    fn diff(&self, step: usize, sent: Option<usize>, compare: impl FnOnce(&mut Diff)) -> Found {
-        let secret = |name: &str| self.secret(name).or(self.fresh.secrets.get(name).map(String::as_str));
-        let name = &self.steps[step].tool.name;
-        let mut diff = Diff {
-            checks: self.trace.checks.iter().filter(|check| check.tool == *name).collect(),
-            expected: &|key, text| self.expected_text(key, text),
-            key: &|key| placeholder::restore_text(&self.expected_text("id", key), &secret).into_owned(),
-            removed: &|recorded, live| self.likeness_to_removed(sent, recorded, live),
-            found: Found::default(),
-        };
-        compare(&mut diff);
-        diff.found
+    /// When a step's call ran in the recording, and live.
+    pub(super) fn clocks(&self, step: usize, live: &Live) -> [Clock; 2] {
+        let call = &self.trace.calls[step];
+        let start = self.trace.started() + call.accepted_at.unwrap_or(call.at);
+        [
+            Clock { first: start - call.at.max(0.0), start, end: start + call.duration.unwrap_or_default() },
+            live.clock,
+        ]
     }
 
     pub(super) fn judge(&mut self, step: usize, live: Box<Live>) -> Report {
-        let (mut recorded, mut seen) = self.observations(step, &live);
+        let [failed, fails] = [&self.trace.calls[step], &live.call]
+            .map(|call| recording::Outcome::from(call.outcome).is_failure());
+        // The page chose that call's input, so only its failing says something.
+        let mut report = if live.call.caller == Caller::Page && (failed || !fails) {
+            Report::new(Verdict::Skipped, live.notes.clone())
+        } else {
+            self.judge_call(step, &live)
+        };
+        if report.verdict == Verdict::Same && failed {
+            report.remark = Some("failed as recorded");
+            report.notes.push("It failed, as it did in the recording.".to_owned());
+        }
+        self.judge_definition(step, &live.tool, &mut report);
+        Report { live: Some(live), ..self.without_secrets(report) }
+    }
+
+    fn judge_call(&mut self, step: usize, live: &Live) -> Report {
+        let (mut recorded, mut seen) = self.observations(step, live);
         let call = &self.trace.calls[step];
         let (mut notes, mut verdict) = (live.notes.clone(), Verdict::Same);
         let end_is_unknown = matches!(call.outcome, Outcome::Running | Outcome::Unobserved)
             || call.outcome == Outcome::Interrupted && live.call.outcome != Outcome::Interrupted;
-        let mut uncompared = false;
-        let Found { changes, left_out, by_shape } = self.diff(step, Some(step), |diff| {
-            let matcher = call.expect.as_ref().and_then(|expect| expect.result.as_ref());
-            let cut = recorded.cut || seen.cut && (call.expect.is_none() || matcher.is_some());
-            uncompared = cut && diff.rule("/result") != Some(Rule::Ignore);
-            if end_is_unknown {
-                if !matches!(
-                    live.call.outcome,
-                    Outcome::Completed | Outcome::Interrupted | Outcome::Cancelled
-                ) {
-                    diff.compare("", Some(&recorded.value), Some(&seen.value));
-                }
-            } else if call.expect.is_some() {
-                check_expectation(diff, matcher.filter(|_| !cut), &seen.value);
-            } else {
-                // An error that one side could not see is no difference, and a cut result is not one yet.
-                let unseen =
-                    call.outcome == live.call.outcome && call.error.is_some() != live.call.error.is_some();
-                // Nor is a destination that was not waited for, since the trace ended before its own came.
-                let unarrived = call.destination.is_none()
-                    && call.lifecycle.iter().any(|(_, moment)| *moment == Moment::Navigated);
-                let left_out = [(cut, "result"), (unseen, "error"), (unarrived, "destination")];
-                for value in
-                    [&mut recorded.value, &mut seen.value].into_iter().filter_map(Value::as_object_mut)
-                {
-                    value.retain(|key, _| !left_out.contains(&(true, key.as_str())));
-                }
+        let diff = &mut Diff::new(self, step, Some(self.clocks(step, live)));
+        let matcher = call.expect.as_ref().and_then(|expect| expect.result.as_ref());
+        let cut = recorded.cut || seen.cut && (call.expect.is_none() || matcher.is_some());
+        let uncompared = cut && diff.check("/result").is_none_or(|check| check.rule != Rule::Ignore);
+        if end_is_unknown {
+            if !matches!(live.call.outcome, Outcome::Completed | Outcome::Interrupted | Outcome::Cancelled) {
                 diff.compare("", Some(&recorded.value), Some(&seen.value));
             }
-        });
+        } else if call.expect.is_some() {
+            check_expectation(diff, matcher.filter(|_| !cut), &seen.value);
+        } else {
+            // An error that one side could not see is no difference, and a cut result is not one yet.
+            let unseen =
+                call.outcome == live.call.outcome && call.error.is_some() != live.call.error.is_some();
+            // Nor is a destination that was not waited for, since the trace ended before its own came.
+            let unarrived = call.destination.is_none()
+                && call.lifecycle.iter().any(|(_, moment)| *moment == Moment::Navigated);
+            let left_out = [(cut, "result"), (unseen, "error"), (unarrived, "destination")];
+            for value in [&mut recorded.value, &mut seen.value].into_iter().filter_map(Value::as_object_mut) {
+                value.retain(|key, _| !left_out.contains(&(true, key.as_str())));
+            }
+            diff.compare("", Some(&recorded.value), Some(&seen.value));
+        }
+        let Found { changes, left_out, secrets, times, reordered } = std::mem::take(&mut diff.found);
         if end_is_unknown {
             verdict = Verdict::Ran;
             notes.push("The trace does not say how this call ended.".to_owned());
@@ -283,46 +293,33 @@ impl Replay {
                 "Only the start of the result was captured. Ignore /result to check the rest.".to_owned(),
             );
         }
-        notes.extend(name_shapes(&by_shape));
+        let by_shape = [
+            ("Compared by shape only, as the call made a new id", &live.made),
+            ("Compared by shape only, as the time is the call's own", &times),
+            ("Compared by shape only, as the value was removed", &secrets),
+        ];
+        let remark = by_shape.iter().any(|(_, paths)| !paths.is_empty()).then_some("partly by shape");
+        notes.extend(by_shape.into_iter().filter_map(|(why, paths)| name_paths(why, paths)));
+        notes.extend(name_paths("Only the order differs, which an \"any-order\" check allows", &reordered));
         if !changes.is_empty() {
             verdict = Verdict::Different;
             self.trace.calls[step].show_to(&mut self.redactor, &self.steps[step].fields);
         }
-        let mut differences: Vec<_> =
-            changes.into_iter().map(|change| self.without_secrets(step, change)).collect();
+        let differences = changes.into_iter().map(|change| self.difference(step, change)).collect();
         notes.extend(
             (left_out > 0).then(|| format!("{} more not shown.", text::count(left_out, "difference"))),
         );
-        if !self.is_same_tool(step, &live.tool) {
-            let fields = self.steps[step].fields.clone();
-            let mut public = |schema: &Payload| Payload {
-                text: self.redactor.schema(&schema.text, &fields).into(),
-                ..*schema
-            };
-            let input_schema = live.tool.input_schema.as_ref().map(&mut public);
-            let output_schema = live.tool.declared_output_schema().map(&mut public);
-            let changes =
-                self.tool_changes(step, &Tool { input_schema, output_schema, ..Tool::clone(&live.tool) });
-            notes.extend(name_tool_changes(&changes));
-            let shown = |value: Option<Value>| value.map(|value| value.to_string());
-            let changes = changes.into_iter().map(|change| Difference {
-                path: change.path,
-                recorded: shown(change.recorded),
-                live: shown(change.live),
-            });
-            differences.splice(..0, changes);
-            verdict = Verdict::ToolChanged;
+        Report { remark, differences, reordered, ..Report::new(verdict, notes) }
+    }
+
+    pub(super) fn without_secrets(&mut self, mut report: Report) -> Report {
+        for text in report.notes.iter_mut().chain(&mut report.reordered) {
+            *text = self.redactor.text(text, &Default::default()).into_owned();
         }
-        Report { differences, live: Some(live), ..self.report(verdict, notes) }
+        report
     }
 
-    pub(super) fn report(&mut self, verdict: Verdict, notes: Vec<String>) -> Report {
-        let notes =
-            notes.iter().map(|note| self.redactor.text(note, &Default::default()).into_owned()).collect();
-        Report { verdict, notes, differences: Vec::new(), live: None }
-    }
-
-    fn without_secrets(&mut self, step: usize, change: Change) -> Difference {
+    fn difference(&mut self, step: usize, change: Change) -> Difference {
         let fields = &self.steps[step].fields;
         let keys: Vec<_> = pointer::keys(&change.path).skip(1).collect();
         let keys: Vec<_> = keys.iter().map(|key| &**key).collect();
@@ -344,14 +341,12 @@ fn check_expectation(diff: &mut Diff, matcher: Option<&Body>, seen: &Value) {
     };
     let Some(result) = seen.get("result") else { return diff.note("/result", Some(&matcher), None) };
     // webmcp-evals gets text from the browser, and cannot tell JSON in a string from JSON.
-    let inner = result
-        .as_str()
-        .and_then(|text| super::links::inner_json("", text))
-        .filter(|_| !evals::matches(&matcher, result));
+    let inner =
+        result.as_str().and_then(|text| inner_json("", text)).filter(|_| !evals::matches(&matcher, result));
     for mismatch in evals::mismatches(&matcher, inner.as_ref().unwrap_or(result)) {
         let path = format!("/result{}", mismatch.pointer);
-        if evals::is_matcher(mismatch.expected) && diff.rule(&path).is_none()
-            || mismatch.expected.is_array() && diff.rule(&path).is_none()
+        if (evals::is_matcher(mismatch.expected) || mismatch.expected.is_array())
+            && diff.check(&path).is_none()
         {
             diff.note(&path, Some(mismatch.expected), mismatch.actual);
         } else {
@@ -360,7 +355,7 @@ fn check_expectation(diff: &mut Diff, matcher: Option<&Body>, seen: &Value) {
     }
 }
 
-fn name_shapes(paths: &[String]) -> Option<String> {
+pub(super) fn name_paths(lead: &str, paths: &[String]) -> Option<String> {
     const NAMED: usize = 10;
     let general: indexmap::IndexSet<_> = match paths.len() {
         ..=NAMED => paths.iter().cloned().collect(),
@@ -368,18 +363,5 @@ fn name_shapes(paths: &[String]) -> Option<String> {
     };
     let mut named: Vec<_> = general.iter().take(NAMED).cloned().collect();
     named.extend((general.len() > NAMED).then(|| format!("and {} more", general.len() - NAMED)));
-    (!named.is_empty())
-        .then(|| format!("Compared by shape only, as the value was removed: {}.", named.join(", ")))
-}
-
-fn name_tool_changes(changes: &[Change]) -> impl Iterator<Item = String> {
-    let parts = [
-        ("/tool/inputSchema", "Its input schema changed."),
-        ("/tool/outputSchema", "Its output schema changed."),
-        ("/tool/annotations", "Its annotations changed."),
-        ("/tool/kind", "It changed between a script tool and a form."),
-    ];
-    let changed =
-        parts.into_iter().filter(|(path, _)| changes.iter().any(|change| change.path.starts_with(path)));
-    changed.map(|(_, note)| note.to_owned())
+    (!named.is_empty()).then(|| format!("{lead}: {}.", named.join(", ")))
 }

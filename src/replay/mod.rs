@@ -1,18 +1,28 @@
 //! Running a trace against a live page, and saying of each step whether it still does the same.
 
+mod definition;
 mod diff;
 mod fresh;
+mod ids;
 mod judge;
+mod leaves;
 mod links;
 mod machine;
+mod made;
+mod moved;
+mod order;
+mod origins;
 mod place;
 mod plan;
 mod removed;
+mod sending;
+mod swaps;
 #[cfg(test)]
 mod tests;
+mod times;
 mod update;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use self::fresh::Fresh;
 pub use self::judge::{Difference, Report, Verdict};
@@ -20,21 +30,24 @@ pub use self::links::Link;
 use self::links::Source;
 use self::machine::Progress;
 pub use self::machine::Status;
-pub use self::place::origin_of;
+pub use self::origins::{Crossing, origin_of};
 pub use self::plan::Step;
 use self::removed::Removed;
+pub use self::update::{BrokenLink, Lost};
 use crate::Millis;
 use crate::drive::Risk;
 use crate::recording::Recording;
 use crate::secrets::{Marks, Redactor, placeholder};
-use crate::tool::Tool;
+use crate::tool::{Effect, Tool};
 use crate::trace::Trace;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub start: Start,
-    /// The origin that takes the place of the recorded one. No step runs on any other.
-    pub origin: Option<String>,
+    /// Where the steps of each recorded origin run. Once the first is here, all must be.
+    pub origins: BTreeMap<String, String>,
+    /// The origins that may be sent another's secrets.
+    pub trusted: BTreeSet<String>,
     pub timeout: Option<Millis>,
     pub forms: Forms,
     pub consent: Consent,
@@ -48,6 +61,8 @@ pub enum Start {
     Recorded,
     /// Use the page as it is.
     Present,
+    /// The owner has just loaded it, so what the page has done is a part of the replay.
+    Loaded,
 }
 
 /// What to do about a form that waits for a person.
@@ -81,6 +96,7 @@ pub struct Replay {
     /// Knows those, and every secret that the live page has shown.
     redactor: Redactor,
     removed: Removed,
+    patterns: HashMap<String, regex::Regex>,
     fresh: Fresh,
     reports: Vec<Report>,
     progress: Progress,
@@ -92,9 +108,21 @@ impl Replay {
         let sources = links::connect(&trace, &mut steps);
         let mut redactor = Redactor::new(&options.marks);
         trace.secrets.iter().for_each(|removal| redactor.reserve(&removal.name));
-        let removed = Removed::of(&trace, &steps);
+        let (removed, patterns) = (Removed::of(&trace, &steps), update::patterns(&trace));
         let (secrets, fresh, reports, progress) = Default::default();
-        Self { options, trace, steps, sources, secrets, redactor, removed, fresh, reports, progress }
+        Self {
+            options,
+            trace,
+            steps,
+            sources,
+            secrets,
+            redactor,
+            removed,
+            patterns,
+            fresh,
+            reports,
+            progress,
+        }
     }
 
     /// With the checks, switched-off links and accepted results so far.
@@ -125,14 +153,34 @@ impl Replay {
         Some(self.trace.calls.get(step)?.input.as_ref()?.text())
     }
 
-    /// The risk of calling `tool` in this replay, which may press a form's button.
+    /// The risk of calling `tool` in this replay. A trace can come from anyone, and nobody chose its calls one
+    /// by one, so a tool that only looks consequential counts as that.
     pub fn risk(&self, tool: &Tool) -> Risk {
-        Risk::of(tool, self.options.forms == Forms::Submit)
+        self.risk_given(tool, tool.seems_to(Effect::Commits))
+    }
+
+    /// The same for a step's recorded definition.
+    pub fn risk_of(&self, step: &Step) -> Risk {
+        self.risk_given(&step.tool, step.seems_to_commit)
+    }
+
+    fn risk_given(&self, tool: &Tool, seems_to_commit: bool) -> Risk {
+        let submits = self.options.forms == Forms::Submit;
+        let is_left_to_a_person = !submits && tool.form.as_ref().is_some_and(|form| !form.autosubmit);
+        if seems_to_commit && !is_left_to_a_person { Risk::Consequential } else { Risk::of(tool, submits) }
+    }
+
+    /// Why a tool needs consent, to follow its name.
+    pub fn consequence(&self, tool: &Tool) -> &'static str {
+        match Risk::of(tool, self.options.forms == Forms::Submit) {
+            Risk::Consequential => tool.consequence(),
+            _ => "is consequential, to judge by its name",
+        }
     }
 
     /// How many steps have at least this risk.
     pub fn steps_at(&self, risk: Risk) -> usize {
-        self.steps.iter().filter(|step| self.risk(&step.tool) >= risk).count()
+        self.steps.iter().filter(|step| self.risk_of(step) >= risk).count()
     }
 
     /// A form that posts may become consequential by this, which consent to the plan did not cover.
@@ -146,6 +194,9 @@ impl Replay {
         for (name, value) in redactor.secrets().filter(|(name, _)| names.contains(*name)) {
             self.set_secret(name, value);
         }
+        // The user opened these files.
+        let files: Vec<_> = self.unnamed_origins().into_iter().map(str::to_owned).collect();
+        self.options.origins.extend(files.into_iter().map(|file| (file.clone(), file)));
         // A few calls from the middle of a visit depend on the state that a reload would lose.
         if is_selection && live.top().is_some_and(|top| self.start_url().is_ok_and(|url| url == top.url)) {
             self.options.start = Start::Present;
@@ -163,18 +214,6 @@ impl Replay {
         self.redactor.text(text, &Default::default()).into_owned()
     }
 
-    /// The origin of the first step. Steps from an evals.json have none.
-    pub fn recorded_origin(&self) -> Option<&str> {
-        self.steps.first()?.origin.as_deref()
-    }
-
-    /// The origins that the steps will run on, in the order of their first use.
-    pub fn origins(&self) -> Vec<&str> {
-        let mut seen = BTreeSet::new();
-        let origins = self.steps.iter().filter_map(|step| Some(self.moved_origin(step.origin.as_deref()?)));
-        origins.filter(|origin| seen.insert(*origin)).collect()
-    }
-
     /// Every secret in the steps' inputs and URLs. Some are needed only if the page does not get to a URL itself.
     pub fn secret_names(&self) -> BTreeSet<&str> {
         let inputs = (0..self.steps.len()).filter_map(|step| self.input(step));
@@ -184,19 +223,28 @@ impl Replay {
 
     /// The secrets that the steps send or start from, and that no earlier step will provide.
     pub fn needed_secrets(&self) -> BTreeSet<&str> {
-        let mut names = BTreeSet::new();
-        for (index, step) in self.steps.iter().enumerate().filter(|(_, step)| step.part_of.is_none()) {
-            let opens =
-                if index == 0 { self.options.start == Start::Recorded } else { step.is_opened_by_us() };
-            let texts = self.input(index).into_iter().chain(opens.then_some(&*step.url));
-            let found = texts.flat_map(placeholder::find).map(|found| found.name);
-            names.extend(found.filter(|name| !step.carries_secret(name)));
-        }
-        names
+        (0..self.steps.len()).flat_map(|step| self.secrets_of(step)).collect()
     }
 
+    /// Not those of calls that the page may well make itself.
     pub fn missing_secrets(&self) -> Vec<&str> {
-        self.needed_secrets().into_iter().filter(|name| self.secret(name).is_none()).collect()
+        let steps = (0..self.steps.len()).filter(|step| self.steps[*step].part_of.is_none());
+        let names: BTreeSet<_> = steps.flat_map(|step| self.secrets_of(step)).collect();
+        names.into_iter().filter(|name| self.secret(name).is_none()).collect()
+    }
+
+    fn secrets_of(&self, index: usize) -> impl Iterator<Item = &str> {
+        let step = &self.steps[index];
+        let texts = self.input(index).into_iter().chain(self.opens(index).then_some(&*step.url));
+        texts
+            .flat_map(placeholder::find)
+            .map(|found| found.name)
+            .filter(|name| step.carrier_of(name).is_none())
+    }
+
+    /// Whether the replay is expected to load a step's page.
+    fn opens(&self, step: usize) -> bool {
+        if step == 0 { self.options.start == Start::Recorded } else { self.steps[step].is_opened_by_us() }
     }
 
     pub fn secret(&self, name: &str) -> Option<&str> {

@@ -1,21 +1,14 @@
 //! Which live page and frame stand for a recorded one.
 
-use url::{Position, Url};
+use url::Url;
 
 use super::Replay;
+use super::ids::Spot;
+use super::origins::origin_of;
+use super::plan::Step;
 use crate::recording::{Document, Recording};
 use crate::secrets::placeholder;
 use crate::trace::format::Page;
-
-/// A URL's origin, with all of `file:` counted as one.
-pub fn origin_of(url: &str) -> Option<String> {
-    let url = Url::parse(url).ok()?;
-    Some(if url.origin().is_tuple() {
-        url.origin().ascii_serialization()
-    } else {
-        format!("{}://", url.scheme())
-    })
-}
 
 /// Whether two URLs are the same page but for their queries and the ids in their paths.
 pub(super) fn is_like(recorded: &str, live: &str) -> bool {
@@ -37,27 +30,9 @@ pub(super) enum Found<'a> {
 }
 
 impl Replay {
-    /// The recorded origin and the one that takes its place, if they differ.
-    pub(super) fn origin_swap(&self) -> Option<(&str, &str)> {
-        self.recorded_origin().zip(self.options.origin.as_deref()).filter(|(recorded, live)| recorded != live)
-    }
-
-    pub(super) fn moved_origin<'a>(&'a self, origin: &'a str) -> &'a str {
-        self.origin_swap().filter(|(recorded, _)| *recorded == origin).map_or(origin, |(_, live)| live)
-    }
-
-    /// A recorded URL on the chosen origin.
-    pub fn moved_url(&self, url: &str) -> String {
-        let moved = self.origin_swap().filter(|(recorded, _)| origin_of(url).as_deref() == Some(recorded));
-        match (moved, Url::parse(url)) {
-            (Some((_, live)), Ok(parsed)) => [live, &parsed[Position::BeforePath..]].concat(),
-            _ => url.to_owned(),
-        }
-    }
-
     /// Whether the live URL is the recorded one, given fresh values, secrets and the origin.
     pub(super) fn is_url(&self, recorded: &str, live: &str) -> bool {
-        let expected = self.expected_text("", recorded);
+        let expected = self.expected_text(Spot { tool: "", path: "" }, recorded, Some(live));
         expected == live || placeholder::capture(&expected, live).is_some()
     }
 
@@ -81,9 +56,7 @@ impl Replay {
             places.extend(frames);
         } else if page.parent.is_some() {
             let scored: Vec<_> = frames
-                .filter_map(|frame| {
-                    Some((self.likeness(page, frame, planned.frame_is_alone, recording)?, frame))
-                })
+                .filter_map(|frame| Some((self.likeness(page, frame, planned, recording)?, frame)))
                 .collect();
             let best = scored.iter().map(|(score, _)| *score).max();
             places = scored.iter().filter_map(|&(score, it)| (Some(score) == best).then_some(it)).collect();
@@ -102,15 +75,16 @@ impl Replay {
         &'a self,
         mut page: &'a Page,
         mut frame: &'a Document,
-        mut is_alone: bool,
+        step: &Step,
         recording: &'a Recording,
     ) -> Option<usize> {
-        let mut score = 0;
+        let (mut score, mut is_alone, mut is_bound) = (0, step.frame_is_alone, step.is_bound);
         while let (Some(outer_page), Some(outer_frame)) = (page.parent, frame.parent) {
             let same_origin = self.moved_origin(&page.origin) == frame.origin;
             let (same_name, like) = (page.name == frame.name, is_like(&page.url, &frame.url));
             // Another deployment's frames may come from origins of its own.
-            let may_have_moved = self.origin_swap().is_some() && like;
+            let is_free = !std::mem::take(&mut is_bound) && !self.options.origins.contains_key(&page.origin);
+            let may_have_moved = self.is_moved() && is_free && like;
             // The trace has a frame's last URL, and one with routes of its own starts at another.
             let is_named = same_name && (std::mem::take(&mut is_alone) || !page.name.is_empty());
             if !(same_origin && (like || is_named) || may_have_moved) {
@@ -122,6 +96,12 @@ impl Replay {
         }
         (page.parent.is_none() && frame.is_top()).then_some(score)
     }
+}
+
+/// The origin that a live document counts as, in the terms of [`origin_of`].
+pub(super) fn site_of(document: &Document, recording: &Recording) -> String {
+    let top = || origin_of(&recording.with_ancestors(document.id).last()?.url);
+    if document.origin.starts_with("http") { document.origin.clone() } else { top().unwrap_or_default() }
 }
 
 fn why_absent(name: &str, place: &Document, recording: &Recording) -> String {

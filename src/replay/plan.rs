@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::links::Link;
-use super::place::origin_of;
+use super::origins::origin_of;
 use crate::Millis;
 use crate::drive::waits;
 use crate::secrets::{Fields, Marks, placeholder};
-use crate::tool::Tool;
+use crate::tool::{Effect, Tool};
 use crate::trace::Trace;
 use crate::trace::format::{Call, Moment};
-use crate::trace::mirrors::Outcome;
+use crate::trace::mirrors::{Caller, Outcome};
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -20,6 +20,10 @@ pub struct Step {
     /// The top-level page's URL when the call was made.
     pub url: Rc<str>,
     pub origin: Option<Rc<str>>,
+    /// The origin of the document that has the tool.
+    pub(super) site: Option<Rc<str>>,
+    /// Whether it matters which origin that is. A frame that is only read is whichever the page embeds.
+    pub(super) is_bound: bool,
     /// The URL of the frame that has the tool, if that is not the page itself.
     pub frame: Option<String>,
     /// For the first step of an evals.json case, the case's title.
@@ -29,8 +33,13 @@ pub struct Step {
     pub links: Vec<Link>,
     /// Whether a person submitted the form.
     pub waits_for_person: bool,
-    /// The step during which the page made this call by itself, and so will again.
+    /// The step during which the page made this call, and so may again.
     pub part_of: Option<usize>,
+    /// The step that may set it off, and how long after that one's end the page gets to make it.
+    pub(super) follows: Option<(usize, Millis)>,
+    /// By its hint or its name. It then makes no ids.
+    pub(super) only_reads: bool,
+    pub(super) seems_to_commit: bool,
     /// Present when the page differs from that of the step before.
     pub(super) arrival: Option<Arrival>,
     pub(super) fields: Rc<Fields>,
@@ -55,10 +64,10 @@ impl Step {
         self.arrival.is_some_and(|arrival| arrival.new_document && !arrival.caused)
     }
 
-    pub(super) fn carries_secret(&self, name: &str) -> bool {
-        self.links
-            .iter()
-            .any(|link| link.on && placeholder::whole(&link.value).is_some_and(|found| found.name == name))
+    /// The link by which it gets this secret from an earlier result.
+    pub(super) fn carrier_of(&self, name: &str) -> Option<&Link> {
+        let is_it = |link: &&Link| placeholder::whole(&link.value).is_some_and(|found| found.name == name);
+        self.links.iter().filter(|link| link.on).find(is_it)
     }
 }
 
@@ -69,7 +78,9 @@ pub(super) fn steps(trace: &Trace, marks: &Marks) -> Vec<Step> {
         *frames_with_tools.entry((page.parent, &page.origin)).or_default() += 1;
     }
 
-    let mut steps: Vec<Step> = Vec::new();
+    let guess =
+        |tool: &Tool| (tool.is_read_only() || tool.seems_to(Effect::Reads), tool.seems_to(Effect::Commits));
+    let (mut steps, mut guesses, mut last_chosen) = (Vec::<Step>::new(), BTreeMap::new(), None);
     // The last step that was no part of another, with its top-level page.
     let (mut previous, mut since_previous): (Option<(usize, usize)>, Vec<Millis>) = (None, Vec::new());
     for (index, ((call, part_of), place)) in trace.calls_and_outers().zip(trace.places()).enumerate() {
@@ -102,7 +113,23 @@ pub(super) fn steps(trace: &Trace, marks: &Marks) -> Vec<Step> {
         let read = || Rc::new(Fields::of(&tool, &page.origin, marks));
         let fields = Rc::clone(fields.entry((&call.tool, &page.origin)).or_insert_with(read));
         let is_manual = tool.form.as_ref().is_some_and(|form| !form.autosubmit);
+        let (only_reads, seems_to_commit) = *guesses.entry(&call.tool).or_insert_with(|| guess(&tool));
+        // Waiting for each call of a script that made thousands would take hours.
+        let cause =
+            index.checked_sub(1).filter(|_| seems_to_commit || tool.is_consequential()).or(last_chosen);
+        let follows = cause.filter(|_| call.caller == Caller::Page && !only_reads).and_then(|cause| {
+            let delay = (call.at - end(&trace.calls[cause])).max(0.0);
+            (delay <= waits::CAUSED_CALL).then_some((cause, delay + waits::QUIET))
+        });
+        last_chosen = last_chosen.max((call.caller != Caller::Page).then_some(index));
+        let frames_origin = page.parent.and_then(|_| origin_of(&page.origin).or(origin_of(&page.url)));
+        let sends_secret = call.input.as_ref().is_some_and(|input| placeholder::occurs_in(input.text()));
         steps.push(Step {
+            site: frames_origin.filter(|origin| origin.starts_with("http")).map(Rc::from).or(origin.clone()),
+            is_bound: !tool.is_read_only() || sends_secret,
+            follows,
+            only_reads,
+            seems_to_commit,
             waits_for_person: is_manual && was_submitted(call),
             frame: page.parent.map(|_| page.url.clone()),
             case: (new_document && page.url.is_empty()).then(|| page.name.clone()),

@@ -16,6 +16,8 @@ pub(super) struct Removed {
     shapes: HashMap<String, Shape>,
     /// The first step that sends it. From there on, the page can echo it.
     senders: HashMap<String, usize>,
+    /// The first step that has it in its input or URL, whose origin it belongs to.
+    first_users: HashMap<String, usize>,
     /// What each step's live result first had for it.
     seen: HashMap<(usize, String), String>,
 }
@@ -30,16 +32,27 @@ pub(super) enum Likeness {
 
 impl Removed {
     pub fn of(trace: &Trace, steps: &[Step]) -> Self {
-        let mut senders = HashMap::new();
+        let (mut senders, mut first_users) = (HashMap::new(), HashMap::new());
         for (index, (step, call)) in steps.iter().zip(&trace.calls).enumerate().rev() {
+            let all =
+                call.input.iter().map(|input| input.text()).chain([&*step.url]).flat_map(placeholder::find);
+            first_users.extend(all.map(|found| (found.name.to_owned(), index)));
             let url = (index == 0 || step.is_opened_by_us()).then_some(&*step.url);
             let texts =
                 call.input.iter().map(|input| input.text()).chain(url).filter(|_| step.part_of.is_none());
             senders.extend(texts.flat_map(placeholder::find).map(|found| (found.name.to_owned(), index)));
         }
-        let mut removed = Self { senders, ..Self::default() };
+        let mut removed = Self { senders, first_users, ..Self::default() };
         removed.read_shapes(trace);
         removed
+    }
+
+    pub fn shape(&self, name: &str) -> Option<Shape> {
+        self.shapes.get(name).copied()
+    }
+
+    pub fn first_user(&self, name: &str) -> Option<usize> {
+        self.first_users.get(name).copied()
     }
 
     pub fn read_shapes(&mut self, trace: &Trace) {
@@ -74,7 +87,7 @@ impl Replay {
                 Likeness::ByShape => {
                     self.removed.seen.entry((step, hole.name.to_owned())).or_insert(value.to_string());
                     self.redactor.know(hole.name, &value);
-                    self.fresh.secrets.entry(hole.name.to_owned()).or_insert(value.into_owned());
+                    self.fresh.secrets.entry(hole.name.to_owned()).or_insert((value.into_owned(), step));
                 }
                 Likeness::Different if is_cryptic(part) && Shape::could_be(None, part) => {
                     self.redactor.learn(hole.name, &value);
@@ -99,9 +112,7 @@ impl Replay {
         // The first may be the one that was escaped or shortened.
         let fits = match step.and_then(|step| self.removed.seen.get(&(step, hole.name.to_owned()))) {
             Some(first) => is(first) || is_echo(first, part) || part.starts_with(first),
-            None => {
-                Shape::could_be(self.removed.shapes.get(hole.name).copied().filter(|_| !is_shortened), part)
-            }
+            None => Shape::could_be(self.removed.shape(hole.name).filter(|_| !is_shortened), part),
         };
         if fits { Likeness::ByShape } else { Likeness::Different }
     }

@@ -1,19 +1,43 @@
 //! Changes to the trace that follow from a verdict.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
 
-use super::Replay;
-use super::fresh::Swaps;
-use super::links::visit_leaves;
+use super::ids::Spot;
+use super::judge::Live;
+use super::leaves::{inner_json, visit_leaves};
+use super::{Link, Replay, links, plan};
+use crate::json::{self, Scalar};
 use crate::trace::format::{self, Call, Received};
-use crate::trace::{Body, Check, Rule};
+use crate::trace::{Check, Trace};
+
+/// A value that later steps need, and that a step's live result does not clearly have.
+pub struct Lost<'a> {
+    /// Its path in the recorded result.
+    pub from: &'a str,
+    /// The paths in the live result at which it could be.
+    pub candidates: Vec<&'a str>,
+    /// For [`Replay::choose`].
+    pub source: usize,
+}
+
+/// Why results were not accepted. The trace is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("step {} takes {to} from {from} of step {}, and the live result does not show where that value is now", .step + 1, .from_step + 1)]
+pub struct BrokenLink {
+    pub step: usize,
+    pub to: String,
+    pub from_step: usize,
+    pub from: String,
+}
 
 impl Replay {
-    /// From now on, `path` of every call of this step's tool is ignored, or only has to keep its type.
-    pub fn add_check(&mut self, step: usize, path: &str, rule: Rule) {
-        let Some(tool) = self.steps.get(step).map(|step| step.tool.name.clone()) else { return };
-        self.trace.checks.retain(|check| check.tool != tool || check.path != path);
-        self.trace.checks.push(Check { tool: tool.clone(), path: path.to_owned(), rule });
+    /// It applies to every call of its tool from now on.
+    pub fn add_check(&mut self, check: Check) {
+        let tool = check.tool.clone();
+        self.trace.checks.retain(|other| (&other.tool, &other.path) != (&check.tool, &check.path));
+        self.trace.checks.push(check);
+        self.patterns = patterns(&self.trace);
         self.judge_again(&tool);
     }
 
@@ -22,63 +46,142 @@ impl Replay {
         self.judge_again(&check.tool);
     }
 
-    /// Puts the live result and definition of each of these steps into the trace, without secrets. Linked values
-    /// and the origin stay as recorded, so that the steps still fit together. Gives the number that changed.
-    pub fn accept(&mut self, steps: impl IntoIterator<Item = usize>) -> usize {
-        let swaps = self.fresh.values.reversed();
-        let (mut names, mut accepted) = (std::collections::BTreeSet::new(), 0);
-        for step in steps {
-            let report = self.reports.get(step).filter(|report| report.can_accept());
-            let Some(live) = report.and_then(|report| report.live.clone()) else { continue };
-            let mut call = live.call;
-            self.put_back_recorded_values(step, &mut call, &swaps);
-            if !self.is_same_tool(step, &live.tool) || self.trace.calls[step].expect.is_some() {
-                let id = &self.trace.calls[step].tool;
-                self.trace.tools.insert(id.clone(), format::Tool::of(&live.tool));
-            }
-            let Call { tool, page, caller, at, input, unlinked, .. } =
-                std::mem::take(&mut self.trace.calls[step]);
-            self.trace.calls[step] = Call { tool, page, caller, at, input, unlinked, ..call };
-            names.insert(self.steps[step].tool.name.clone());
-            accepted += 1;
-        }
-        if accepted > 0 {
-            self.trace = self.trace.without_secrets(&mut self.redactor);
-            self.removed.read_shapes(&self.trace);
-            let tools = self.trace.model_tools();
-            for (step, call) in self.steps.iter_mut().zip(&self.trace.calls) {
-                step.tool = tools[&*call.tool].clone();
-            }
-            names.iter().for_each(|name| self.judge_again(name));
-        }
-        accepted
+    pub fn lost_links(&self, step: usize) -> impl Iterator<Item = Lost<'_>> {
+        let lost = self
+            .reports
+            .get(step)
+            .and_then(|report| report.live.as_ref())
+            .into_iter()
+            .flat_map(|it| &it.lost);
+        let lost =
+            lost.filter(|(source, _)| self.is_used(*source) && !self.fresh.by_source.contains_key(source));
+        lost.map(|(source, candidates)| Lost {
+            from: &self.sources[*source].path,
+            candidates: candidates.iter().map(|candidate| &*candidate.path).collect(),
+            source: *source,
+        })
     }
 
-    fn put_back_recorded_values(&self, step: usize, call: &mut Call, swaps: &Swaps) {
-        let at_home = |text: &str| match self.origin_swap() {
-            Some((recorded, live)) => text.replace(live, recorded),
-            None => text.to_owned(),
-        };
-        let swap_json = |body: &mut Body, kept: &HashSet<String>| {
-            body.0.text = at_home(&swaps.apply_to_result(body.text(), "", kept)).into();
-        };
-        let text = |text: &mut String| *text = at_home(&swaps.apply("", text));
-        if let Some(result) = &mut call.result {
-            // With a fresh cart id of 2, an item that always had the id 2 keeps it.
-            let recorded = self.trace.calls[step].result.as_ref().map(leaves).unwrap_or_default();
-            let unchanged = leaves(result).intersection(&recorded).map(|(path, _)| path.clone()).collect();
-            swap_json(result, &unchanged);
+    /// The user's word on where a lost value is now.
+    pub fn choose(&mut self, source: usize, candidate: usize) {
+        let Some(step) = self.sources.get(source).map(|source| source.step) else { return };
+        let Some(mut live) = self.reports.get_mut(step).and_then(|report| report.live.take()) else { return };
+        let chosen =
+            live.lost.iter().find(|(lost, _)| *lost == source).and_then(|(_, it)| it.get(candidate)).cloned();
+        live.notes.extend(chosen.and_then(|chosen| self.carry(source, chosen)));
+        self.reports[step] = self.judge(step, live);
+    }
+
+    /// Puts the live result and definition of each of these steps into the trace, without secrets. Ids and
+    /// origins stay as recorded, so that the steps still fit together. Gives the number that changed.
+    pub fn accept(&mut self, steps: impl IntoIterator<Item = usize>) -> Result<usize, BrokenLink> {
+        let steps =
+            steps.into_iter().filter(|step| self.reports.get(*step).is_some_and(|it| it.can_accept()));
+        let steps: Vec<_> = steps.collect();
+        if steps.is_empty() {
+            return Ok(0);
         }
-        if let Some(Received::Text(body)) = &mut call.received {
-            body.0.text = at_home(&swaps.apply("result", body.text())).into();
+        let mut trace = self.trace.clone();
+        steps.iter().for_each(|step| self.write_step(*step, &mut trace));
+        let trace = trace.without_secrets(&mut self.redactor);
+        self.keep_links(&trace, &steps)?;
+        self.trace = trace;
+        self.removed.read_shapes(&self.trace);
+        let tools = self.trace.model_tools();
+        for (step, call) in self.steps.iter_mut().zip(&self.trace.calls) {
+            step.tool = tools[&*call.tool].clone();
+        }
+        let names: BTreeSet<_> = steps.iter().map(|step| self.steps[*step].tool.name.clone()).collect();
+        names.iter().for_each(|name| self.judge_again(name));
+        Ok(steps.len())
+    }
+
+    fn write_step(&self, step: usize, trace: &mut Trace) {
+        let (report, started) = (&self.reports[step], trace.started());
+        let (Some(live), call) = (&report.live, &mut trace.calls[step]) else { return };
+        if let Some(tool) =
+            trace.tools.get_mut(&call.tool).filter(|_| report.is_redefined || call.expect.is_some())
+        {
+            *tool = format::Tool { notes: std::mem::take(&mut tool.notes), ..format::Tool::of(&live.tool) };
+        }
+        if !report.verdict.passes() {
+            let Call { notes, tool, page, caller, at, input, unlinked, .. } = std::mem::take(call);
+            let accepted_at = Some((live.clock.start - started).round());
+            *call = Call {
+                notes,
+                tool,
+                page,
+                caller,
+                at,
+                accepted_at,
+                input,
+                unlinked,
+                ..self.as_recorded(step, live)
+            };
+        }
+    }
+
+    /// A trace that lost a link would send the recorded id for ever, to work on what the recording left.
+    fn keep_links(&mut self, trace: &Trace, accepted: &[usize]) -> Result<(), BrokenLink> {
+        let mut planned = plan::steps(trace, &self.options.marks);
+        links::connect(trace, &mut planned);
+        let (mut paths, accepted) = (Vec::new(), accepted.iter().collect::<BTreeSet<_>>());
+        for (step, (old, new)) in self.steps.iter().zip(&planned).enumerate() {
+            let new: HashMap<_, _> =
+                new.links.iter().map(|link| ((&link.to, &link.value), &link.from)).collect();
+            for (position, Link { to, value, from, from_step, source, on, .. }) in
+                old.links.iter().enumerate()
+            {
+                if !on || !accepted.contains(from_step) {
+                    continue;
+                }
+                let path = new.get(&(to, value)).filter(|_| self.fresh.by_source.contains_key(source));
+                let broken =
+                    || BrokenLink { step, to: to.clone(), from_step: *from_step, from: from.clone() };
+                paths.push((step, position, String::clone(path.ok_or_else(broken)?)));
+            }
+        }
+        paths.into_iter().for_each(|(step, position, path)| self.steps[step].links[position].from = path);
+        Ok(())
+    }
+
+    /// The live call, with the recorded ids and origins.
+    fn as_recorded(&self, step: usize, live: &Live) -> Call {
+        let (mut call, mut recorded) = (live.call.clone(), HashMap::new());
+        visit_leaves(&self.observations(step, live).0.value, &mut |path, text| {
+            recorded.insert(path.to_owned(), text.to_owned());
+        });
+        let put_back = |path: &str, text: &str| {
+            let spot = Spot { tool: &live.tool.name, path };
+            self.text_at_home(&self.fresh.backward.apply(spot, text, recorded.get(path).map(String::as_str)))
+                .into_owned()
+        };
+        let received = call
+            .received
+            .iter_mut()
+            .filter_map(|it| if let Received::Text(text) = it { Some(text) } else { None });
+        for body in call.result.iter_mut().chain(received) {
+            let is_json = body.0.is_cut() || body.0.parse().is_ok();
+            let text = if is_json {
+                rewrite_leaves("/result", body.text(), &put_back)
+            } else {
+                put_back("/result", body.text())
+            };
+            body.0.text = text.into();
         }
         if let Some(error) = &mut call.error {
-            [&mut error.message, &mut error.stack].into_iter().for_each(text);
+            [&mut error.message, &mut error.stack]
+                .into_iter()
+                .for_each(|text| *text = put_back("/error/message", text));
         }
         if let Some(destination) = &mut call.destination {
-            text(&mut destination.url);
-            destination.linked_data.iter_mut().for_each(|block| swap_json(block, &HashSet::new()));
+            destination.url = put_back("/destination/url", &destination.url);
+            for (at, block) in destination.linked_data.iter_mut().enumerate() {
+                block.0.text =
+                    rewrite_leaves(&format!("/destination/linkedData/{at}"), block.text(), &put_back).into();
+            }
         }
+        call
     }
 
     fn judge_again(&mut self, tool: &str) {
@@ -92,11 +195,23 @@ impl Replay {
     }
 }
 
-/// Each string and number, after its path.
-fn leaves(body: &Body) -> HashSet<(String, String)> {
-    let mut leaves = HashSet::new();
-    visit_leaves(&body.0.parse().unwrap_or_default(), &mut |leaf| {
-        leaves.insert((leaf.path.to_owned(), leaf.text.to_owned()));
+/// The trace's patterns, compiled, by their text.
+pub(super) fn patterns(trace: &Trace) -> HashMap<String, regex::Regex> {
+    trace.checks.iter().filter_map(|check| check.pattern.clone().zip(check.regex().ok()?)).collect()
+}
+
+/// The JSON text at `path` with each key, string and number edited, and those of the JSON in its strings.
+fn rewrite_leaves(path: &str, text: &str, edit: &dyn Fn(&str, &str) -> String) -> String {
+    let rewritten: Cow<str> = json::rewrite(text, |within, scalar| {
+        let path = [path, &json::pointer::of(within)].concat();
+        let (Scalar::Key(old) | Scalar::String(old) | Scalar::Bare(old)) = scalar;
+        let new = match scalar {
+            Scalar::Key(_) => edit("/id", old),
+            Scalar::String(_) if inner_json(&path, old).is_some() => rewrite_leaves(&path, old, edit),
+            _ => edit(&path, old),
+        };
+        let is_number = matches!(scalar, Scalar::Bare(_)) && new.parse::<serde_json::Number>().is_ok();
+        (new != old).then(|| if is_number { new } else { json::quote(&new) })
     });
-    leaves
+    rewritten.into_owned()
 }

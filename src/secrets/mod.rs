@@ -34,7 +34,7 @@ pub use self::mask::Mask;
 pub(crate) use self::names::{is_secret_control, is_secret_name};
 pub use self::redactor::Redactor;
 pub use self::shapes::Shape;
-pub(crate) use self::shapes::is_cryptic;
+pub(crate) use self::shapes::{is_cryptic, noise};
 pub(crate) use self::spans::is_echo;
 use crate::text::count;
 

@@ -199,7 +199,7 @@ pub(super) fn is_weak(value: &str) -> bool {
 }
 
 /// How many of its characters are in stretches that nobody could pronounce.
-pub(super) fn noise(value: &str) -> usize {
+pub(crate) fn noise(value: &str) -> usize {
     let runs = value.split(|letter: char| !letter.is_ascii_alphanumeric());
     let noisy: usize = runs.filter(|run| is_noisy(run)).map(str::len).sum();
     if has_uuid(value) { noisy.max(32) } else { noisy }

@@ -7,8 +7,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Annotations, Tool, Written};
-use crate::json::Payload;
 use crate::json::pointer::child;
+use crate::json::{Payload, syntax_fault};
 use crate::text::Lines;
 use crate::text::stack::SourceLocation;
 
@@ -19,7 +19,7 @@ pub enum ToolListError {
     #[error("it is empty")]
     Empty,
     #[error("it is not valid JSON: {0}")]
-    Json(serde_json::Error),
+    Json(String),
     #[error("it is JSON, but not a tool list: expected an array of tools, or an object with \"tools\"")]
     NotAList,
     #[error("the tool at line {line} {problem}")]
@@ -51,7 +51,8 @@ impl<'a> ToolList<'a> {
     fn read_json(&mut self) -> Result<(), ToolListError> {
         let members = |json: &'a RawValue| serde_json::from_str::<Members>(json.get()).ok();
         let member = |json, name: &str| members(json)?.get(name).copied();
-        let root: &RawValue = serde_json::from_str(self.text).map_err(ToolListError::Json)?;
+        let root: &RawValue = serde_json::from_str(self.text)
+            .map_err(|error| ToolListError::Json(syntax_fault(self.text, &error)))?;
         let array =
             member(root, "tools").or_else(|| member(member(root, "result")?, "tools")).unwrap_or(root);
         let items: Vec<&RawValue> = serde_json::from_str(array.get()).map_err(|_| ToolListError::NotAList)?;

@@ -29,17 +29,16 @@ impl Trace {
         trace
     }
 
-    /// In their order, without those that a tool made itself.
+    /// In their order. One that a tool may have made itself is optional.
     pub(crate) async fn expected_calls(&self) -> Result<Vec<ExpectedCall>, TraceError> {
         let mut expected = Vec::new();
-        for (index, (call, _)) in
-            self.calls_and_outers().enumerate().filter(|(_, (_, outer))| outer.is_none())
-        {
+        for (index, (call, outer)) in self.calls_and_outers().enumerate() {
             let arguments = call.input.as_ref().map(|input| input.0.parse()).transpose();
             expected.push(ExpectedCall {
                 function_name: self.tools[&call.tool].name.clone(),
                 arguments: arguments.map_err(|error| TraceError::Input(index + 1, error))?,
                 mock_output: call.result.as_ref().and_then(|result| result.0.parse().ok()),
+                optional: outer.is_some(),
                 ..ExpectedCall::default()
             });
             pause().await;

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::format::EventKind;
 use super::{FORMAT, Trace, VERSION};
 use crate::evals::{self, EvalsError};
-use crate::json::{PayloadError, compact, compact_items, lay_out};
+use crate::json::{PayloadError, compact, compact_items, lay_out, syntax_fault};
 use crate::pace::at_once;
 use crate::secrets::placeholder::{self, Spelling};
 
@@ -55,8 +55,9 @@ impl Trace {
     pub fn parse(text: &str) -> Result<Self, TraceError> {
         check_size(text.len())?;
         match serde_json::from_str::<Self>(text) {
-            Ok(trace) if trace.format == FORMAT && trace.version == VERSION => {
+            Ok(mut trace) if trace.format == FORMAT && trace.version == VERSION => {
                 trace.check_references().map_err(TraceError::Damaged)?;
+                trace.read_notes(text);
                 Ok(trace)
             }
             Ok(trace) => Err(diagnose(text, format!("there is no version {}", trace.version))),
@@ -90,6 +91,7 @@ impl Trace {
     /// Its JSON with no calls or events, which are too many to write in one go.
     pub(super) fn head(&self) -> String {
         compact(&Self {
+            notes: self.notes.clone(),
             format: self.format.clone(),
             version: self.version,
             generator: self.generator.clone(),
@@ -148,10 +150,13 @@ impl Trace {
         if let Some(index) = self.secrets.iter().position(|removal| !is_name(&removal.name)) {
             return Err(format!("/secrets/{index}/name may have only A to Z, digits and _"));
         }
-        match self.checks.iter().position(|check| !check.path.starts_with('/')) {
-            Some(index) => Err(format!("/checks/{index}/path must be a JSON Pointer such as /result/id")),
-            None => Ok(()),
+        for (index, check) in self.checks.iter().enumerate() {
+            if !check.path.starts_with('/') {
+                return Err(format!("/checks/{index}/path must be a JSON Pointer such as /result/id"));
+            }
+            check.regex().map_err(|why| format!("/checks/{index}: {why}"))?;
         }
+        Ok(())
     }
 }
 
@@ -161,7 +166,7 @@ fn diagnose(text: &str, fault: String) -> TraceError {
         return match error.classify() {
             _ if text.trim().is_empty() => TraceError::Empty,
             Category::Eof => TraceError::CutOff(error.line()),
-            _ => TraceError::NotJson(error.to_string()),
+            _ => TraceError::NotJson(syntax_fault(text, &error)),
         };
     }
     match serde_json::from_str::<Header>(text) {

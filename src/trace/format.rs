@@ -11,6 +11,7 @@ use super::body::Body;
 use super::mirrors::{
     Access, Annotations, Caller, Cause, Caveat, Form, Highlight, Navigation, Outcome, Registry, Thrown,
 };
+use super::notes::Notes;
 use crate::Millis;
 use crate::evals::present;
 use crate::secrets::Shape;
@@ -21,6 +22,8 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
+    #[serde(flatten, skip_deserializing)]
+    pub(super) notes: Notes,
     pub(super) format: String,
     pub(super) version: u64,
     #[serde(default)]
@@ -53,10 +56,15 @@ pub struct Removal {
 /// Lets one path of a tool's calls differ in a replay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Check {
+    #[serde(flatten, skip_deserializing)]
+    pub(crate) notes: Notes,
     pub tool: String,
     /// A JSON Pointer such as `/result/id`, in which `*` is any one segment.
     pub path: String,
     pub rule: Rule,
+    /// For [`Rule::Pattern`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pattern: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,12 +72,17 @@ pub struct Check {
 pub enum Rule {
     Ignore,
     Type,
+    /// A list must have the same items.
+    AnyOrder,
+    Pattern,
 }
 
 /// A top-level page or a frame's document.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Page {
+    #[serde(flatten, skip_deserializing)]
+    pub(crate) notes: Notes,
     /// Empty for steps that were written, not recorded: they start wherever the replay does.
     pub url: String,
     pub origin: String,
@@ -99,6 +112,8 @@ pub struct Page {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Tool {
+    #[serde(flatten, skip_deserializing)]
+    pub(crate) notes: Notes,
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub title: String,
@@ -147,6 +162,8 @@ pub struct Refusal {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Call {
+    #[serde(flatten, skip_deserializing)]
+    pub(crate) notes: Notes,
     pub tool: String,
     pub page: usize,
     #[serde(default)]
@@ -155,6 +172,9 @@ pub struct Call {
     pub at: Millis,
     #[serde(default, skip_serializing_if = "is_default")]
     pub duration: Option<Millis>,
+    /// When the call was made whose result was accepted for this one. Times in the result are near that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub accepted_at: Option<Millis>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "is_default")]
     pub input: Option<Body>,
     pub outcome: Outcome,
@@ -235,6 +255,8 @@ pub enum Moment {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Event {
+    #[serde(flatten, skip_deserializing)]
+    pub(crate) notes: Notes,
     pub at: Millis,
     pub page: usize,
     /// The position of a call that has the same `at` and came after this. Otherwise calls come first.

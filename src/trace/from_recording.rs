@@ -1,11 +1,11 @@
 //! Makes a trace of a recording.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::extent::Extent;
 use super::format::*;
-use super::mirrors::{Convert, Thrown};
+use super::mirrors::{Convert, Navigation, Thrown};
 use super::{Body, Draft, Trace};
 use crate::pace::at_once;
 use crate::recording::{self, CallId, Entry, EntryKind, Recording, Returned};
@@ -33,7 +33,7 @@ impl Trace {
         let start = trace.started();
 
         let mut tools = Tools::default();
-        let (mut undated, mut via) = (0, Vec::new());
+        let (mut undated, mut via, mut located) = (0, Vec::new(), HashSet::new());
         for entry in entries() {
             let at = rounded(entry.time - start);
             let Some(page) = page_of(entry) else {
@@ -45,6 +45,13 @@ impl Trace {
             let kind = match &entry.kind {
                 EntryKind::Call(id) => {
                     let Some(call) = recording.call(*id) else { continue };
+                    let top =
+                        recording.with_ancestors(call.document).last().filter(|top| located.insert(top.id));
+                    // The entry that gave its URL has left the log.
+                    if let Some((top, url)) = top.and_then(|top| Some((top.id, top.forgotten_url.clone()?))) {
+                        let kind = EventKind::Navigated { url, how: Navigation::Present, via: Vec::new() };
+                        trace.events.extend(positions.get(&top).map(|page| Event::new(at, *page, kind)));
+                    }
                     for event in trace.events[undated..].iter_mut().filter(|event| event.at == at) {
                         event.before_call = Some(trace.calls.len());
                     }
@@ -57,18 +64,22 @@ impl Trace {
                 EntryKind::Added(tool) => EventKind::Added { tool: tools.id(tool) },
                 EntryKind::Removed(tool) => EventKind::Removed { tool: tools.id(tool) },
                 EntryKind::Refused(refusal) => EventKind::Refused(tools.refusal(refusal)),
-                EntryKind::Navigated { url, how } => EventKind::Navigated {
-                    url: url.to_string(),
-                    how: (*how).into(),
-                    via: std::mem::take(&mut via),
-                },
+                EntryKind::Navigated { url, how } => {
+                    located.insert(entry.document);
+                    EventKind::Navigated {
+                        url: url.to_string(),
+                        how: (*how).into(),
+                        via: std::mem::take(&mut via),
+                    }
+                }
                 EntryKind::Dropped(count) => EventKind::Dropped { count: *count },
             };
-            trace.events.push(Event { at, page, before_call: None, kind });
+            trace.events.push(Event::new(at, page, kind));
         }
         for document in documents {
             let parent = document.parent.and_then(|parent| positions.get(&parent).copied());
             trace.pages.push(Page {
+                notes: Default::default(),
                 url: document.url.clone(),
                 origin: document.origin.clone(),
                 parent: parent.filter(|parent| *parent < trace.pages.len()),
@@ -135,9 +146,16 @@ impl Tools {
     }
 }
 
+impl Event {
+    fn new(at: Millis, page: usize, kind: EventKind) -> Self {
+        Self { notes: Default::default(), at, page, before_call: None, kind }
+    }
+}
+
 impl Tool {
     pub(crate) fn of(tool: &tool::Tool) -> Self {
         Self {
+            notes: Default::default(),
             name: tool.name.clone(),
             title: tool.title.clone(),
             description: tool.description.clone(),

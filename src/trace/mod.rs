@@ -2,6 +2,7 @@
 
 mod body;
 mod cases;
+mod checks;
 mod draft;
 mod extent;
 mod file;
@@ -9,6 +10,7 @@ pub(crate) mod format;
 mod from_recording;
 pub(crate) mod mirrors;
 mod nesting;
+mod notes;
 mod places;
 mod redact;
 #[cfg(test)]
@@ -35,6 +37,7 @@ const END_OF_9999: u64 = 253_402_300_799_999;
 impl Trace {
     fn empty(started: Millis) -> Self {
         Self {
+            notes: Default::default(),
             format: FORMAT.to_owned(),
             version: VERSION,
             generator: concat!("webmcp-inspector ", env!("CARGO_PKG_VERSION")).to_owned(),
@@ -55,6 +58,13 @@ impl Trace {
 
     pub fn call_count(&self) -> usize {
         self.calls.len()
+    }
+
+    /// Takes those of `checks` that are for its own calls.
+    pub fn take_checks(&mut self, checks: &[Check]) {
+        let is_called =
+            |check: &&Check| self.calls.iter().any(|call| self.tools[&call.tool].name == check.tool);
+        self.checks = checks.iter().filter(is_called).cloned().collect();
     }
 
     /// False for steps from an evals.json, which have no pages or results to look at.

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::format::*;
 use super::mirrors::{Caveat, Convert};
+use super::notes::MEMBERS;
 use super::{Body, Draft, Trace};
 use crate::json::{self, Payload, Scalar, compact};
 use crate::pace::{at_once, pause};
@@ -129,6 +130,24 @@ impl<'a> Pass<'a> {
     }
 
     async fn trace(&mut self, trace: &mut Trace) {
+        // A part that is redacted is read back, which would lose its notes.
+        let notes = MEMBERS.map(|(list, _)| trace.notes_in(list).into_iter().map(take).collect::<Vec<_>>());
+        let ids: Vec<_> = trace.tools.keys().cloned().collect();
+        self.parts(trace).await;
+        for ((list, _), mut notes) in MEMBERS.into_iter().zip(notes) {
+            if list == "tools" && self.edits {
+                let by_id: BTreeMap<_, _> = ids.iter().map(|id| &self.ids[id]).zip(notes).collect();
+                notes = by_id.into_values().collect();
+            }
+            for (place, notes) in trace.notes_in(list).into_iter().zip(notes).filter(|(_, it)| !it.is_empty())
+            {
+                let redacted = self.redactor.json(&compact(&notes), &Fields::default()).into_owned();
+                *place = if self.edits { serde_json::from_str(&redacted).unwrap_or_default() } else { notes };
+            }
+        }
+    }
+
+    async fn parts(&mut self, trace: &mut Trace) {
         let (mut pages, tools) = (take(&mut trace.pages), take(&mut trace.tools));
         let (mut calls, mut events) = (take(&mut trace.calls), take(&mut trace.events));
         // A form that a person submits by GET puts its fields in a URL, with no call to show for it.

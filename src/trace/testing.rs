@@ -38,8 +38,7 @@ pub fn nested_call() -> Tab {
     let mut tab = Tab::new("https://shop.example/");
     ["outer", "inner"].iter().for_each(|name| tab.register(tool(name)));
     let outer = tab.start("outer", &json!({}));
-    tab.hook(json!({"requested": {"id": 90, "name": "inner", "input": {"text": "{}"}, "own": true}}));
-    tab.call("inner", json!({}), Ok(json!(1)));
+    tab.call_by_page("inner");
     tab.end(outer, &Ok(json!(1)));
     tab
 }

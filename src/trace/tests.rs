@@ -294,6 +294,79 @@ fn clearing_forgets_the_pages_that_have_gone() {
 }
 
 #[test]
+fn after_clearing_a_call_keeps_the_route_that_it_was_made_on() {
+    let mut tab = Tab::new("https://shop.example/");
+    tab.register(tool("a"));
+    let go = |tab: &mut Tab, route| {
+        tab.link(json!({"moved": {"key": tab.current, "url": format!("https://shop.example/{route}")}}))
+    };
+    go(&mut tab, "inbox");
+    tab.recording.clear();
+    for route in ["sent", "drafts"] {
+        tab.call("a", json!({}), Ok(json!(1)));
+        go(&mut tab, route);
+    }
+    let trace = Trace::of(&tab.recording, None);
+    let urls: Vec<_> = trace.places().map(|place| place.url).collect();
+    assert_eq!(urls, ["https://shop.example/inbox", "https://shop.example/sent"]);
+
+    tab.recording.clear();
+    go(&mut tab, "spam");
+    tab.call("a", json!({}), Ok(json!(1)));
+    assert!(!text_of(&tab.recording, None).contains("drafts"));
+}
+
+#[test]
+fn what_people_add_is_kept_without_secrets_and_a_slip_is_pointed_out() {
+    let mut file: Value = serde_json::from_str(&text_of(&journey().recording, None)).unwrap();
+    file["checks"] = json!([
+        {"tool": "add_itme", "path": "/result/a", "rule": "type", "comment": "Why"},
+        {"tool": "add_item", "path": "/total", "rule": "type"},
+    ]);
+    file["calls"][0]["input"]["password"] = json!("Vb7xQ2-plum");
+    let additions = [
+        ("", "$schema"),
+        ("", "secrest"),
+        ("/calls/1", "comment"),
+        ("/calls/1", "reslut"),
+        ("/pages/0", "_why"),
+        ("/tools/sign_in", "x-owner"),
+        ("/events/0", "note"),
+    ];
+    for (parent, key) in additions {
+        file.pointer_mut(parent).unwrap()[key] = json!(["With Vb7xQ2-plum"]);
+    }
+    let mut trace = Trace::parse(&file.to_string()).unwrap();
+    let written = trace.without_secrets(&mut Redactor::default()).to_json().unwrap();
+    let written: Value = serde_json::from_str(&written).unwrap();
+    for (parent, key) in additions {
+        assert_eq!(
+            written.pointer(parent).unwrap()[key],
+            json!(["With {{secret:PASSWORD_2}}"]),
+            "{parent}/{key}"
+        );
+    }
+    assert_eq!(written["checks"], file["checks"]);
+    insta::assert_snapshot!(trace.doubts().join("\n"), @r"
+    `/secrest` is no member of a trace, and has no effect. Did you mean `secrets`?
+    `/calls/1/reslut` is no member of a trace, and has no effect. Did you mean `result`?
+    `/checks/0` is for `add_itme`, a tool that the trace does not call. Did you mean `add_item`?
+    `/checks/1` has the path `/total`, which no call has. Did you mean `/result/total`?
+    ");
+}
+
+#[test]
+fn the_known_members_are_those_of_the_schema() {
+    let schema: Value = serde_json::from_str(include_str!("../../docs/trace.schema.json")).unwrap();
+    let places =
+        ["", "/properties/checks/items", "/$defs/page", "/$defs/tool", "/$defs/call", "/$defs/event"];
+    for (place, (_, known)) in places.into_iter().zip(super::notes::MEMBERS) {
+        let members = schema.pointer(place).unwrap()["properties"].as_object().unwrap();
+        assert_eq!(members.keys().cloned().collect::<Vec<_>>().join(" "), known);
+    }
+}
+
+#[test]
 fn a_password_that_is_a_word_of_the_format_or_a_part_of_the_host_spoils_nothing() {
     for password in ["same-document", "shop.example", "add_item"] {
         let mut tab = journey();
@@ -317,7 +390,7 @@ fn a_secret_planted_in_every_text_of_a_file_is_in_no_export_or_report() {
         json!({"type": "object", "required": ["b"], "properties": {"a": {"type": "a", "default": "a"}}});
     let payloads = [Payload::of(&schema), Payload::of(&json!({"a": ["a"]}))];
     let mut file: Value = serde_json::from_str(&text_of(&saturated("a", &payloads, &[0; 15]), None)).unwrap();
-    file["checks"] = json!([{"tool": "a", "path": "/a", "rule": "type"}]);
+    file["checks"] = json!([{"tool": "a", "path": "/a", "rule": "pattern", "pattern": "a", "comment": "a"}]);
     let mut pointers = Vec::new();
     crate::json::rewrite(&file.to_string(), |path, scalar| {
         pointers
@@ -373,6 +446,15 @@ fn a_file_that_is_no_trace_says_what_it_is() {
     assert_eq!(fault(" \n"), "the file is empty");
     assert!(fault(&text[..text.len() / 2]).starts_with("the file is cut off"));
     assert!(fault(&text.replace("Z\",", "+05:30\",")).contains("not a time in UTC"));
+    assert!(fault(&text.replacen('\n', "\n>>>>>>> theirs\n", 1)).contains("line 2 is a git conflict marker"));
+    let with_check = |check: &str| {
+        fault(
+            &text
+                .replace("\"checks\": []", &format!(r#""checks": [{{"tool": "a", "path": "/a", {check}}}]"#)),
+        )
+    };
+    assert!(with_check(r#""rule": "pattern""#).contains("/checks/0: it needs a \"pattern\""));
+    assert!(with_check(r#""rule": "pattern", "pattern": "(a""#).ends_with("unclosed group"));
     assert!(fault("<html>").starts_with("the file is not JSON"));
     for other in ["{\"tools\": []}", "[]", "7", "{\"format\": 1}", "{\"version\": 2}"] {
         assert!(fault(other).contains("JSON, but not a trace"), "{other}");

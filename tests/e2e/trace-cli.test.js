@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
-import { cli, ROOT, scratch, startSite } from './support/index.js';
+import { cli, ROOT, scratch, startSite, writeTrace } from './support/index.js';
 
 const SECRET = 'hunter2 & co';
 const HOSTILE = '\u001b[2J</failure>]]>\u009b\uffff';
@@ -16,7 +16,7 @@ before(async () => {
     tool('boom', { execute: () => { throw new RangeError('out of stock'); } });
     tool('slow', { execute: () => new Promise(() => {}) });
     tool('leave', { execute: () => { setTimeout(() => (location.href = '/next?fresh=' + Date.now()), 50); return 'Leaving'; } });
-    tool('pay', { annotations: { consequentialHint: true }, execute: () => fetch('/paid') });
+    tool('finish', { annotations: { consequentialHint: true }, execute: () => fetch('/paid') });
     tool('route', { execute: () => { history.pushState(null, '', '/inbox'); return 'Routed'; } });
     tool('where', { execute: () => location.pathname });
   </script>
@@ -29,14 +29,7 @@ before(async () => {
 });
 after(() => site.close());
 
-/** A trace as a person might write one, with nothing that is optional. */
-function write(name, calls, more = {}) {
-  const tools = Object.fromEntries(calls.map(({ tool }) => [tool, { name: tool }]));
-  const trace = { format: 'webmcp-inspector-trace', version: 1, started: '2027-01-31T09:30:00Z', pages: [{ url: `${site.origin}/` }], tools, ...more };
-  trace.calls = calls.map((call) => ({ page: 0, input: {}, outcome: 'completed', ...call }));
-  writeFileSync(path.join(folder, name), JSON.stringify(trace));
-  return path.join(folder, name);
-}
+const write = (name, calls, more) => writeTrace(path.join(folder, name), `${site.origin}/`, calls, more);
 
 test('throws, cancellations and navigations replay; gone and silent tools are named', async () => {
   const next = `${site.origin}/next?then`;
@@ -84,9 +77,9 @@ test('no output holds a secret or a terminal escape, and --update mends the trac
 test('a tool that is consequential only on the live page is not run', async () => {
   let paid = false;
   site.file('/paid', (_, response) => response.end(String((paid = true))));
-  const { code, stderr } = await cli(['replay', write('pay.json', [{ tool: 'pay' }])]);
+  const { code, stderr } = await cli(['replay', write('pay.json', [{ tool: 'finish' }])]);
   assert.deepEqual([code, paid], [2, false]);
-  assert.match(stderr, /on the live page, step 1, pay, is consequential/);
+  assert.match(stderr, /on the live page, step 1, finish, is consequential/);
 });
 
 test('export converts a trace, and names the fault of a file that is none', async () => {

@@ -10,7 +10,7 @@ use webmcp_inspector::trace::{Draft, Trace};
 use crate::host::pace::in_slices;
 use crate::state::driver::Driver;
 use crate::state::signal::Signal;
-use crate::state::store;
+use crate::state::{View, store};
 
 #[derive(Default)]
 pub struct Traces {
@@ -26,6 +26,8 @@ pub struct OpenTrace {
     pub kept: Cell<bool>,
     /// How often storing it has begun.
     pub(super) writes: Cell<u32>,
+    /// What was written into its file to have an effect, and has none.
+    pub doubts: Vec<String>,
     stage: RefCell<Stage>,
 }
 
@@ -49,6 +51,11 @@ impl Traces {
         self.planned.borrow().clone()
     }
 
+    /// The trace that Export saves whole. Without one, it saves the log.
+    pub fn in_view(&self) -> Option<Rc<OpenTrace>> {
+        self.planned().filter(|_| store().choices().view == View::Replay).or_else(|| self.imported())
+    }
+
     pub fn show(&self, open: &Rc<OpenTrace>) {
         self.imported.replace(Some(open.clone()));
         store().show(Some((open.name.borrow().clone(), open.with_trace(Trace::to_recording))));
@@ -64,11 +71,12 @@ impl Traces {
 }
 
 impl OpenTrace {
-    pub fn new(name: String, trace: Trace, kept: bool) -> Rc<Self> {
+    pub fn new(name: String, mut trace: Trace, kept: bool) -> Rc<Self> {
         Rc::new(Self {
             name: name.into(),
             kept: kept.into(),
             writes: 0.into(),
+            doubts: trace.doubts(),
             stage: Stage::Read(trace.into()).into(),
         })
     }

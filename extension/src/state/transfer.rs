@@ -1,5 +1,7 @@
 //! Traces on their way in and out: import, export, and the log as a plan. Opening one runs nothing.
 
+use std::rc::Rc;
+
 use gloo::file::futures::read_as_text;
 use web_sys::FileList;
 use webmcp_inspector::recording::CallId;
@@ -49,19 +51,21 @@ pub(super) fn open(name: &str, text: &str, kept: bool) -> Result<(), String> {
         store()
             .notify(Notice::Done(format!("{name} has {} to replay. Nothing has run.", count(calls, "step"))));
     }
+    if let Some(doubt) = open.doubts.first() {
+        store().fail(format!("In {name}, {}", doubt.replace('`', "")));
+    }
     Ok(())
 }
 
-/// What the views show, or the selected calls of it, without secrets, and what knows those.
-async fn shown_trace(selection: Option<Vec<CallId>>) -> (Trace, Redactor) {
+/// An open trace, or else the log or its selected calls, without secrets, and what knows those.
+async fn shown_trace(open: Option<Rc<OpenTrace>>, selection: Option<Vec<CallId>>) -> (Trace, Redactor) {
     let mut redactor = secrets().redactor().await;
-    let trace = match (traces().imported(), selection) {
+    let trace = match (open, selection) {
         (Some(open), None) => open.without_secrets(&mut redactor).await,
         (imported, selection) => {
             let draft = || Draft::of(&store().recording(), selection.as_deref());
             let mut trace = in_slices(async { draft().finish(&mut redactor).await }).await;
-            trace.checks =
-                imported.map(|open| open.with_trace(|trace| trace.checks.clone())).unwrap_or_default();
+            imported.inspect(|open| open.with_trace(|whole| trace.take_checks(&whole.checks)));
             trace
         }
     };
@@ -73,17 +77,18 @@ fn selection(only_selected: bool) -> Option<Vec<CallId>> {
 }
 
 pub async fn export(format: Format, only_selected: bool, prompt: String) {
-    let stem = traces().imported().map(|open| kept::stem(&open));
+    let open = traces().in_view();
+    let stem = open.as_deref().map(kept::stem);
     // A tool list is the present page's, wherever the calls were made.
     let no_calls = (format == Format::Tools && store().is_live()).then(Vec::new);
-    let (trace, mut redactor) = shown_trace(selection(only_selected).or(no_calls)).await;
+    let (trace, mut redactor) = shown_trace(open, selection(only_selected).or(no_calls)).await;
     download(&stem.unwrap_or_else(|| trace.file_stem()), format, &trace, &redactor.prompt(&prompt)).await;
 }
 
 pub async fn keep(only_selected: bool, name: String) {
-    let open = match traces().imported().filter(|_| !only_selected) {
-        Some(open) => open,
-        None => OpenTrace::new(name.clone(), shown_trace(selection(only_selected)).await.0, false),
+    let open = match traces().in_view() {
+        Some(open) if !only_selected => open,
+        open => OpenTrace::new(name.clone(), shown_trace(open, selection(only_selected)).await.0, false),
     };
     kept::keep_as(&open, &name).await;
 }
@@ -111,7 +116,7 @@ pub async fn plan_shown_calls(only_selected: bool) {
     if let Some(open) = traces().imported().filter(|_| !only_selected) {
         return traces().plan(Some(open));
     }
-    let (trace, redactor) = shown_trace(selection(only_selected)).await;
+    let (trace, redactor) = shown_trace(traces().imported(), selection(only_selected)).await;
     let open = OpenTrace::new(trace.file_stem(), trace, false);
     open.driver().update(|replay| replay.take_over(&redactor, only_selected, &store().live()));
     traces().plan(Some(open));

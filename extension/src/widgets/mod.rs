@@ -1,5 +1,6 @@
 //! Components that more than one view uses.
 
+mod ask;
 mod consent;
 mod events;
 pub mod focus;
@@ -12,6 +13,7 @@ mod split;
 mod tabs;
 mod text;
 
+pub use self::ask::Ask;
 pub use self::consent::{Confirm, use_consent};
 pub use self::events::{changing, control, is_first_click, is_plain, takes_escape, with};
 pub use self::json::JsonTree;
@@ -21,4 +23,4 @@ pub use self::menu::Menu;
 pub use self::run_bar::{RunBar, cancel_button};
 pub use self::split::Split;
 pub use self::tabs::{Tab, Tabs};
-pub use self::text::{CopyButton, Filter, LongText, clipped};
+pub use self::text::{CopyButton, Filter, LongText, clipped, prose};

@@ -88,3 +88,10 @@ pub fn Filter(
         <input type="search" class="filter" spellcheck="false" data-testid={testid.clone()} placeholder={label.clone()} aria-label={label.clone()} {oninput} {onkeydown} />
     }
 }
+
+/// A message of ours, with its code spans.
+pub fn prose(text: &str) -> Html {
+    let draw =
+        |(piece, is_code): (&str, bool)| html! { if is_code { <code>{piece}</code> } else { {piece} } };
+    webmcp_inspector::text::spans(text).map(draw).collect()
+}

@@ -156,6 +156,7 @@ impl Conversation {
                 "Nothing was heard of the call."
             }
             Some(drive::Ending::TimedOut) => "The tool took too long, and was cancelled.",
+            Some(drive::Ending::Crashed) => "The page crashed during the call.",
             Some(drive::Ending::Answered) => {
                 match readiness.check(tick.recording, None, tick.now) {
                     Rest::NotYet(time) => return Some(Wait::Until(time)),

@@ -27,7 +27,9 @@ pub struct Args {
 pub fn run(args: Args, marks: &Marks) -> Result<ExitCode> {
     ensure!(args.prompt.is_none() || args.to == Format::Evals, "--prompt is only for --to evals");
     let text = files::read_text(&args.trace)?;
-    let trace = Trace::parse_steps(&text).with_context(|| format!("cannot open {}", args.trace.display()))?;
+    let mut trace =
+        Trace::parse_steps(&text).with_context(|| format!("cannot open {}", args.trace.display()))?;
+    terminal::doubts(&args.trace, &mut trace);
     let mut redactor = Redactor::new(marks);
     let trace = trace.without_secrets(&mut redactor);
     let exported =

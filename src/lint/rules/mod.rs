@@ -89,7 +89,6 @@ mod prelude {
     pub(super) use crate::json::pointer::child;
     pub(super) use crate::lint::calls::{CallSubject, at_throw, describe_problems, thrown};
     pub(super) use crate::lint::history::History;
-    pub(super) use crate::tool::Effect;
     pub(super) use crate::lint::linter::Listed;
     pub(super) use crate::lint::rule::{Check, Grade, Report};
     pub(super) use crate::lint::subject::{Subject, groups, is_fillable};
@@ -99,5 +98,6 @@ mod prelude {
     pub(super) use crate::recording::{Call, Caller, Outcome, Received, Returned, StepKind};
     pub(super) use crate::schema::{References, outline};
     pub(super) use crate::source::Use;
+    pub(super) use crate::tool::Effect;
     pub(super) use crate::tool::{Cause, Form};
 }

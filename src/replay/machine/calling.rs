@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
+use super::own_calls::OwnCall;
 use super::{Phase, Status};
 use crate::Millis;
 use crate::drive::{Action, Ending, Invocation, Machine, Permit, Risk, Terms, Tick, Wait, waits};
-use crate::recording::{self, Caller, Document, ToolKey};
+use crate::recording::{self, Access, Caller, Document, ToolKey};
 use crate::replay::judge::Live;
-use crate::replay::place::Found;
+use crate::replay::place::{Found, site_of};
 use crate::replay::plan::was_submitted;
+use crate::replay::times::Clock;
 use crate::replay::{Consent, Forms, Replay, Verdict};
+use crate::schema::Impact;
 use crate::tool::Tool;
 use crate::trace::format::{Call, Moment};
 use crate::trace::mirrors::Outcome;
@@ -19,10 +22,20 @@ const NOBODY_SUBMITS: &str = "The form waits for a person. --submit-forms presse
 impl Replay {
     pub(super) fn await_tool(&mut self, step: usize, since: Millis, tick: &mut Tick) -> Option<Wait> {
         self.progress.phase = Phase::Finding { since: Some(since) };
+        if tick.recording.top().is_some_and(|top| top.access == Access::Crashed) {
+            return self.get_stuck("The page crashed.");
+        }
+        match self.own_call(step, tick) {
+            OwnCall::Made(call) => {
+                return self.await_own_call(call, tick.now + self.patience_for_call(step), tick);
+            }
+            OwnCall::Due(time) => return Some(Wait::Until(time)),
+            OwnCall::Absent => {}
+        }
         if tick.recording.is_navigating() && tick.now < since + self.timeout() {
             return Some(Wait::Until(since + self.timeout()));
         }
-        let input = match self.input_to_send(step) {
+        let input = match self.is_orphaned(step).map_or_else(|| self.input_to_send(step), Err) {
             Ok(input) => input,
             Err(why) => return self.conclude(Verdict::NotRun, why),
         };
@@ -45,7 +58,7 @@ impl Replay {
                     return Some(Wait::Until(since + patience));
                 }
                 self.progress.lacking.extend(top.map(|top| top.id));
-                self.progress.last_place = top.map(|top| (top.id, top.url.clone()));
+                self.note_place(step, top);
                 return self.conclude(Verdict::ToolGone, why);
             }
         };
@@ -56,16 +69,22 @@ impl Replay {
         }
         let tool = &document.tools[name];
         if !self.progress.settled.iter().any(|settled| Rc::ptr_eq(settled, tool))
-            && !self.is_same_tool(step, tool)
+            && !self.tool_changes(step, tool, Impact::Compatible).is_empty()
         {
             if tick.now < since + waits::REDEFINITION {
                 return Some(Wait::Until(since + waits::REDEFINITION));
             }
             self.progress.settled.push(tool.clone());
         }
-        self.progress.last_place = top.map(|top| (top.id, top.url.clone()));
+        self.note_place(step, top);
+        if let Err(why) = self.keep_secrets_home(step, false, &site_of(document, tick.recording)) {
+            return self.conclude(Verdict::NotRun, why);
+        }
         self.progress.phase = Phase::Finding { since: None };
         let permit = self.permit(step, document, tool)?;
+        let unmade =
+            |outer| format!("The page did not make this call during step {}, so the replay did.", outer + 1);
+        self.progress.notes.extend(self.steps[step].part_of.map(unmade));
         // A download has no destination, and then neither has the trace.
         let (recorded, timeout) = (&self.trace.calls[step], self.patience_for_call(step));
         let destination =
@@ -78,17 +97,28 @@ impl Replay {
         None
     }
 
+    /// A call that overlapped another is no point of departure: that other may have left the page already.
+    fn note_place(&mut self, step: usize, top: Option<&Document>) {
+        if self.steps[step].part_of.is_none() {
+            self.progress.last_place = top.map(|top| (top.id, top.url.clone()));
+        }
+    }
+
     /// Without one, the replay is left asking for it.
     fn permit(&mut self, step: usize, document: &Document, tool: &Rc<Tool>) -> Option<Permit> {
         let (recorded, planned) = (&self.trace.calls[step], &self.steps[step].tool);
-        let (submits, risk) =
-            (self.options.forms == Forms::Submit && !is_left_unsubmitted(recorded), self.risk(planned));
+        let (submits, risk) = (
+            self.options.forms == Forms::Submit && !is_left_unsubmitted(recorded),
+            self.risk_of(&self.steps[step]),
+        );
         let in_plan = (self.options.consent == Consent::Planned).then(|| {
             let origin = self.moved_origin(&self.trace.pages[recorded.page].origin);
             Action::planned(origin, planned, submits).at_least(risk).approve()
         });
         let unasked = if self.options.consent == Consent::All { Risk::Consequential } else { Risk::Writes };
-        let action = Action::new(document, tool, submits).at_least(risk);
+        // A form that we leave unsubmitted does nothing, whatever it is called.
+        let guessed = if submits || self.options.forms != Forms::Submit { self.risk(tool) } else { risk };
+        let action = Action::new(document, tool, submits).at_least(risk.max(guessed));
         match action.permit(unasked, in_plan.iter().chain(&self.progress.approved)) {
             Ok(permit) => return Some(permit),
             Err(question) => {
@@ -121,7 +151,11 @@ impl Replay {
         if is_as_recorded || invocation.ending().is_some() {
             invocation.cancel(tick.outbox);
             return match (invocation.ending(), invocation.call(tick.recording)) {
-                (Some(Ending::Answered) | None, Some(live)) => self.finish(step, live),
+                (Some(Ending::Answered) | None, Some(live)) => self.finish(step, live, tick),
+                (Some(Ending::Crashed), _) => {
+                    self.conclude(Verdict::Crashed, "The page crashed before it answered.".to_owned());
+                    self.get_stuck(&format!("The page crashed in step {}.", step + 1))
+                }
                 (Some(Ending::Unsubmitted), _) => self.conclude(Verdict::NotRun, NOBODY_SUBMITS.to_owned()),
                 _ => {
                     let waited = crate::text::duration(invocation.terms.timeout);
@@ -160,11 +194,25 @@ impl Replay {
         wait
     }
 
-    fn finish(&mut self, step: usize, call: &recording::Call) -> Option<Wait> {
-        let notes = std::mem::take(&mut self.progress.notes);
-        let mut live = Box::new(Live { id: call.id, call: Call::of(call), tool: call.tool.clone(), notes });
+    pub(super) fn finish(&mut self, step: usize, call: &recording::Call, tick: &Tick) -> Option<Wait> {
+        let document = tick.recording.document(call.document);
+        let first = *self.progress.began.get_or_insert(document.map_or(call.started, |it| it.opened));
+        let mut live = Box::new(Live {
+            id: call.id,
+            call: Call::of(call),
+            tool: call.tool.clone(),
+            site: document.map(|it| site_of(it, tick.recording)).unwrap_or_default(),
+            clock: Clock {
+                first,
+                start: call.started,
+                end: call.started + call.duration.unwrap_or_default(),
+            },
+            made: Vec::new(),
+            lost: Vec::new(),
+            notes: std::mem::take(&mut self.progress.notes),
+        });
         let (recorded, seen) = self.observations(step, &live);
-        live.notes.extend(self.take_fresh(step, &recorded.value, &seen.value));
+        self.take_fresh(step, &mut live, [&recorded.value, &seen.value]);
         live.call.show_to(&mut self.redactor, &self.steps[step].fields);
         let report = self.judge(step, live);
         self.reports.push(report);

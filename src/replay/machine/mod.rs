@@ -1,16 +1,19 @@
 //! Takes the steps one by one: get to the page, find the tool, ask if need be, call it, judge it.
 
 mod calling;
+mod own_calls;
 mod travel;
 
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{Replay, Verdict};
+use self::own_calls::OwnCalls;
+use super::{Replay, Report, Verdict};
 use crate::Millis;
 use crate::drive::{Action, Invocation, Machine, Outbox, Permit, Readiness, Tick, Wait, waits};
-use crate::recording::DocumentId;
+use crate::recording::{CallId, DocumentId};
 use crate::replay::Forms;
+use crate::replay::plan::Arrival;
 use crate::tool::Tool;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,6 +49,11 @@ pub(super) struct Progress {
     /// Where steps that have no URL begin.
     start_url: Option<String>,
     notes: Vec<String>,
+    own_calls: OwnCalls,
+    /// When the page of the first call was opened.
+    began: Option<Millis>,
+    /// The time of the last tick, if a step was judged in it and the next has begun to wait.
+    stale: Option<Millis>,
     /// The documents in which a tool has already failed to come.
     lacking: HashSet<DocumentId>,
     /// The changed definitions that have had their time to change back.
@@ -58,6 +66,7 @@ enum Phase {
     Next,
     /// The page may get to the step's URL by itself.
     Following {
+        arrival: Arrival,
         until: Millis,
     },
     Loading {
@@ -71,22 +80,48 @@ enum Phase {
         since: Option<Millis>,
     },
     Calling(Box<Invocation>),
+    /// The page is making the step's call itself.
+    Watching {
+        call: CallId,
+        until: Millis,
+    },
+}
+
+impl Phase {
+    /// The time that its wait is measured by.
+    fn time(&mut self) -> Option<&mut Millis> {
+        match self {
+            Self::Following { until, .. } | Self::Loading { until, .. } | Self::Watching { until, .. } => {
+                Some(until)
+            }
+            Self::Finding { since } => since.as_mut(),
+            Self::Next | Self::Calling(_) => None,
+        }
+    }
 }
 
 impl Machine for Replay {
     fn advance(&mut self, tick: &mut Tick) -> Wait {
+        // Judging a large result takes time, which is not the page's.
+        if let (Some(stale), Some(time)) = (self.progress.stale.take(), self.progress.phase.time()) {
+            *time += tick.now - stale;
+        }
+        let first = self.reports.len();
         while matches!(self.progress.status, Status::Running | Status::WaitingForSubmit) {
             let step = self.reports.len();
             // A phase gives `None` when the next one can start at once.
             let wait = match self.progress.phase.clone() {
                 Phase::Next => self.begin(step, tick),
-                Phase::Following { until } => self.follow(step, until, tick),
+                Phase::Following { arrival, until } => self.follow(step, arrival, until, tick),
                 Phase::Loading { .. } => self.await_page(tick),
                 Phase::Finding { since } => self.await_tool(step, since.unwrap_or(tick.now), tick),
                 Phase::Calling(invocation) => self.await_answer(invocation, tick),
+                Phase::Watching { call, until } => self.await_own_call(call, until, tick),
             };
             if let Some(wait) = wait {
-                return wait;
+                self.progress.stale =
+                    (step > first && self.progress.phase.time().is_some()).then_some(tick.now);
+                return self.progress.stale.map_or(wait, Wait::Until);
             }
         }
         Wait::Owner
@@ -96,6 +131,11 @@ impl Machine for Replay {
 impl Replay {
     pub fn status(&self) -> &Status {
         &self.progress.status
+    }
+
+    /// The live definition that the user is being asked about.
+    pub fn question(&self) -> Option<&Tool> {
+        self.progress.question.as_ref().map(|action| &*action.tool)
     }
 
     /// Starts, continues or starts over, to the end.
@@ -146,7 +186,10 @@ impl Replay {
         self.progress.single = single;
         self.progress.status =
             if self.reports.len() < self.steps.len() { Status::Running } else { Status::Finished };
-        if !matches!(self.progress.phase, Phase::Calling(_)) && self.progress.status == Status::Running {
+        self.progress.stale = None;
+        if !matches!(self.progress.phase, Phase::Calling(_) | Phase::Watching { .. })
+            && self.progress.status == Status::Running
+        {
             // Its waits start afresh after a pause.
             self.progress.phase = match self.progress.phase {
                 Phase::Finding { .. } => Phase::Finding { since: None },
@@ -163,7 +206,7 @@ impl Replay {
     fn conclude(&mut self, verdict: Verdict, why: String) -> Option<Wait> {
         let mut notes = std::mem::take(&mut self.progress.notes);
         notes.insert(0, why);
-        let report = self.report(verdict, notes);
+        let report = self.without_secrets(Report::new(verdict, notes));
         self.reports.push(report);
         self.move_on()
     }

@@ -1,30 +1,39 @@
 //! Getting to the page that a step runs on.
 
+use std::borrow::Cow;
+
 use super::Phase;
+use super::own_calls::OwnCalls;
 use crate::Millis;
 use crate::drive::{Tick, Wait};
 use crate::recording::Access;
 use crate::replay::place::{Found, is_like};
+use crate::replay::plan::Arrival;
 use crate::replay::{Replay, Start, Verdict};
 
 impl Replay {
     pub(super) fn begin(&mut self, step: usize, tick: &mut Tick) -> Option<Wait> {
-        let planned = &self.steps[step];
-        if let Some(outer) = planned.part_of {
-            let why = format!("The page made this call itself, during step {}.", outer + 1);
-            return self.conclude(Verdict::Skipped, why);
-        }
         self.progress.phase = Phase::Finding { since: Some(tick.now) };
         if step == 0 {
-            self.progress.start_url = tick.recording.top().map(|top| top.url.clone());
-            return match self.options.start {
-                Start::Present => None,
-                Start::Recorded => self.open(self.destination(step), tick),
-            };
+            return self.set_out(tick);
         }
-        let arrival = planned.arrival?;
-        self.progress.phase = Phase::Following { until: tick.now + arrival.grace.min(self.timeout()) };
+        let arrival = self.steps[step].arrival?;
+        self.progress.phase =
+            Phase::Following { until: tick.now + arrival.grace.min(self.timeout()), arrival };
         None
+    }
+
+    fn set_out(&mut self, tick: &mut Tick) -> Option<Wait> {
+        if let Some(why) =
+            self.unnamed_origins().first().map(|origin| format!("Say where the steps on {origin} run."))
+        {
+            return self.get_stuck(&why);
+        }
+        self.progress.start_url = tick.recording.top().map(|top| top.url.clone());
+        if self.options.start != Start::Loaded {
+            self.progress.own_calls = OwnCalls::after(tick.recording);
+        }
+        (self.options.start == Start::Recorded).then(|| self.open(self.destination(0), tick))?
     }
 
     fn destination(&self, step: usize) -> Result<String, String> {
@@ -34,9 +43,14 @@ impl Replay {
         }
     }
 
-    pub(super) fn follow(&mut self, step: usize, until: Millis, tick: &mut Tick) -> Option<Wait> {
-        let arrival = self.steps[step].arrival.expect("only a step with one is followed");
-        let url = &self.with_fresh_short_ids(step, &self.steps[step].url).into_owned();
+    pub(super) fn follow(
+        &mut self,
+        step: usize,
+        arrival: Arrival,
+        until: Millis,
+        tick: &mut Tick,
+    ) -> Option<Wait> {
+        let url = &self.fresh_url(step).unwrap_or(Cow::from(&*self.steps[step].url)).into_owned();
         let arrived = tick.recording.top().is_some_and(|top| {
             let (document, old_url) = self.progress.last_place.as_ref().map(|(id, url)| (*id, url)).unzip();
             let moved = document != Some(top.id) || !arrival.new_document && old_url != Some(&top.url);

@@ -64,7 +64,7 @@ fn a_token_from_a_result_is_carried_and_never_shown() {
     assert_eq!(site.log[2], r#"b {"as":"Bearer fresh-token"}"#);
     let live = replay.reports()[1].differences[0].live.as_deref();
     assert_eq!(live, Some(r#"{"got":"Bearer {{secret:TOKEN}}","cvv":"{{secret:CVV:number}}"}"#));
-    replay.accept([1]);
+    replay.accept([1]).unwrap();
     assert!(!replay.trace().to_json().unwrap().contains("fresh-token"));
 }
 
@@ -86,7 +86,7 @@ fn accepting_puts_back_the_linked_id_and_no_other() {
             })
         };
         let mut replay = site(2).replay(planned(&tab));
-        replay.accept([0]);
+        replay.accept([0]).unwrap();
         assert_eq!(replay.trace().calls[0].result.as_ref().unwrap().text(), cart(1, 6).to_string());
         assert_eq!(verdicts(&site(3).replay(reread(replay.trace()))), ["Same"; 2]);
     }
@@ -106,7 +106,7 @@ fn a_short_id_is_carried_to_the_tools_and_pages_of_its_own_kind() {
     let mut site = Site::new(&["create_todo", "delete_todo", "create_user", "a"], |name, _| {
         Ok(if name == "create_todo" { json!({"id": 8}) } else { json!(1) })
     });
-    assert_eq!(verdicts(&site.replay(planned(&tab))), ["Same"; 4]);
+    assert_eq!(verdicts(&site.replay(allowed(&tab))), ["Same"; 4]);
     let sent = [
         r#"delete_todo {"id":8}"#,
         r#"create_user {"id":7,"todo":{"id":"8"}}"#,
@@ -122,6 +122,50 @@ fn a_list_in_another_order_does_not_send_a_step_to_another_record() {
         ("delete_todo", json!({"todoId": 1}), json!(1)),
     ]);
     let mut site = Site::new(&["list_todos", "delete_todo"], |_, _| Ok(json!([{"id": 2}, {"id": 1}])));
-    site.replay(planned(&tab));
+    site.replay(allowed(&tab));
     assert_eq!(site.log[2], r#"delete_todo {"todoId":1}"#);
+}
+
+#[test]
+fn codes_numbers_and_ids_in_sentences_are_carried() {
+    for (results, inputs, echoes) in [
+        (
+            [json!({"locator": "QWERTO"}), json!({"locator": "ASDFGU"})],
+            [json!({"locator": "QWERTO"}), json!({"locator": "ASDFGU"})],
+            None,
+        ),
+        (
+            [json!({"widget": 550021}), json!({"widget": 550022})],
+            [json!({"widget": 550021}), json!({"widget": 550022})],
+            None,
+        ),
+        (
+            [json!({"invoice": 4101}), json!({"invoice": 4102})],
+            [json!({"which": "4101"}), json!({"which": "4102"})],
+            None,
+        ),
+        (
+            [json!("Note 3 saved, 3 in all"), json!("Note 12 saved, 3 in all")],
+            [json!({"id": 3, "count": 3}), json!({"id": 12, "count": 3})],
+            Some(["Note 3 pinned", "Note 12 pinned"]),
+        ),
+        (
+            [json!("Saved as #3."), json!("Saved as #4.")],
+            [json!({"noteId": "3"}), json!({"noteId": "4"})],
+            Some(["Pinned 3", "Pinned 4"]),
+        ),
+        (
+            [json!({"id": 3}), json!({"id": 4})],
+            [json!({"text": "See note 3 in 3 days"}), json!({"text": "See note 4 in 3 days"})],
+            None,
+        ),
+    ] {
+        let ([before, after], [then, now]) = (results, echoes.unwrap_or_default());
+        let tab = recorded(&[("save_note", json!({}), before), ("pin_note", inputs[0].clone(), json!(then))]);
+        let mut site = Site::new(&["save_note", "pin_note"], move |name, _| {
+            Ok(if name == "pin_note" { json!(now) } else { after.clone() })
+        });
+        assert_eq!(verdicts(&site.replay(planned(&tab))), ["Same"; 2], "{inputs:?}");
+        assert_eq!(site.log[2], format!("pin_note {}", inputs[1]));
+    }
 }

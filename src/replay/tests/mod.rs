@@ -1,4 +1,9 @@
+mod accepting;
+mod checks;
 mod links;
+mod made;
+mod origins;
+mod own_calls;
 mod pages;
 mod secrets;
 
@@ -8,8 +13,8 @@ use super::*;
 use crate::drive::{Machine, Outbox, Wait};
 use crate::recording::Command;
 use crate::recording::testing::Tab;
-use crate::trace::Rule;
 use crate::trace::testing::{PASSWORD, journey, nested_call, tool};
+use crate::trace::{Check, Rule};
 
 const SHOP: &str = "https://shop.example/";
 type Answer = Result<Value, String>;
@@ -22,12 +27,22 @@ struct Site {
     execute: Box<Execute>,
     /// What the replay did, one line a command.
     log: Vec<String>,
+    /// The first tool has the page call the second, this long after it was called.
+    own_call: Option<(&'static str, &'static str, Millis)>,
+    own_call_due: Option<Millis>,
 }
 
 impl Site {
     fn new(tools: &[&str], execute: impl FnMut(&str, Value) -> Answer + 'static) -> Self {
         let tools = tools.iter().map(|name| tool(name)).collect();
-        Self { tab: Tab::new("about:blank"), tools, execute: Box::new(execute), log: Vec::new() }
+        Self {
+            tab: Tab::new("about:blank"),
+            tools,
+            execute: Box::new(execute),
+            log: Vec::new(),
+            own_call: None,
+            own_call_due: None,
+        }
     }
 
     fn open(&mut self, url: &str) {
@@ -42,6 +57,13 @@ impl Site {
             let wait = replay.advance(&mut self.tab.tick(self.tab.now, &mut outbox));
             let commands = outbox.take();
             commands.iter().for_each(|command| self.obey(command));
+            let now = if let (Wait::Until(time), []) = (wait, &commands[..]) { time } else { self.tab.now };
+            if let Some(((_, name, _), due)) = self.own_call.zip(self.own_call_due.take_if(|due| *due <= now))
+            {
+                self.tab.now = self.tab.now.max(due);
+                self.tab.call_by_page(name);
+                continue;
+            }
             match wait {
                 Wait::Until(time) if commands.is_empty() => self.tab.now = time,
                 Wait::Until(_) => {}
@@ -58,6 +80,8 @@ impl Site {
             }
             Command::Run(run) => {
                 self.log.push(format!("{} {}", run.name, run.input));
+                self.own_call_due =
+                    self.own_call.filter(|own| own.0 == run.name).map(|own| self.tab.now + own.2);
                 match (self.execute)(&run.name, serde_json::from_str(&run.input).unwrap()) {
                     Err(message) if message == "hang" => drop(self.tab.accept(run)),
                     answer => self.tab.obey(command, |_, _| answer.as_ref().cloned().map_err(String::as_str)),
@@ -93,6 +117,12 @@ fn shop(price: u64) -> Site {
 /// By way of the file, as a trace comes to a replay.
 fn planned(tab: &Tab) -> Replay {
     reread(&Trace::of(&tab.recording, None))
+}
+
+fn allowed(tab: &Tab) -> Replay {
+    let mut replay = planned(tab);
+    replay.options.consent = Consent::All;
+    replay
 }
 
 fn reread(trace: &Trace) -> Replay {
@@ -157,13 +187,13 @@ fn a_change_is_red_until_it_is_checked_or_accepted() {
     let difference =
         Difference { path: "/result/total".into(), recorded: Some("40".into()), live: Some("42".into()) };
     assert_eq!((replay.failures(), &replay.reports()[3].differences[..]), (1, &[difference][..]));
-    replay.add_check(3, "/result/total", Rule::Type);
+    replay.add_check(Check::new("add_item", "/result/total", Rule::Type));
     assert_eq!((replay.failures(), shop(99).replay(reread(replay.trace())).failures()), (0, 0));
     replay.remove_check(&replay.trace().checks[0].clone());
     assert_eq!(replay.failures(), 1);
 
     let mut replay = changed();
-    assert_eq!((replay.accept(0..4), replay.failures()), (1, 0));
+    assert_eq!((replay.accept(0..4), replay.failures()), (Ok(1), 0));
     assert_eq!(replay.trace().calls[3].result.as_ref().unwrap().text(), r#"{"cart":"c_7f3a91","total":42}"#);
     assert_eq!([21, 20].map(|price| shop(price).replay(reread(replay.trace())).failures()), [0, 1]);
 }
@@ -173,7 +203,7 @@ fn the_diff_is_structural() {
     let differences = |before: Value, after: Value, check: Option<(&str, Rule)>| {
         let replay = planned(&recorded(&[("a", json!({}), before)]));
         let mut replay = Site::new(&["a"], move |_, _| Ok(after.clone())).replay(replay);
-        check.into_iter().for_each(|(path, rule)| replay.add_check(0, path, rule));
+        check.into_iter().for_each(|(path, rule)| replay.add_check(Check::new("a", path, rule)));
         verdicts(&replay).remove(0)
     };
     assert_eq!(differences(json!({"a": 1, "b": 2}), json!({"b": 2.0, "a": 1}), None), "Same");
@@ -212,10 +242,16 @@ fn a_tool_that_is_gone_or_changed_is_named_as_such() {
     site.tools[0]["inputSchema"]["required"] = json!(["size"]);
     site.tools[1]["annotations"] = json!({"readOnlyHint": true});
     let mut replay = site.replay(planned(&journey()));
-    let changed = ["Tool changed /tool/inputSchema/required", "Tool changed /tool/annotations/readOnlyHint"];
-    assert_eq!(verdicts(&replay), [["Tool gone"; 2], changed].concat());
+    assert_eq!(
+        verdicts(&replay),
+        ["Tool gone", "Tool gone", "Tool changed /tool/inputSchema/required", "Same"]
+    );
+    assert_eq!(
+        replay.reports()[3].notes.last().unwrap(),
+        "Its definition changed, which breaks no caller: /tool/annotations/readOnlyHint."
+    );
     assert_eq!(replay.reports()[0].notes, ["https://shop.example/ has no tool named sign_in."]);
-    assert_eq!((replay.accept(0..4), replay.failures()), (2, 2));
+    assert_eq!((replay.accept(0..4), replay.failures()), (Ok(2), 2));
 }
 
 #[test]
@@ -232,7 +268,7 @@ fn a_definition_is_compared_by_meaning_and_stored_checks_still_excuse_it() {
         tab.call("a", json!({}), Ok(json!(1)));
         let mut replay =
             Site { tools: vec![live], ..Site::new(&[], |_, _| Ok(json!(1))) }.replay(planned(&tab));
-        ignored.inspect(|path| replay.add_check(0, path, Rule::Ignore));
+        ignored.inspect(|path| replay.add_check(Check::new("a", path, Rule::Ignore)));
         verdicts(&replay).concat()
     };
     let mut inlined = tool("a");
@@ -247,17 +283,17 @@ fn a_definition_is_compared_by_meaning_and_stored_checks_still_excuse_it() {
 
 #[test]
 fn a_step_that_is_consequential_on_either_side_asks_first() {
-    let mut marked = tool("pay");
+    let mut marked = tool("confirm");
     marked["annotations"] = json!({"consequentialHint": true});
     for (then, now, consent, asks) in [
-        (&marked, &tool("pay"), Consent::None, true),
+        (&marked, &tool("confirm"), Consent::None, true),
         (&marked, &marked, Consent::Planned, false),
-        (&tool("pay"), &marked, Consent::Planned, true),
-        (&tool("pay"), &marked, Consent::All, false),
+        (&tool("confirm"), &marked, Consent::Planned, true),
+        (&tool("confirm"), &marked, Consent::All, false),
     ] {
         let mut tab = Tab::new(SHOP);
         tab.register(then.clone());
-        (0..2).for_each(|_| _ = tab.call("pay", json!({}), Ok(json!(1))));
+        (0..2).for_each(|_| _ = tab.call("confirm", json!({}), Ok(json!(1))));
         let mut site = Site { tools: vec![now.clone()], ..Site::new(&[], |_, _| Ok(json!(1))) };
         let mut replay = planned(&tab);
         replay.options.consent = consent;
@@ -280,10 +316,10 @@ fn a_step_that_is_consequential_on_either_side_asks_first() {
 
 #[test]
 fn consent_to_the_plan_lasts_one_run_and_covers_the_planned_definition_alone() {
-    let pay = |description: &str| json!({"name": "pay", "description": description, "annotations": {"consequentialHint": true}});
+    let pay = |description: &str| json!({"name": "confirm", "description": description, "annotations": {"consequentialHint": true}});
     let mut tab = Tab::new(SHOP);
     tab.register(pay("Pays for the cart."));
-    tab.call("pay", json!({}), Ok(json!(1)));
+    tab.call("confirm", json!({}), Ok(json!(1)));
     let allowed_on = |description| {
         let mut site = Site { tools: vec![pay(description)], ..Site::new(&[], |_, _| Ok(json!(1))) };
         let mut replay = planned(&tab);
@@ -300,7 +336,7 @@ fn consent_to_the_plan_lasts_one_run_and_covers_the_planned_definition_alone() {
     site.tab.register(pay("Pays twice."));
     replay.allow();
     site.serve(&mut replay);
-    assert_eq!((replay.status(), site.log.concat().matches("pay").count()), (&Status::NeedsConsent, 1));
+    assert_eq!((replay.status(), site.log.concat().matches("confirm").count()), (&Status::NeedsConsent, 1));
 }
 
 #[test]
@@ -363,7 +399,8 @@ fn another_origin_is_used_only_when_chosen() {
         let mut site = Site::new(&["a"], |_, _| Ok(json!("See http://localhost:3000/help")));
         site.open("http://localhost:3000/here");
         let mut replay = planned(&tab);
-        replay.options = Options { start, origin: origin.map(str::to_owned), ..Options::default() };
+        replay.options.start = start;
+        replay.options.origins.extend(origin.map(|origin| ("https://shop.example".into(), origin.into())));
         (verdicts(&site.replay(replay)).concat(), site.log.join(" "))
     };
     assert_eq!(run(Start::Present, None), ("Tool gone".into(), String::new()));
@@ -450,15 +487,47 @@ fn a_cut_payload_is_neither_sent_nor_found_equal() {
     let mut site = Site::new(&["a"], |_, _| Ok(json!(12)));
     let mut replay = site.replay(planned(&tab));
     assert_eq!((verdicts(&replay), site.log.len()), (vec!["Not run".into(), "Not compared".into()], 2));
-    replay.add_check(1, "/result", Rule::Ignore);
+    replay.add_check(Check::new("a", "/result", Rule::Ignore));
     assert_eq!(replay.reports()[1].verdict, Verdict::Same);
 }
 
 #[test]
-fn a_call_that_a_tool_makes_itself_is_not_made_again() {
-    let tab = nested_call();
-    let mut site = Site::new(&["outer", "inner"], |_, _| Ok(json!(1)));
-    assert_eq!(verdicts(&site.replay(planned(&tab))), ["Same", "Skipped"]);
+fn a_failure_as_recorded_passes_and_says_so() {
+    let replay = shop(20).replay(planned(&journey()));
+    let remarks: Vec<_> = replay.reports().iter().map(|report| report.remark).collect();
+    assert_eq!(remarks, [Some("failed as recorded"), None, None, None]);
+}
+
+#[test]
+fn a_crash_is_no_result_to_accept() {
+    let mut site = Site::new(&["a"], |_, _| Err("hang".into()));
+    site.open(SHOP);
+    let (mut replay, mut outbox) = (planned(&recorded(&[("a", json!({}), json!(1))])), Outbox::new(0.0));
+    replay.options.start = Start::Present;
+    replay.run();
+    let key = site.tab.current.clone();
+    for event in [json!({"gone": {"key": key}}), json!({"unreachable": {"key": key, "why": "crashed"}})] {
+        replay.advance(&mut site.tab.tick(site.tab.now, &mut outbox));
+        outbox.take().iter().for_each(|command| site.obey(command));
+        site.tab.link(event);
+    }
+    site.serve(&mut replay);
+    assert_eq!((verdicts(&replay), replay.accept([0])), (vec!["Crashed".into()], Ok(0)));
+    assert!(matches!(replay.status(), Status::Stuck(why) if why.contains("crashed")));
+}
+
+#[test]
+fn the_time_that_we_take_is_not_the_tools() {
+    let mut site = Site::new(&["a"], |_, _| Err("hang".into()));
+    site.open(SHOP);
+    let (mut replay, mut outbox) = (planned(&recorded(&[("a", json!({}), json!(1))])), Outbox::new(0.0));
+    (replay.options.start, replay.options.timeout) = (Start::Present, Some(100.0));
+    replay.run();
+    replay.advance(&mut site.tab.tick(site.tab.now, &mut outbox));
+    site.tab.now += 500.0;
+    outbox.take().iter().for_each(|command| site.obey(command));
+    let wait = replay.advance(&mut site.tab.tick(site.tab.now, &mut outbox));
+    assert_eq!((wait, outbox.take()), (Wait::Until(site.tab.now + 100.0), vec![]));
 }
 
 #[test]
@@ -486,7 +555,7 @@ fn layers_of_json_in_strings_do_not_use_up_the_stack() {
             format!("{}\"{escaped}\"{}", "[".repeat(100), "]".repeat(100))
         }))
     };
-    let (tab, live) = (recorded(&[("a", json!({"id": "k9x2mq"}), layered("a"))]), layered("b"));
+    let (tab, live) = (recorded(&[("a", json!({"id": "k9x2mq"}), layered("a"))]), layered("a!"));
     let replay = Site::new(&["a"], move |_, _| Ok(live.clone())).replay(planned(&tab));
     assert_eq!(replay.reports()[0].verdict, Verdict::Different);
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
+
 use crate::json::{Payload, lay_out};
 use crate::pace::{at_once, pause};
 use crate::recording::{Call, Outcome, Received, Returned, Thrown};
@@ -32,14 +34,21 @@ pub(crate) async fn markdown(trace: &Trace) -> String {
         }
         parts.push(format!("### {}. {}: {}", index + 1, code(&call.tool.name), call.outcome.label()));
         describe(&call, &mut parts);
-        tools.entry(call.tool.name.clone()).or_insert(call.tool);
+        let (name, id) = (call.tool.name.clone(), &trace.calls[index].tool);
+        let definitions: &mut IndexMap<_, _> = tools.entry(name).or_default();
+        definitions.entry(id).or_insert((call.tool, Vec::new())).1.push((index + 1).to_string());
         pause().await;
     }
     parts.extend((!tools.is_empty()).then(|| "## Tools called".to_owned()));
-    for (name, tool) in tools {
-        let badges: Vec<_> = tool.badges().map(|badge| format!(" ({})", badge.label())).collect();
-        parts.extend([format!("### {}{}", code(&name), badges.concat()), block("text", &tool.description)]);
-        parts.extend(tool.input_schema.as_ref().map(|schema| json("Input schema", schema)));
+    for (name, definitions) in tools {
+        for (tool, steps) in definitions.values() {
+            let badges: Vec<_> = tool.badges().map(|badge| format!(" ({})", badge.label())).collect();
+            let plural = if steps.len() > 1 { "s" } else { "" };
+            let which = (definitions.len() > 1).then(|| format!(", as in step{plural} {}", steps.join(", ")));
+            parts.push(format!("### {}{}{}", code(&name), badges.concat(), which.unwrap_or_default()));
+            parts.push(block("text", &tool.description));
+            parts.extend(tool.input_schema.as_ref().map(|schema| json("Input schema", schema)));
+        }
     }
     parts.join("\n\n") + "\n"
 }

@@ -64,10 +64,24 @@ fn a_cut_payload_is_never_exported_as_whole() {
 }
 
 #[test]
-fn a_model_is_not_expected_to_make_the_calls_that_a_tool_made() {
+fn a_model_need_not_make_the_calls_that_a_tool_may_have_made() {
     let trace = Trace::of(&crate::trace::testing::nested_call().recording, None);
     let cases = crate::evals::parse(&at_once(evals(&trace, "Go")).unwrap()).unwrap();
-    assert_eq!(cases[0].calls().iter().map(|call| &call.function_name).collect::<Vec<_>>(), ["outer"]);
+    let calls: Vec<_> = cases[0].calls().iter().map(|call| (&*call.function_name, call.optional)).collect();
+    assert_eq!(calls, [("outer", false), ("inner", true)]);
+}
+
+#[test]
+fn each_definition_of_one_name_is_in_the_bug_report() {
+    let mut tab = Tab::new("https://shop.example/");
+    for description in ["Searches the shop.", "Searches the help pages."] {
+        tab.register(json!({"name": "search", "description": description}));
+        tab.call("search", json!({}), Ok(json!(1)));
+        tab.add_frame("https://help.example/");
+    }
+    let report = at_once(super::markdown(&Trace::of(&tab.recording, None)));
+    let (_, second) = report.split_once("### `search`, as in step 2").unwrap();
+    assert!(report.contains("Searches the shop.") && second.contains("Searches the help pages."));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::drive::Risk;
-use crate::replay::{Difference, Replay, Report};
+use crate::replay::{Difference, Replay};
 use crate::report::terminal::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint, safe_lines};
 use crate::text::{count, duration, shorten};
 
@@ -37,7 +37,14 @@ pub fn step(replay: &Replay, index: usize) -> Option<String> {
     let took = report.duration().map(|time| format!(" {}", duration(time))).unwrap_or_default();
     let mut lines: Vec<_> = step.case.iter().map(|title| format!("  {}", paint(BOLD, title))).collect();
     let (verdict, name) = (paint(style, report.verdict.label()), paint(CYAN, &step.tool.name));
-    lines.push(format!("  {} {} {name} {verdict}{}", paint(style, mark), index + 1, paint(DIM, &took)));
+    let remark =
+        report.remark.filter(|_| passes).map(|it| paint(YELLOW, &format!(" ({it})"))).unwrap_or_default();
+    lines.push(format!(
+        "  {} {} {name} {verdict}{remark}{}",
+        paint(style, mark),
+        index + 1,
+        paint(DIM, &took)
+    ));
     lines.extend(report.notes.iter().map(|note| format!("      {}", paint(DIM, note))));
     for difference in &report.differences {
         let styled = [YELLOW, RED, GREEN].into_iter().zip(describe(difference));
@@ -48,7 +55,7 @@ pub fn step(replay: &Replay, index: usize) -> Option<String> {
 
 /// A report's notes and differences, without colour.
 #[cfg(feature = "cli")]
-pub(super) fn details(report: &Report) -> Vec<String> {
+pub(super) fn details(report: &crate::replay::Report) -> Vec<String> {
     report.notes.iter().cloned().chain(report.differences.iter().flat_map(describe)).collect()
 }
 
@@ -70,7 +77,9 @@ pub fn summary(run: &Run, updates: bool) -> String {
     let advice = if run.updated > 0 {
         let updated = format!("Updated {} in the trace.", count(run.updated, "step"));
         format!("\n{}", run.replay.trace().with_removals(&updated))
-    } else if !updates && run.replay.recorded_origin().is_some() && run.reports.iter().any(Report::can_accept)
+    } else if !updates
+        && run.replay.recorded_origin().is_some()
+        && run.reports.iter().any(|it| it.can_accept() && !it.verdict.passes())
     {
         "\n--update accepts the live results. To ignore a path, use the panel or the trace's \"checks\"."
             .to_owned()

@@ -5,3 +5,4 @@ export { Panel } from './panel.js';
 export { HELPERS, startSite } from './site.js';
 export { eventually, settles } from './wait.js';
 export { suite } from './suite.js';
+export { writeTrace } from './trace.js';

@@ -3,7 +3,7 @@
 use webmcp_inspector::lint::{Finding, Language, Place, Snippet};
 use webmcp_inspector::recording::ToolKey;
 
-use super::{mark, prose};
+use super::mark;
 use crate::state::View;
 use crate::state::findings::findings;
 use crate::views::prelude::*;

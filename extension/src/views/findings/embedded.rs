@@ -4,7 +4,7 @@ use webmcp_inspector::lint::{Cost, Counts, Finding, Severity, check_call};
 use webmcp_inspector::recording::{CallId, DocumentId};
 use webmcp_inspector::tool::Tool;
 
-use super::{colour, mark, prose};
+use super::{colour, mark};
 use crate::state::findings::findings;
 use crate::views::prelude::*;
 

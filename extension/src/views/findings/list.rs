@@ -6,7 +6,7 @@ use webmcp_inspector::lint::{Counts, Finding, Severity};
 use webmcp_inspector::recording::DocumentId;
 
 use super::detail::Detail;
-use super::{mark, prose};
+use super::mark;
 use crate::state::findings::findings;
 use crate::views::prelude::*;
 

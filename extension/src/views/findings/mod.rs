@@ -7,7 +7,6 @@ mod probes;
 mod scripts;
 
 use webmcp_inspector::lint::Severity;
-use webmcp_inspector::text::spans;
 
 pub use self::embedded::{CallFindings, FindingsCount, ToolFindings, ToolMarker};
 use self::list::FindingList;
@@ -59,13 +58,6 @@ pub fn FindingsView() -> Html {
             {part(Page::Scripts, html! { <Scripts tabs={own(Page::Scripts)} /> })}
         </div>
     }
-}
-
-/// A finding's message or help, with its code spans.
-fn prose(text: &str) -> Html {
-    let draw =
-        |(piece, is_code): (&str, bool)| html! { if is_code { <code>{piece}</code> } else { {piece} } };
-    spans(text).map(draw).collect()
 }
 
 fn colour(severity: Severity) -> &'static str {

@@ -6,7 +6,6 @@ use webmcp_inspector::probe::{Plan, Probed, Trial};
 use webmcp_inspector::recording::Outcome;
 
 use super::embedded::line;
-use super::prose;
 use crate::state::findings::findings;
 use crate::views::prelude::*;
 

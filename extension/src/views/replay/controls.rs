@@ -18,20 +18,23 @@ pub(super) fn Controls(open: &Rc<OpenTrace>) -> Html {
     let replay = driver.machine();
     let status = replay.status();
     let is_busy = matches!(status, Status::Running | Status::WaitingForSubmit | Status::NeedsConsent);
-    let missing = if *status == Status::Planned { replay.missing_secrets() } else { Vec::new() };
+    let lacking = (*status == Status::Planned).then(|| lacking(&replay)).flatten();
     let next = replay.steps().get(replay.reports().len());
     let next = next.map(|step| clipped(&step.tool.name, 128)).unwrap_or_default();
 
     let start = |go: fn(&mut Replay)| {
         let driver = driver.clone();
-        move |_| {
+        move |()| {
             // The Log should show the calls that are about to be made.
             store().show_live();
             driver.update(go);
             traces().changed.notify();
         }
     };
-    let onstop = with(open, move |open, _| open.stop());
+    // Replay and Stop take each other's place.
+    let onrun = with(&start(Replay::run), |run, event| _ = is_first_click(&event).then(|| run(())));
+    let onstep = Callback::from(start(Replay::run_one)).reform(drop);
+    let onstop = with(open, move |open, event| _ = is_first_click(&event).then(|| open.stop()));
     let onrewind = with(&driver, move |driver, _| driver.update(Replay::rewind));
     let ondownload = with(open, move |open, _| {
         let open = open.clone();
@@ -48,20 +51,20 @@ pub(super) fn Controls(open: &Rc<OpenTrace>) -> Html {
         Status::Finished => "Replay again",
         _ => "Continue",
     };
-    let blocked = !missing.is_empty() || replay.steps().is_empty();
+    let blocked = lacking.is_some() || replay.steps().is_empty();
     html! {
         <>
             <div class="toolbar plain wrap replay-bar">
                 if is_busy {
                     <button type="button" data-testid="replay-stop" onclick={onstop}>{"Stop"}</button>
                 } else {
-                    <button type="button" class="primary" data-testid="replay-run" disabled={blocked} onclick={start(Replay::run)}>{label}</button>
+                    <button type="button" class="primary" data-testid="replay-run" disabled={blocked} onclick={onrun}>{label}</button>
                 }
                 <button type="button" data-testid="replay-step" title="Run the next step, then pause" disabled={blocked || is_busy}
-                    onclick={start(Replay::run_one)}>{"Step"}</button>
+                    onclick={onstep}>{"Step"}</button>
                 <button type="button" class="link" data-testid="replay-reset" title="Go back to the plan"
                     disabled={is_busy || *status == Status::Planned} onclick={onrewind}>{"Reset"}</button>
-                <span class="clip standing" role="status" data-testid="replay-status">{progress(&replay, &missing)}</span>
+                <span class="clip standing" role="status" data-testid="replay-status">{progress(&replay, lacking)}</span>
                 <span class="end">
                     <code class="clip muted" data-testid="replay-name">{open.name.borrow().clone()}</code>
                     <button type="button" class="link" data-testid="replay-download" onclick={ondownload}>{"Download"}</button>
@@ -82,15 +85,25 @@ pub(super) fn Controls(open: &Rc<OpenTrace>) -> Html {
     }
 }
 
-fn progress(replay: &Replay, missing: &[&str]) -> Html {
+/// What the user has yet to settle in the plan.
+fn lacking(replay: &Replay) -> Option<String> {
+    let secret = replay.missing_secrets().first().map(|name| format!("Enter {name} in the plan to start."));
+    let origin = || {
+        replay.unnamed_origins().first().map(|it| format!("Say in the plan where {} runs.", clipped(it, 100)))
+    };
+    let crossing = || replay.crossings().into_iter().find(|crossing| !replay.is_allowed(crossing));
+    secret
+        .or_else(origin)
+        .or_else(|| crossing().map(|it| format!("{} would go to another origin. See the plan.", it.secret)))
+}
+
+fn progress(replay: &Replay, lacking: Option<String>) -> Html {
     let (total, over, failed) = (replay.steps().len(), replay.reports().len(), replay.failures());
-    let stage = match (replay.status(), missing) {
-        (Status::Planned, []) => {
+    let stage = match (replay.status(), lacking) {
+        (Status::Planned, None) => {
             return html! { <span class="muted">{count(total, "step")}{" planned. Nothing has run."}</span> };
         }
-        (Status::Planned, [name, ..]) => {
-            return html! { <span class="warn">{format!("Enter {name} in the plan to start.")}</span> };
-        }
+        (Status::Planned, Some(lacking)) => return html! { <span class="warn">{lacking}</span> },
         (Status::Finished, _) => "Finished: ".to_owned(),
         (Status::Paused | Status::Stuck(_), _) => format!("Paused after {over} of {total}: "),
         _ => format!("Step {} of {total}: ", over + 1),

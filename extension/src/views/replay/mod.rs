@@ -2,6 +2,7 @@
 
 mod controls;
 mod detail;
+mod origins;
 mod pace;
 mod plan;
 mod steps;
@@ -33,10 +34,15 @@ pub fn ReplayView() -> Html {
     }
 }
 
-/// Changes the trace, which is then kept.
-fn edit(open: &Rc<OpenTrace>, change: impl FnOnce(&mut Replay)) {
+/// Changes how it runs.
+fn set(open: &Rc<OpenTrace>, change: impl FnOnce(&mut Replay)) {
     open.driver().update(change);
     traces().changed.notify();
+}
+
+/// Changes the trace, which is then kept.
+fn edit(open: &Rc<OpenTrace>, change: impl FnOnce(&mut Replay)) {
+    set(open, change);
     kept::keep_changes(open.clone());
 }
 

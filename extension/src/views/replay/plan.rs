@@ -1,15 +1,16 @@
 //! What the user decides before a replay: where it runs, its secrets, consent, links and checks.
 
 use webmcp_inspector::drive::Risk;
-use webmcp_inspector::replay::{Consent, Forms, Link, Replay, Start, origin_of};
+use webmcp_inspector::replay::{Consent, Forms, Link, Replay};
 use webmcp_inspector::trace::Rule;
 
-use super::edit;
+use super::origins::place;
+use super::{edit, set};
 use crate::state::traces::{OpenTrace, traces};
 use crate::views::prelude::*;
 
 /// The most rows of one kind. Each step's own details have the rest of its links.
-const LISTED: usize = 50;
+pub const LISTED: usize = 50;
 
 #[autoprops]
 #[component]
@@ -27,6 +28,9 @@ pub fn Plan(
     let links: Vec<_> = links.take(LISTED).map(|(index, link)| link_switch(open, index, link)).collect();
     html! {
         <div class="details plan" data-testid="plan">
+            for doubt in &open.doubts {
+                <p class="warn" data-testid="trace-doubt">{prose(doubt)}</p>
+            }
             {secrets(open, &replay)}
             <fieldset disabled={begun}>{place(open, &replay)}</fieldset>
             {permissions(open, &replay)}
@@ -43,7 +47,7 @@ pub fn Plan(
 }
 
 /// A radio button, or a checkbox if it has no `group`.
-fn choice(
+pub fn choice(
     open: &Rc<OpenTrace>,
     (group, testid): (Option<&'static str>, &'static str),
     checked: bool,
@@ -51,59 +55,15 @@ fn choice(
     change: impl Fn(&mut Replay) + 'static,
 ) -> Html {
     let open = open.clone();
-    let onchange = move |_| {
-        open.driver().update(&change);
-        traces().changed.notify();
-    };
+    let onchange = move |_| set(&open, &change);
     let kind = if group.is_some() { "radio" } else { "checkbox" };
     html! { <label class="setting"><input type={kind} name={group} data-testid={testid} {checked} {onchange} /><span>{label}</span></label> }
-}
-
-fn place(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
-    let here = store().live().top().map(|top| top.url.clone()).unwrap_or_default();
-    let code = |text: &str| html! { <code>{clipped(text, 300)}</code> };
-    let Some(recorded) = replay.recorded_origin() else {
-        return html! { <><h3>{"Where"}</h3><p>{"Each case loads this page afresh: "}{code(&here)}</p></> };
-    };
-    let options = &replay.options;
-    let is_web = |origin: &String| origin.starts_with("http") && origin != recorded;
-    let other = options.origin.clone().or(origin_of(&here).filter(is_web));
-    let is_here = origin_of(&here).as_deref() == Some(options.origin.as_deref().unwrap_or(recorded));
-    let first = replay.steps().first().map(|step| replay.moved_url(&step.url)).unwrap_or_default();
-    let further: Vec<_> = replay.origins().into_iter().skip(1).take(LISTED).collect();
-    html! {
-        <>
-            <h3>{"Origin"}</h3>
-            if let Some(other) = other {
-                {choice(open, (Some("origin"), "origin-recorded"), options.origin.is_none(), html! { <>{code(recorded)}{", as recorded"}</> },
-                    |replay| (replay.options.origin, replay.options.start) = (None, Start::Recorded))}
-                {choice(open, (Some("origin"), "origin-here"), options.origin.is_some(), html! { <>{code(&other)}{", the open page's"}</> },
-                    move |replay| replay.options.origin = Some(other.clone()))}
-            } else {
-                <p>{code(recorded)}</p>
-            }
-            if !further.is_empty() {
-                <p class="warn">{"Later steps run on "}{code(&further.join(", "))}</p>
-            }
-            <h3>{"Start"}</h3>
-            {choice(open, (Some("start"), "start-recorded"), options.start == Start::Recorded, html! { <>{"Load "}{code(&first)}</> },
-                |replay| replay.options.start = Start::Recorded)}
-            if is_here || options.start == Start::Present {
-                {choice(open, (Some("start"), "start-present"), options.start == Start::Present, html! { {"Use the open page as it is"} },
-                    |replay| replay.options.start = Start::Present)}
-            }
-        </>
-    }
 }
 
 fn secrets(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
     let fields: Vec<_> = replay.needed_secrets().into_iter().map(|name| {
         let (open, key) = (open.clone(), name.to_owned());
-        let oninput = move |event: InputEvent| {
-            let value = control(&event).value();
-            open.driver().update(|replay| replay.set_secret(&key, &value));
-            traces().changed.notify();
-        };
+        let oninput = move |event: InputEvent| set(&open, |replay| replay.set_secret(&key, &control(&event).value()));
         let value = replay.secret(name).unwrap_or_default().to_owned();
         html! {
             <label key={name} class="secret">
@@ -159,7 +119,12 @@ fn checks(open: &Rc<OpenTrace>, replay: &Replay) -> Html {
     let rows: Vec<_> = replay.trace().checks.iter().map(|check| {
         let (open, removed) = (open.clone(), check.clone());
         let onclick = move |_| edit(&open, |replay| replay.remove_check(&removed));
-        let rule = if check.rule == Rule::Ignore { " is ignored in " } else { " only keeps its type in " };
+        let rule = match check.rule {
+            Rule::Ignore => html! { {" is ignored in "} },
+            Rule::Type => html! { {" only keeps its type in "} },
+            Rule::AnyOrder => html! { {" may be in any order in "} },
+            Rule::Pattern => html! { <>{" matches "}<code>{clipped(check.pattern.as_deref().unwrap_or_default(), 200)}</code>{" in "}</> },
+        };
         html! {
             <p class="setting" data-testid="check">
                 <span><code>{clipped(&check.path, 200)}</code>{rule}<code>{clipped(&check.tool, 128)}</code></span>

@@ -58,6 +58,8 @@ fn draw(replay: &Replay, index: usize) -> Html {
         }
         _ => Html::default(),
     };
+    let remark = report.filter(|report| report.verdict.passes()).and_then(|report| report.remark);
+    let remark = remark.map(|remark| html! { <span class="muted" data-testid="step-remark">{remark}</span> });
     let differences = report.map(|report| &report.differences[..]).unwrap_or_default();
     let paths: Vec<_> = differences.iter().take(4).map(|difference| clipped(&difference.path, 80)).collect();
     html! {
@@ -67,7 +69,7 @@ fn draw(replay: &Replay, index: usize) -> Html {
             }
             <div class="step" data-testid="step" data-name={clipped(&step.tool.name, 128)} data-verdict={report.map(|report| report.verdict.label())}>
                 <span class="muted">{index + 1}</span>
-                <span class="name"><code class="clip">{clipped(&step.tool.name, 128)}</code>{marks(replay, step)}</span>
+                <span class="name"><code class="clip">{clipped(&step.tool.name, 128)}</code>{marks(replay, step)}{remark}</span>
                 if paths.is_empty() {
                     <code class="data muted">{clipped(replay.input(index).unwrap_or_default(), 200)}</code>
                 } else {
@@ -84,7 +86,11 @@ pub fn verdict(verdict: Verdict) -> Html {
         Verdict::Same | Verdict::Ran => ("good", "✓"),
         Verdict::Skipped => ("muted", "⊘"),
         Verdict::NotRun | Verdict::NotCompared => ("warn", "⊘"),
-        Verdict::Different | Verdict::ToolChanged | Verdict::ToolGone | Verdict::TimedOut => ("bad", "✕"),
+        Verdict::Different
+        | Verdict::ToolChanged
+        | Verdict::ToolGone
+        | Verdict::TimedOut
+        | Verdict::Crashed => ("bad", "✕"),
     };
     html! { <span class={classes!("outcome", class)} data-mark={mark}>{verdict.label()}</span> }
 }
@@ -95,8 +101,8 @@ pub fn marks(replay: &Replay, step: &Step) -> Html {
     let mut definitions =
         live.live_documents().filter_map(|document| document.tools.get(&step.tool.name)).peekable();
     // A step from evals.json has no definition of its own.
-    let recorded = (step.origin.is_some() || definitions.peek().is_none()).then_some(&step.tool);
-    let (class, label) = match definitions.chain(recorded).map(|tool| replay.risk(tool)).max() {
+    let recorded = (step.origin.is_some() || definitions.peek().is_none()).then(|| replay.risk_of(step));
+    let (class, label) = match definitions.map(|tool| replay.risk(tool)).chain(recorded).max() {
         Some(Risk::Consequential) => ("bad", "consequential"),
         Some(Risk::Writes) => ("warn", "not read-only"),
         _ => ("good", "read-only"),

@@ -4,10 +4,9 @@ use wasm_bindgen_futures::spawn_local;
 use webmcp_inspector::report::export::Format;
 use webmcp_inspector::trace::Trace;
 
-use super::ask::Ask;
-use crate::state::kept;
 use crate::state::traces::traces;
 use crate::state::transfer::{export, keep};
+use crate::state::{View, kept};
 use crate::views::prelude::*;
 
 #[derive(Clone, PartialEq)]
@@ -22,7 +21,9 @@ pub fn ExportMenu() -> Html {
     use_signal(&store().chosen);
     let wants_selection = use_state(|| false);
     let question = use_state(|| None::<Question>);
-    let selected = store().choices().log.calls.len();
+    use_signal(&traces().changed);
+    let replayed = traces().planned().filter(|_| store().choices().view == View::Replay);
+    let selected = if replayed.is_some() { 0 } else { store().choices().log.calls.len() };
     let only_selected = *wants_selection && selected > 0;
 
     let formats = Format::ALL.map(|format| {
@@ -41,7 +42,7 @@ pub fn ExportMenu() -> Html {
             spawn_local(async move {
                 let names = kept::names().await;
                 let stem = traces()
-                    .imported()
+                    .in_view()
                     .map_or_else(|| Trace::file_stem_of(&store().recording()), |open| kept::stem(&open));
                 question.set(Some(Question::Name(kept::unused(&stem, &names), names)));
             });
@@ -57,10 +58,16 @@ pub fn ExportMenu() -> Html {
         }
         question.set(None);
     });
+    // A tick is for one export, or a later one would silently hold less than the log.
+    let onopen = with(&wants_selection.setter(), |wants_selection, ()| wants_selection.set(false));
     let onchange = move |_| wants_selection.set(!only_selected);
     html! {
         <>
-            <Menu label="Export" testid="export">
+            <Menu label="Export" testid="export" {onopen}>
+                if let Some(open) = replayed {
+                    <span class="setting muted" data-testid="export-subject">{format!("The replay's trace, {}", clipped(&open.name.borrow(), 40))}</span>
+                    <hr />
+                }
                 if selected > 0 {
                     <label class="setting">
                         <input type="checkbox" data-testid="export-selection" checked={only_selected} {onchange} />

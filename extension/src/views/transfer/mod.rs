@@ -1,6 +1,5 @@
 //! Import and Export, at the right of the tab bar, and the whole panel as a drop target.
 
-mod ask;
 mod export;
 mod import;
 pub mod kept;

@@ -66,7 +66,8 @@ fn check_file(input: &str, report: &mut Findings) -> Result<()> {
     ensure!(syntax.is_none(), "{input} is source code. `scan` reads that, and `lint` the page that runs it");
     let unreadable = || format!("cannot read {input}");
     let tools = match Trace::parse(&text) {
-        Ok(trace) => {
+        Ok(mut trace) => {
+            terminal::doubts(Path::new(input), &mut trace);
             let recording = trace.to_recording();
             report.add_recorded(input, &recording, Linter::check(&recording, Scope::Everything));
             let tools = recording.documents().iter().flat_map(|document| document.tools.keys());

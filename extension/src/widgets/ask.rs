@@ -1,8 +1,10 @@
 //! A dialog that asks for one line of text.
 
 use web_sys::{HtmlDialogElement, HtmlInputElement};
+use yew::prelude::*;
+use yew_autoprops::autoprops;
 
-use crate::views::prelude::*;
+use super::{control, takes_escape, with};
 
 #[autoprops]
 #[component]
@@ -14,6 +16,9 @@ pub fn Ask(
     /// Answers that would replace something.
     #[prop_or_default]
     taken: &Vec<String>,
+    /// Says why an answer will not do.
+    #[prop_or_default]
+    check: &Option<Callback<String, Option<String>>>,
     /// `None` if the user cancels.
     onanswer: &Callback<Option<String>>,
 ) -> Html {
@@ -34,7 +39,8 @@ pub fn Ask(
             onanswer.emit(answer);
         })
     };
-    let is_empty = answer.is_empty();
+    let fault = check.as_ref().and_then(|check| check.emit(answer.clone()));
+    let is_unusable = answer.is_empty() || fault.is_some();
     let onsubmit = finish.reform(move |event: SubmitEvent| {
         event.prevent_default();
         Some(answer.clone())
@@ -45,10 +51,10 @@ pub fn Ask(
             <form {onsubmit}>
                 <h2>{title}</h2>
                 <label>{label}<input data-testid="answer" autocomplete="off" value={(*text).clone()} ref={field} {oninput} /></label>
-                <p class="warn" role="status">{replaces.then_some("A kept trace already has this name.")}</p>
+                <p class="warn" role="status">{replaces.then_some("A kept trace already has this name.")}{fault}</p>
                 <span class="end">
                     <button type="button" onclick={finish.reform(|_| None)}>{"Cancel"}</button>
-                    <button class={if replaces { "danger" } else { "primary" }} data-testid="submit-answer" disabled={is_empty}>
+                    <button class={if replaces { "danger" } else { "primary" }} data-testid="submit-answer" disabled={is_unusable}>
                         {if replaces { "Replace it" } else { action }}
                     </button>
                 </span>
