@@ -50,6 +50,14 @@ pub enum Scalar<'a> {
     Bare(&'a str),
 }
 
+impl Scalar<'_> {
+    /// The JSON for `text` in its place. A number stays one if it can.
+    pub(crate) fn replaced_by(self, text: &str) -> String {
+        let is_number = matches!(self, Self::Bare(_)) && text.parse::<serde_json::Number>().is_ok();
+        if is_number { text.to_owned() } else { quote(text) }
+    }
+}
+
 /// Replaces each key and value for which `edit` gives JSON text. It is told the path, which for a key ends in
 /// that key.
 pub(crate) fn rewrite<'a>(

@@ -176,7 +176,12 @@ impl<'a> Diff<'a> {
                 }
                 true
             }
-            (Value::String(recorded), Value::String(live)) if recorded == live => true,
+            // Once an id has changed, the recorded one is a stale one.
+            (Value::String(_) | Value::Number(_), _)
+                if recorded == live && self.replay.fresh.forward.is_empty() =>
+            {
+                true
+            }
             (Value::String(recorded), Value::String(live)) => {
                 match inner_json(path, recorded).zip(inner_json(path, live)) {
                     Some((recorded, live)) => self.compare_present(path, &recorded, &live),
@@ -187,9 +192,8 @@ impl<'a> Diff<'a> {
                 recorded_type(recorded) == "number" && self.compare_text(path, text, &live.to_string())
             }
             (Value::Number(recorded), Value::Number(live)) => {
-                let equal = recorded == live
-                    || (recorded.is_f64() || live.is_f64()) && recorded.as_f64() == live.as_f64();
-                equal || self.compare_text(path, &recorded.to_string(), &live.to_string())
+                (recorded.is_f64() || live.is_f64()) && recorded.as_f64() == live.as_f64()
+                    || self.compare_text(path, &recorded.to_string(), &live.to_string())
             }
             _ => recorded == live,
         }
@@ -252,7 +256,7 @@ impl<'a> Diff<'a> {
     }
 
     fn live_key(&self, key: &str) -> String {
-        let expected = self.replay.expected_text(Spot { tool: self.tool, path: "/id" }, key, None);
+        let expected = self.replay.expected_text(Spot::of_member_name(self.tool), key, None);
         placeholder::restore_text(&expected, &|name| {
             self.replay.secret(name).or(self.replay.fresh.secret(name))
         })
@@ -262,7 +266,8 @@ impl<'a> Diff<'a> {
     /// Whether they are the same but for fresh ids, the origin, times and secrets.
     fn compare_text(&mut self, path: &str, recorded: &str, live: &str) -> bool {
         let expected = self.replay.expected_text(Spot { tool: self.tool, path }, recorded, Some(live));
-        if expected == live {
+        // A page may link to the recorded origin from any other.
+        if expected == live || recorded == live && self.replay.moved_text(recorded) == expected {
             return true;
         }
         let timed = match self.call {

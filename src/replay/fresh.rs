@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Replay;
 use super::diff::Diff;
-use super::ids::{self, Kind, Sign, Spot};
+use super::ids::{self, Sign, Spot};
 use super::judge::Live;
 use super::links::{Met, Source};
 use super::moved::{Candidate, Results};
@@ -24,6 +24,8 @@ const NAMED: usize = 10;
 pub(super) struct Fresh {
     /// By position in the replay's sources. One that the live result lacked has none.
     pub by_source: HashMap<usize, String>,
+    /// The sources whose value is no new id, and has changed all the same.
+    pub changed: std::collections::HashSet<usize>,
     /// The ids that changed, from recorded to live.
     pub forward: Swaps,
     pub backward: Swaps,
@@ -36,11 +38,6 @@ pub(super) struct Fresh {
 impl Fresh {
     pub fn secret(&self, name: &str) -> Option<&str> {
         self.secrets.get(name).map(|(value, _)| &**value)
-    }
-
-    pub fn swap(&mut self, recorded: &str, live: &str, kind: &Kind) {
-        self.forward.add(recorded, live, kind);
-        self.backward.add(live, recorded, kind);
     }
 }
 
@@ -81,8 +78,12 @@ impl Replay {
                 Some(&live[words.get(&start)?.clone()])
             });
             // A list in another order still has the item that was chosen from it.
+            let is_reordered = || {
+                let is_counted = ids::is_number(&source.value) && !self.steps[step].only_reads;
+                results().still_has(source) && (!is_counted || results().are_same_ids(&source.path))
+            };
             let value = match in_place {
-                _ if in_place == Some(&source.value) || results().still_has(source) => Some(&*source.value),
+                _ if in_place == Some(&source.value) || is_reordered() => Some(&*source.value),
                 value => value.filter(|value| ids::can_stand_for(&source.value, value)),
             };
             let found = value.map(|value| Candidate { path: source.path.clone(), value: value.to_owned() });
@@ -136,15 +137,14 @@ impl Replay {
 
     /// Takes `found` for a source's value. Gives a line if that is news.
     pub(super) fn carry(&mut self, index: usize, found: Candidate) -> Option<String> {
-        let Source { step, path, value: recorded, mut kind, .. } = self.sources[index].clone();
-        // That a later step used it has settled any doubt.
-        kind.sign = kind.sign.max(Sign::Named);
+        let Source { step, path, value: recorded, mut kind, used_as, .. } = self.sources[index].clone();
+        kind.sign = kind.sign.max(used_as.map(|used| used.sign.min(Sign::Keyed)).unwrap_or_default());
         let Candidate { path: place, value } = found;
         let is_secret = placeholder::occurs_in(&recorded);
         if is_secret {
             self.take_secrets(step, &recorded, &value);
-        } else if value != recorded {
-            self.fresh.swap(&recorded, &value, &kind);
+        } else if value != recorded && !self.take_new_id(step, [&recorded, &value], &kind) {
+            self.fresh.changed.insert(index);
         }
         let line = if place != path {
             Some(format!("The value of {path} is now at {place}, and later steps take it from there."))

@@ -8,16 +8,19 @@ use crate::text::words::{among, split_key, stem};
 /// A shorter value can match by chance, so it is the same id only if what it is the id of agrees.
 pub(super) const MIN_UNIQUE_LENGTH: usize = 4;
 /// The last words of keys that hold identifiers.
-const ID_WORDS: &str = "code cursor guid handle id key locator no nr number pnr ref reference token uuid";
+const ID_WORDS: &str =
+    "code cursor guid handle id key locator no nr number pk pnr ref reference rowid token uuid";
 /// What a call makes and numbers, so that `order: 100201` needs no `Id`.
 const RECORDS: &str = "appointment booking case claim confirmation invoice job order payment receipt refund \
     reservation shipment task ticket todo tracking transaction voucher";
 /// What is counted, or chosen from a fixed set. No number or code under such a name is an id.
 const QUANTITIES: &str = "age amount area balance category cent city color colour cost count country currency \
     date day discount distance duration error fee height hour http index kind label language length level limit \
-    locale max method min minute mode month name offset page percent phone point position postal price qty \
+    locale max method min minute mode month name offset page percent phone point position postal postcode price qty \
     quantity rank rate rating reason region role score second size state status step stock subtotal sum tax tier \
     time title total type unit version weight width year zip";
+/// A record with a code, and a sum of money with a number.
+const SUMS: &str = "bid budget charge credit deposit donation payment refund tip transfer withdrawal";
 /// What was there before the call, unless the tool's name says that it makes one.
 const STANDING: &str = "account airport author customer fare flight hotel member model owner plan product room \
     seat seller shop sku store tenant user variant vendor";
@@ -25,6 +28,8 @@ const STANDING: &str = "account airport author customer fare flight hotel member
 const EMPTY_WORDS: &str = "a add as by content create data delete entrie entry fetch find get is list new read \
     remove result row set structured text the to update value with";
 const MAKING: &str = "add create generate make new open post register save start submit upload";
+/// Tools with such a word in their names show what is there, whatever their hints.
+const SHOWING: &str = "describe filter login query show sort view whoami";
 /// Besides plurals, what follows a number that is a measure.
 const UNITS: &str = "am cm day eur g gbp h hour item kg km left m min more of out pm usd x";
 const STATUSES: &str =
@@ -36,6 +41,24 @@ pub(super) struct Spot<'a> {
     pub tool: &'a str,
     /// A JSON Pointer.
     pub path: &'a str,
+}
+
+impl<'a> Spot<'a> {
+    /// For the name of an object's member, which can be an id too.
+    pub fn of_member_name(tool: &'a str) -> Self {
+        Self { tool, path: "/id" }
+    }
+
+    /// Whether its key says that it holds an id.
+    pub fn is_keyed(self) -> bool {
+        let key = self.path.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default();
+        split_key(key).last().is_some_and(|last| last == "ids" || among(stem(last), ID_WORDS))
+    }
+
+    pub fn is_in_list(self) -> bool {
+        // MCP wraps a whole result in a list of one.
+        self.path.replace("/content/0/text", "").split('/').any(is_number)
+    }
 }
 
 /// What speaks for a value's being an id, with the surest last.
@@ -82,17 +105,35 @@ impl Kind {
 
     /// Whether `value` is the same id in both places.
     pub fn fits(&self, other: &Self, value: &str) -> bool {
+        // `budget: 1000` is not order 1000.
+        let is_said_to_be_else = |kind: &Self| kind.sign == Sign::Possible && kind.subject.is_some();
+        let is_round =
+            is_number(value) && value.len() < 6 && (is_said_to_be_else(self) || is_said_to_be_else(other));
         match self.sign.max(other.sign) {
             Sign::Possible => value.len() > MIN_UNIQUE_LENGTH && self.agrees(other),
-            _ => value.len() >= MIN_UNIQUE_LENGTH || self.agrees(other),
+            _ => value.len() >= MIN_UNIQUE_LENGTH && !is_round || self.agrees(other),
         }
     }
 
-    /// Whether it names something that `tool` does not make.
+    /// Whether it names something that was there before `tool` was called.
     pub fn is_standing(&self, tool: &str) -> bool {
         let is_listed = |noun: &&str| among(noun, STANDING) || among(noun, QUANTITIES);
         self.subject.as_deref().filter(is_listed).is_some_and(|noun| !makes(tool, noun))
     }
+
+    /// The same for what a tool gives that makes nothing: the `id` of `get_user` is a user's.
+    pub fn is_of_standing_kind(&self) -> bool {
+        self.subject.is_none() && self.context.iter().any(|noun| among(noun, STANDING))
+    }
+}
+
+pub(super) fn only_shows(tool: &str) -> bool {
+    let name = split_key(tool);
+    name.first().is_some_and(|verb| among(verb, SHOWING)) || name == ["sign", "in"]
+}
+
+pub(super) fn makes_something(tool: &str) -> bool {
+    split_key(tool).iter().any(|word| among(word, MAKING))
 }
 
 /// The whole of `text` first, and then its words in their order.
@@ -116,7 +157,7 @@ fn of_value(spot: Spot, text: &str) -> Option<Kind> {
     let mut keys = spot.path.rsplit('/').filter(|key| key.parse::<usize>().is_err()).map(split_key);
     let key = keys.next().unwrap_or_default();
     let (last, before) = key.split_last().map_or(("", &[][..]), |(last, before)| (last.as_str(), before));
-    let is_keyed = last == "ids" || among(stem(last), ID_WORDS);
+    let is_keyed = spot.is_keyed();
     let mut kind = match nouns(before).pop() {
         subject @ Some(_) if is_keyed => Kind { subject, ..Kind::default() },
         _ if is_keyed => {
@@ -124,7 +165,10 @@ fn of_value(spot: Spot, text: &str) -> Option<Kind> {
             let outer: Vec<_> = keys.flatten().chain(split_key(spot.tool)).collect();
             Kind { subject, context: nouns(&outer), ..Kind::default() }
         }
-        _ if last == "result" => Kind { context: nouns(&split_key(spot.tool)), ..Kind::default() },
+        // `closed: 7` leaves it to the tool to say what.
+        _ if last == "result" || last.ends_with("ed") => {
+            Kind { context: nouns(&split_key(spot.tool)), ..Kind::default() }
+        }
         _ => Kind { subject: Some(stem(last).to_owned()), ..Kind::default() },
     };
     let subject = kind.subject.as_deref().unwrap_or_default();
@@ -134,9 +178,14 @@ fn of_value(spot: Spot, text: &str) -> Option<Kind> {
         () if is_count || among(subject, QUANTITIES) && !among(last, "id ids") => return None,
         () if key == ["code"] && text.len() <= MIN_UNIQUE_LENGTH && is_number(text) => return None,
         () if is_keyed => Sign::Keyed,
+        () if among(subject, SUMS) && is_number(text) => return None,
         () if last == "result" && !looks_made(text) => Sign::Possible,
         () if !looks_made(text) || word_ranges(text).nth(1).is_some() => return None,
-        () if among(subject, RECORDS) || kind.nouns().any(|noun| makes(spot.tool, noun)) => Sign::Named,
+        () if among(subject, RECORDS)
+            || kind.nouns().any(|noun| makes(spot.tool, noun) && !last.ends_with("ed")) =>
+        {
+            Sign::Named
+        }
         () => Sign::Possible,
     };
     Some(kind)
@@ -157,7 +206,7 @@ fn of_word(tool: &str, text: &str, words: &[Range<usize>], at: usize) -> Option<
     let said: Vec<_> = earlier.iter().flat_map(|word| split_key(&text[word.clone()])).collect();
     let mut said =
         said.iter().rev().map(|word| stem(word)).filter(|word| !among(word, "as is with")).peekable();
-    let is_close = gap.len() <= 3 && gap.chars().all(|mark| " #:=/.\"'`".contains(mark));
+    let is_close = gap.len() <= 5 && gap.chars().all(|mark| " #:=/.\"'`*".contains(mark));
     let has_id_word = is_close && said.next_if(|word| among(word, ID_WORDS)).is_some();
     while has_id_word && said.next_if(|word| among(word, ID_WORDS)).is_some() {}
     let is_keyed = has_id_word || gap.ends_with('#');
@@ -170,7 +219,8 @@ fn of_word(tool: &str, text: &str, words: &[Range<usize>], at: usize) -> Option<
     let noun = noun.filter(|_| !is_verb);
     let sign = match noun {
         _ if is_generated(word) => Sign::Generated,
-        _ if is_number(word) && is_measure(tool, gap, &text[words[at].end..]) => return None,
+        _ if is_number(word) && !is_keyed && is_measure(tool, gap, &text[words[at].end..]) => return None,
+        Some(noun) if is_number(word) && !is_keyed && among(noun, SUMS) => return None,
         Some(noun) if among(noun, QUANTITIES) => return None,
         _ if is_keyed && (previous != "code" || word.len() > MIN_UNIQUE_LENGTH) => Sign::Keyed,
         Some(noun) if among(noun, RECORDS) || makes(tool, noun) => Sign::Named,
@@ -221,13 +271,17 @@ fn is_date(text: &str) -> bool {
 
 /// `TVBMCU`, but not `CONFIRMED`.
 fn is_code(text: &str) -> bool {
-    text.len() > MIN_UNIQUE_LENGTH && text.bytes().all(|byte| byte.is_ascii_uppercase()) && !is_status(text)
+    (5..=8).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_uppercase()) && !is_status(text)
 }
 
 fn is_status(text: &str) -> bool {
     let word = text.to_ascii_lowercase();
     word.bytes().all(|byte| byte.is_ascii_lowercase())
-        && (word.ends_with("ed") || word.ends_with("ing") || among(&word, STATUSES))
+        && (word
+            .strip_suffix("ed")
+            .or(word.strip_suffix("ing"))
+            .is_some_and(|stem| stem.contains(['a', 'e', 'i', 'o', 'u']))
+            || among(&word, STATUSES))
 }
 
 /// Whether it is anything but a word, a date or a negative number.
@@ -250,7 +304,7 @@ fn is_generated(text: &str) -> bool {
 
 /// Whether `live` can be an id at all. One that has become "undefined" or a sentence is a difference.
 pub(super) fn can_stand_for(recorded: &str, live: &str) -> bool {
-    let is_rubbish = ["undefined", "null", "NaN"].iter().any(|word| live.contains(word)) || is_status(live);
+    let is_rubbish = !Shape::could_be(None, live) && !live.is_empty() || is_status(live);
     let is_word_too = live.len() == recorded.len() || !looks_made(recorded) && !live.is_empty();
     !is_rubbish && !live.contains(char::is_whitespace) && (looks_made(live) || is_word_too)
 }
@@ -261,12 +315,19 @@ pub(super) fn have_one_shape(recorded: &str, live: &str) -> bool {
     // `ord_…` is not `err_…`.
     let prefix = |text| {
         let (prefix, _) = str::split_once(text, '_')?;
-        (prefix.len() > 1 && prefix.bytes().all(|byte| byte.is_ascii_lowercase())).then_some(prefix)
+        (prefix.len() > 2 && prefix.bytes().all(|byte| byte.is_ascii_lowercase())).then_some(prefix)
     };
     let slack = if is_number(recorded) || is_number(live) { 0 } else { 2 + recorded.len() / 4 };
     let is_as_long = recorded.len() > MIN_UNIQUE_LENGTH && recorded.len().abs_diff(live.len()) <= slack;
     let is_counted_on = letters(recorded) == letters(live) && live.contains(|it: char| it.is_ascii_digit());
+    // "1000ml" and "1500ml"
+    let is_measured =
+        |text: &str| (1..=3).contains(&text.trim_start_matches(|it: char| it.is_ascii_digit()).len());
     can_stand_for(recorded, live)
+        && !(is_counted_on && is_measured(recorded) && recorded.starts_with(|it: char| it.is_ascii_digit()))
+        && (is_number(recorded) == is_number(live)
+            || [recorded, live].iter().all(|it| it.len() > letters(it).len()))
+        && live.contains(|letter| !matches!(letter, '0' | '-'))
         && (is_counted_on || is_as_long || recorded.len() == live.len() && live.len() > 2)
         && prefix(recorded).zip(prefix(live)).is_none_or(|(recorded, live)| recorded == live)
         && (Shape::of(recorded) != Some(Shape::Uuid) || Shape::of(live) == Some(Shape::Uuid))

@@ -9,6 +9,7 @@ use super::leaves::visit_leaves;
 use super::plan::Step;
 use crate::json::{self, Scalar};
 use crate::secrets::placeholder::{self, Spelling};
+use crate::text::words::split_key;
 use crate::trace::Trace;
 use crate::trace::format::Call;
 
@@ -113,7 +114,13 @@ impl Linker<'_> {
                     let is_vague = !source.kind.clone().narrowed().agrees(kind);
                     (source.step, is_vague, source.within.is_some(), source.path.matches('/').count())
                 });
-            let Some((at, _)) = best else {
+            // A tool of one word, such as `complete`, does not say what its `id` is the id of.
+            let is_bare = |kind: &Kind| kind.sign == Sign::Keyed && kind.subject.is_none();
+            let says_nothing = is_bare(kind) && to != URL && split_key(&step.tool.name).len() == 1;
+            let mut offers =
+                self.offered.get(value).into_iter().flatten().map(|at| (*at, &self.sources[*at]));
+            let Some((at, _)) = best.or_else(|| offers.rfind(|(_, it)| says_nothing && is_bare(&it.kind)))
+            else {
                 // What a tool sent to another may be what it had just made.
                 if step.part_of.is_none() {
                     self.sent.add(value, kind);
@@ -197,7 +204,9 @@ pub(super) fn uses(step: &Step, call: &Call) -> Vec<Use> {
             value,
             kind: id.kind.narrowed(),
         };
-        uses.extend(ids_and_secrets(Spot { tool, path }, text).map(as_use));
+        // A number in a sentence is sent as it is, unless something says that it is an id.
+        let is_plain = |used: &Use| used.kind == Kind::default() && ids::is_number(&used.value);
+        uses.extend(ids_and_secrets(Spot { tool, path }, text).map(as_use).filter(|used| !is_plain(used)));
         None
     });
     // Every part of a path or query may be an id, and a host is none.

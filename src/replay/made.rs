@@ -36,29 +36,41 @@ impl Replay {
 
         for (path, [recorded, seen]) in pairs.iter().filter(|(_, [recorded, seen])| recorded != seen) {
             for ([old, new], kind) in changed_ids(Spot { tool: &tool.name, path }, [recorded, seen]) {
-                let is_new = kind.sign >= least
-                    && !kind.is_standing(&tool.name)
+                let is_made = kind.sign >= least
+                    && (kind.subject.is_some() || !ids::only_shows(&tool.name))
                     && (ids::looks_made(old) || ids::looks_made(new))
-                    && ids::have_one_shape(old, new)
                     && !held.has(old, &kind)
                     && !results().has_only_shifted(path, [old, new])
-                    && self.are_new(step, [old, new], &kind.clone().narrowed());
-                if is_new {
-                    self.fresh.swap(old, new, &kind);
-                    paths.push(path.clone());
-                }
+                    && !self.was_met(step, old, &kind);
+                paths.extend((is_made && self.take_new_id(step, [old, new], &kind)).then(|| path.clone()));
             }
         }
         paths.dedup();
         paths
     }
 
-    /// Whether no call has had the recorded id before, nor the live one.
-    fn are_new(&mut self, step: usize, [old, new]: [&str; 2], kind: &Kind) -> bool {
+    /// Whether a live value is just another run's id in the recorded one's place. If so, it is expected from here on.
+    pub(super) fn take_new_id(&mut self, step: usize, [old, new]: [&str; 2], kind: &Kind) -> bool {
+        let (planned, own) = (&self.steps[step], &kind.clone().narrowed());
+        let is_standing =
+            kind.is_standing(&planned.tool.name) || planned.only_reads && kind.is_of_standing_kind();
+        let is_new = kind.sign > Sign::Possible
+            && !is_standing
+            && ids::have_one_shape(old, new)
+            && !self.fresh.forward.has(old, own)
+            && !self.fresh.backward.has(new, own)
+            && (self.fresh.forward.has(new, own) || !self.was_met(step, new, kind));
+        if is_new {
+            self.fresh.forward.add(old, new, kind);
+            self.fresh.backward.add(new, old, kind);
+        }
+        is_new
+    }
+
+    /// Whether the trace has it before this step's result.
+    fn was_met(&mut self, step: usize, value: &str, kind: &Kind) -> bool {
         self.read_up_to(step);
-        let super::fresh::Fresh { met: (met, _), forward, backward, .. } = &self.fresh;
-        let is_taken = backward.has(new, kind) || met.has(new, kind) && !forward.has(new, kind);
-        !(met.has(old, kind) || forward.has(old, kind) || is_taken)
+        self.fresh.met.0.has(value, &kind.clone().narrowed())
     }
 
     fn read_up_to(&mut self, step: usize) {
@@ -97,9 +109,7 @@ fn changed_ids<'t>(spot: Spot, texts: [&'t str; 2]) -> Vec<([&'t str; 2], Kind)>
     });
     // Under an id's key, base64 is one value. A URL is still made of words.
     let is_one_value = word_ranges(texts[0]).nth(1).is_none()
-        || !texts[0].contains("://")
-            && ids::find(spot, "a1").first().is_some_and(|id| id.kind.sign == Sign::Keyed)
-            && !texts[0].contains(' ');
+        || spot.is_keyed() && !texts[0].contains("://") && !texts[0].contains(' ');
     let ranges = if is_one_value {
         vec![texts.map(|text| 0..text.len())]
     } else {

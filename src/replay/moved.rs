@@ -22,6 +22,7 @@ pub(super) struct Candidate {
 /// The recorded and the live result of one step, to look values up in.
 pub(super) struct Results {
     sides: [Side; 2],
+    changed_places: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -50,33 +51,27 @@ impl Results {
             });
             side
         };
-        Self { sides: sides.map(read) }
+        let sides = sides.map(read);
+        let changed = sides[0].places.iter().filter(|(place, ids)| sides[1].places.get(*place) != Some(ids));
+        Self { changed_places: changed.map(|(place, _)| place.clone()).collect(), sides }
     }
 
+    /// Whether the live result has a source's value at its place, or in another item of its list.
     pub fn still_has(&self, source: &Source) -> bool {
-        self.sides[1].has(&source.path, &source.value)
-            && (source.value.len() >= MIN_UNIQUE_LENGTH
-                || source.path.contains(|it: char| it.is_ascii_digit()))
+        self.sides[1].places.get(&in_every_item(&source.path)).is_some_and(|ids| ids.contains(&source.value))
+    }
+
+    /// Whether both results have the same ids in the lists at `path`. A counter that is one further on gives
+    /// some that the recording has too.
+    pub fn are_same_ids(&self, path: &str) -> bool {
+        !self.changed_places.contains(&in_every_item(path))
     }
 
     /// Whether a recorded and a live id differ just because their list is in another order.
     pub fn has_only_shifted(&self, path: &str, [old, new]: [&str; 2]) -> bool {
-        let ([recorded, live], place) = (&self.sides, in_every_item(path));
-        if ids::is_number(old) {
-            // A counter that is one further on gives ids that the recording has too.
-            live.has(path, old) && recorded.has(path, new) && {
-                let [before, after] = [recorded, live].map(|side| {
-                    side.places.get(&place).and_then(|ids| {
-                        ids.iter()
-                            .take(MAX_CANDIDATES)
-                            .find(|id| !(recorded.has(path, id) && live.has(path, id)))
-                    })
-                });
-                before.or(after).is_none()
-            }
-        } else {
-            live.has(path, old) && recorded.has(path, new)
-        }
+        let [recorded, live] = &self.sides;
+        self.are_same_ids(path)
+            || !ids::is_number(old) && live.long.contains(old) && recorded.long.contains(new)
     }
 
     /// The one id that is new in the live result and fits best, or else those that it could be.
@@ -87,12 +82,18 @@ impl Results {
         can_be_it: &dyn Fn(&str) -> bool,
     ) -> Result<Candidate, Vec<Candidate>> {
         let [recorded, live] = &self.sides;
+        if !ids::is_number(&source.value) && live.long.contains(&source.value) {
+            return Ok(Candidate { path: source.path.clone(), value: source.value.clone() });
+        }
         let ids = live.ids.get(&positions(&source.path)).filter(|ids| ids.len() <= MAX_CANDIDATES);
         let new = ids.into_iter().flatten().filter(|(found, kind)| {
             let is_new_place =
                 found.path == source.path || !recorded.places.contains_key(&in_every_item(&found.path));
             let would_link = source.used_as.as_ref().is_some_and(|used| kind.fits(used, &source.value));
-            is_new_place && would_link && !recorded.long.contains(&found.value) && can_be_it(&found.value)
+            is_new_place
+                && would_link
+                && (found.value == source.value || !recorded.long.contains(&found.value))
+                && can_be_it(&found.value)
         });
         let rank = |(found, kind): &&(Candidate, Kind)| {
             let narrowed = kind.clone().narrowed();
@@ -116,13 +117,6 @@ impl Results {
             Some(first) if likeliest.all(|other| other.value == first.value) => Ok(first.clone()),
             _ => Err(new.map(|(found, _)| found.clone()).collect()),
         }
-    }
-}
-
-impl Side {
-    fn has(&self, path: &str, value: &str) -> bool {
-        self.long.contains(value)
-            || self.places.get(&in_every_item(path)).is_some_and(|ids| ids.contains(value))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::json::{self, Scalar};
 use crate::secrets::placeholder;
 
 /// The parts of one text that change, with what was recorded there and what is sent.
-type Edits<'a> = Vec<(Range<usize>, &'a str, &'a str)>;
+pub(super) type Edits<'a> = Vec<(Range<usize>, &'a str, &'a str)>;
 
 impl Replay {
     pub(super) fn input_to_send(&self, step: usize) -> Result<String, String> {
@@ -35,22 +35,12 @@ impl Replay {
             (None, None) => return Err("Its input was not captured.".into()),
             (None, Some(_)) => return Err("Its arguments have a matcher that names no value to send.".into()),
         };
-        let edits = self.edits(step, false)?;
-        if edits.is_empty() {
-            return Ok(input.into());
-        }
-        Ok(json::rewrite(input, |path, scalar| {
-            let (Scalar::String(text) | Scalar::Bare(text)) = scalar else { return None };
-            let fresh = edited(text, edits.get(&*json::pointer::of(path))?, str::to_owned);
-            let is_number = matches!(scalar, Scalar::Bare(_)) && fresh.parse::<serde_json::Number>().is_ok();
-            Some(if is_number { fresh.into_owned() } else { json::quote(&fresh) })
-        }))
+        Ok(edited_input(input, &self.edits(self.links_into(step, false))?))
     }
 
     /// A step's recorded URL with its fresh values.
     pub(super) fn fresh_url(&self, step: usize) -> Result<Cow<'_, str>, String> {
-        let edits = self.edits(step, true)?.remove(URL).unwrap_or_default();
-        Ok(edited(&self.steps[step].url, &edits, placeholder::url_encoded))
+        Ok(edited_url(&self.steps[step].url, &self.edits(self.links_into(step, true))?))
     }
 
     pub(super) fn url_to_open(&self, step: usize) -> Result<String, String> {
@@ -86,9 +76,12 @@ impl Replay {
     }
 
     /// By place, or why something that the step needs is missing.
-    fn edits(&self, step: usize, is_url: bool) -> Result<HashMap<&str, Edits<'_>>, String> {
+    pub(super) fn edits<'a>(
+        &'a self,
+        links: impl Iterator<Item = &'a Link>,
+    ) -> Result<HashMap<&'a str, Edits<'a>>, String> {
         let mut edits: HashMap<_, Edits> = HashMap::new();
-        for link in self.links_into(step, is_url) {
+        for link in links {
             let missing = || {
                 format!("It needs {} of step {}, which gave no such value.", link.from, link.from_step + 1)
             };
@@ -103,11 +96,24 @@ impl Replay {
     }
 }
 
+pub(super) fn edited_input<'t>(input: &'t str, edits: &HashMap<&str, Edits>) -> Cow<'t, str> {
+    if edits.is_empty() {
+        return input.into();
+    }
+    json::rewrite(input, |path, scalar| {
+        let (Scalar::String(text) | Scalar::Bare(text)) = scalar else { return None };
+        Some(scalar.replaced_by(&edited(text, edits.get(&*json::pointer::of(path))?, str::to_owned)))
+    })
+}
+
+pub(super) fn edited_url<'t>(url: &'t str, edits: &HashMap<&str, Edits>) -> Cow<'t, str> {
+    edits.get(URL).map_or(url.into(), |edits| edited(url, edits, placeholder::url_encoded))
+}
+
 fn edited<'t>(text: &'t str, edits: &Edits, spell: fn(&str) -> String) -> Cow<'t, str> {
     // An input can have one key twice, and then both have the same edits.
-    let mut end = 0;
-    let edits = edits.iter().filter(|(range, recorded, _)| {
-        text.get(range.clone()) == Some(recorded) && range.start >= end && (end = range.end, true).1
-    });
-    json::splice(text, edits.map(|(range, _, fresh)| (range.clone(), spell(fresh))).collect())
+    let edits = edits.iter().filter(|(range, recorded, _)| text.get(range.clone()) == Some(recorded));
+    let mut edits: Vec<_> = edits.map(|(range, _, fresh)| (range.clone(), spell(fresh))).collect();
+    edits.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
+    json::splice(text, edits)
 }

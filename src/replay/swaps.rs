@@ -16,6 +16,10 @@ impl Swaps {
         self.0.entry(from.to_owned()).or_default().push((to.to_owned(), kind.clone()));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn has(&self, value: &str, kind: &Kind) -> bool {
         self.0.get(value).is_some_and(|swaps| swaps.iter().any(|(_, known)| known.fits(kind, value)))
     }
@@ -40,7 +44,7 @@ impl Swaps {
         };
         let edits = ranges.into_iter().filter_map(|range| {
             let (value, other) = (&text[range.clone()], others.get(&range).copied());
-            let swap = self.choose(spot, value, kinds.get(&range), other).filter(|_| other != Some(value))?;
+            let swap = self.choose(spot, value, kinds.get(&range), other)?;
             Some((range, swap.to_owned()))
         });
         json::splice(text, edits.collect())
@@ -55,6 +59,15 @@ impl Swaps {
         let kind = kind?;
         let may_refer = kind.sign > Sign::Possible && !kind.is_standing(spot.tool);
         let narrowed = kind.clone().narrowed();
+        // Where both sides have the same number, it takes a name to tell that it should have changed.
+        if other == Some(value) {
+            let is_named = may_refer
+                && !spot.is_in_list()
+                && (kind.subject.is_some() || !ids::makes_something(spot.tool));
+            return swaps
+                .find(|(_, known)| is_named && known.clone().narrowed().agrees(&narrowed))
+                .map(|(to, _)| &**to);
+        }
         let seen = swaps
             .clone()
             .find(|(to, known)| other == Some(to) && (may_refer || known.fits(&narrowed, value)));

@@ -17,18 +17,20 @@ const SKEW: Millis = 90_000.0;
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-/// What `Date`'s methods write in English, dates in figures, and seconds or milliseconds since 1970.
+/// What `Date`'s methods write in English, dates in figures, and seconds, milliseconds or microseconds since 1970.
 static STAMP: LazyLock<Regex> = LazyLock::new(|| {
     let month = format!("(?:{})[a-z]*", MONTHS.join("|"));
     let date = format!(
-        r"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|(?:\d\d? {month}|{month} \d\d?),? \d{{4}}"
+        r"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d\b|(?:\d\d? {month}|{month} \d\d?),? \d{{4}}"
     );
     let zone = r"(?:Z| ?(?:GMT|UTC)?[+-]\d\d:?\d\d| GMT| UTC)(?: \([A-Za-z ]+\))?";
     let time = format!(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:(?u:[ \x{{202f}}])?[AaPp][Mm]\b)?(?:{zone})?");
     let weekday = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
     let both = format!("{weekday}(?<date>{date})(?:(?:T|,? (?:at )?)(?<time>{time}))?");
-    Regex::new(&format!(r"(?-u)\b(?:{both}|(?<clock>{time})|(?<epoch>\d{{10}}(?:\d{{3}})?(?:\.\d+)?\b))"))
-        .expect("a test compiles it")
+    Regex::new(&format!(
+        r"(?-u)\b(?:{both}|(?<clock>{time})|(?<epoch>\d{{10}}(?:\d{{3}}){{0,2}}(?:\.\d+)?\b))"
+    ))
+    .expect("a test compiles it")
 });
 
 /// When a call ran, in milliseconds since 1970.
@@ -54,13 +56,16 @@ struct Stamp {
     values: [Option<Millis>; 2],
     /// Timetables and opening hours have none.
     has_seconds: bool,
+    names_month: bool,
 }
 
 /// `recorded` with the live page's time for each that both calls read from their clocks.
 pub(super) fn with_live_times<'t>(recorded: &'t str, live: &str, clocks: [Clock; 2]) -> Cow<'t, str> {
     let stamps = |text, clock: Clock| STAMP.captures_iter(text).filter_map(move |found| read(&found, clock));
     let pairs = stamps(recorded, clocks[0]).zip(stamps(live, clocks[1]));
-    let edits = pairs.filter(|(old, new)| old.form == new.form && follow_the_clock([old, new], clocks));
+    let edits = pairs.filter(|(old, new)| {
+        (&old.form, old.names_month) == (&new.form, new.names_month) && follow_the_clock([old, new], clocks)
+    });
     json::splice(recorded, edits.map(|(old, new)| (old.range, live[new.range].to_owned())).collect())
 }
 
@@ -82,9 +87,10 @@ fn follow_the_clock([old, new]: [&Stamp; 2], [then, now]: [Clock; 2]) -> bool {
         match old.form {
             Form::Date => {
                 let days = (now.start / DAY).floor() - (then.start / DAY).floor();
-                is_today(before, then)
-                    && is_today(after, now)
-                    && (drift < DAY - HOUR || after - before == days * DAY)
+                // A delivery date is as many days ahead both times.
+                let is_ahead =
+                    (-DAY..60.0 * DAY).contains(&(before - then.start)) && after - before == days * DAY;
+                is_ahead || is_today(before, then) && is_today(after, now) && drift < DAY - HOUR
             }
             Form::Time { has_zone: false, has_date } => {
                 let is_on_pace = kept_pace(MINUTE) || !has_date && (drift + MINUTE) % DAY <= 2.0 * MINUTE;
@@ -99,20 +105,21 @@ fn follow_the_clock([old, new]: [&Stamp; 2], [then, now]: [Clock; 2]) -> bool {
 }
 
 fn read(found: &Captures, clock: Clock) -> Option<Stamp> {
-    let range = found.get(0)?.range();
+    let (range, names_month) = (found.get(0)?.range(), MONTHS.iter().any(|month| found[0].contains(month)));
     if let Some(epoch) = found.name("epoch").map(|epoch| epoch.as_str()) {
         let digits = epoch.find('.').unwrap_or(epoch.len());
-        let value = epoch.parse::<Millis>().ok()? * if digits == 10 { 1000.0 } else { 1.0 };
+        let value = epoch.parse::<Millis>().ok()? * 10f64.powi(13 - digits as i32);
         return Some(Stamp {
             range,
             form: Form::Epoch { digits },
             values: [Some(value), None],
             has_seconds: true,
+            names_month,
         });
     }
     let days = found.name("date").map(|date| days_of(date.as_str()));
     let Some(time) = found.name("time").or(found.name("clock")).map(|time| time.as_str()) else {
-        return Some(Stamp { range, form: Form::Date, values: days?, has_seconds: false });
+        return Some(Stamp { range, form: Form::Date, values: days?, has_seconds: false, names_month });
     };
     let (figures, rest) =
         time.split_at(time.find(|it: char| !"0123456789:.".contains(it)).unwrap_or(time.len()));
@@ -136,6 +143,7 @@ fn read(found: &Captures, clock: Clock) -> Option<Stamp> {
         form: Form::Time { has_date: days.is_some(), has_zone },
         values,
         has_seconds: second > 0.0,
+        names_month,
     })
 }
 
@@ -148,7 +156,9 @@ fn days_of(date: &str) -> [Option<Millis>; 2] {
     match (&figures[..], MONTHS.iter().position(|month| date.contains(month))) {
         (&[of_month, year], Some(month)) => [day(year, month + 1, of_month), None],
         (&[year @ 1000..=9999, month, of_month], _) => [day(year, month, of_month), None],
-        (&[first, second, year], _) => [day(year, second, first), day(year, first, second)],
+        (&[first, second, year], _) => {
+            [day(2000 + year % 100, second, first), day(2000 + year % 100, first, second)]
+        }
         _ => [None; 2],
     }
 }

@@ -6,9 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::ids::Spot;
 use super::judge::Live;
 use super::leaves::{inner_json, visit_leaves};
+use super::sending::{edited_input, edited_url};
 use super::{Link, Replay, links, plan};
 use crate::json::{self, Scalar};
-use crate::trace::format::{self, Call, Received};
+use crate::trace::format::{self, Call, EventKind, Received};
 use crate::trace::{Check, Trace};
 
 /// A value that later steps need, and that a step's live result does not clearly have.
@@ -83,8 +84,10 @@ impl Replay {
         }
         let mut trace = self.trace.clone();
         steps.iter().for_each(|step| self.write_step(*step, &mut trace));
+        let is_accepted: BTreeSet<_> = steps.iter().copied().collect();
+        self.write_changed_links(&mut trace, &is_accepted);
         let trace = trace.without_secrets(&mut self.redactor);
-        self.keep_links(&trace, &steps)?;
+        self.keep_links(&trace, &is_accepted)?;
         self.trace = trace;
         self.removed.read_shapes(&self.trace);
         let tools = self.trace.model_tools();
@@ -121,27 +124,55 @@ impl Replay {
         }
     }
 
-    /// A trace that lost a link would send the recorded id for ever, to work on what the recording left.
-    fn keep_links(&mut self, trace: &Trace, accepted: &[usize]) -> Result<(), BrokenLink> {
-        let mut planned = plan::steps(trace, &self.options.marks);
-        links::connect(trace, &mut planned);
-        let (mut paths, accepted) = (Vec::new(), accepted.iter().collect::<BTreeSet<_>>());
-        for (step, (old, new)) in self.steps.iter().zip(&planned).enumerate() {
-            let new: HashMap<_, _> =
-                new.links.iter().map(|link| ((&link.to, &link.value), &link.from)).collect();
-            for (position, Link { to, value, from, from_step, source, on, .. }) in
-                old.links.iter().enumerate()
-            {
-                if !on || !accepted.contains(from_step) {
-                    continue;
-                }
-                let path = new.get(&(to, value)).filter(|_| self.fresh.by_source.contains_key(source));
-                let broken =
-                    || BrokenLink { step, to: to.clone(), from_step: *from_step, from: from.clone() };
-                paths.push((step, position, String::clone(path.ok_or_else(broken)?)));
+    /// A linked value that is accepted as changed takes the old one's place in the steps that use it.
+    fn write_changed_links(&self, trace: &mut Trace, accepted: &BTreeSet<usize>) {
+        let mut urls = HashMap::new();
+        for (step, call) in self.steps.iter().zip(&mut trace.calls) {
+            let is_changed = |link: &&Link| link.on && self.has_changed(link, accepted);
+            let edits = self.edits(step.links.iter().filter(is_changed)).unwrap_or_default();
+            if let Some(input) = call.input.as_mut().filter(|_| !edits.is_empty()) {
+                input.0.text = edited_input(input.text(), &edits).into();
+            }
+            urls.extend(edits.contains_key(links::URL).then(|| (&*step.url, edited_url(&step.url, &edits))));
+        }
+        let visited = trace.events.iter_mut().filter_map(|event| match &mut event.kind {
+            EventKind::Navigated { url, .. } => Some(url),
+            _ => None,
+        });
+        for url in visited.chain(trace.pages.iter_mut().map(|page| &mut page.url)) {
+            if let Some(edited) = urls.get(&**url) {
+                *url = edited.to_string();
             }
         }
-        paths.into_iter().for_each(|(step, position, path)| self.steps[step].links[position].from = path);
+    }
+
+    fn has_changed(&self, link: &Link, accepted: &BTreeSet<usize>) -> bool {
+        accepted.contains(&link.from_step) && self.fresh.changed.contains(&link.source)
+    }
+
+    /// A trace that lost a link would send the recorded id for ever, to work on what the recording left.
+    fn keep_links(&mut self, trace: &Trace, accepted: &BTreeSet<usize>) -> Result<(), BrokenLink> {
+        let mut planned = plan::steps(trace, &self.options.marks);
+        links::connect(trace, &mut planned);
+        let mut kept = Vec::new();
+        for (step, (old, new)) in self.steps.iter().zip(&planned).enumerate() {
+            let new: HashMap<_, _> = new.links.iter().map(|link| ((&link.to, &link.value), link)).collect();
+            for (position, link) in old.links.iter().enumerate() {
+                let (live, has_changed) =
+                    (self.fresh.by_source.get(&link.source), self.has_changed(link, accepted));
+                let again = new.get(&(&link.to, live.filter(|_| has_changed).unwrap_or(&link.value)));
+                if link.on && accepted.contains(&link.from_step) && !has_changed && again.zip(live).is_none()
+                {
+                    let Link { to, from_step, from, .. } = link.clone();
+                    return Err(BrokenLink { step, to, from_step, from });
+                }
+                kept.extend(
+                    again.map(|again| (step, position, Link { source: link.source, ..Link::clone(again) })),
+                );
+            }
+        }
+        kept.into_iter().for_each(|(step, position, link)| self.steps[step].links[position] = link);
+        self.steps.iter_mut().zip(planned).for_each(|(step, planned)| step.url = planned.url);
         Ok(())
     }
 
@@ -206,12 +237,11 @@ fn rewrite_leaves(path: &str, text: &str, edit: &dyn Fn(&str, &str) -> String) -
         let path = [path, &json::pointer::of(within)].concat();
         let (Scalar::Key(old) | Scalar::String(old) | Scalar::Bare(old)) = scalar;
         let new = match scalar {
-            Scalar::Key(_) => edit("/id", old),
+            Scalar::Key(_) => edit(Spot::of_member_name("").path, old),
             Scalar::String(_) if inner_json(&path, old).is_some() => rewrite_leaves(&path, old, edit),
             _ => edit(&path, old),
         };
-        let is_number = matches!(scalar, Scalar::Bare(_)) && new.parse::<serde_json::Number>().is_ok();
-        (new != old).then(|| if is_number { new } else { json::quote(&new) })
+        (new != old).then(|| scalar.replaced_by(&new))
     });
     rewritten.into_owned()
 }

@@ -7,6 +7,7 @@ use crate::Millis;
 use crate::drive::{Tick, Wait};
 use crate::recording::{CallId, Caller, Caveat, Recording};
 use crate::replay::{Replay, Verdict};
+use crate::secrets::placeholder;
 use crate::trace::Body;
 use crate::trace::mirrors;
 
@@ -87,6 +88,15 @@ impl Replay {
         }
         let during = self.steps[step].part_of.map(|outer| format!(", during step {}", outer + 1));
         self.progress.notes.push(format!("The page made this call itself{}.", during.unwrap_or_default()));
+        let input = call
+            .input
+            .as_ref()
+            .map(Body::json)
+            .filter(|live| Some(live.text()) != self.input_to_show(step).as_deref());
+        let has_secret = placeholder::occurs_in(self.input(step).unwrap_or_default());
+        self.progress.notes.extend(
+            (input.is_some() && !has_secret).then(|| "Its input was not the recorded one.".to_owned()),
+        );
         self.finish(step, call, tick)
     }
 }

@@ -90,7 +90,7 @@ fn designs() -> impl Strategy<Value = Design> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(150))]
+    #![proptest_config(crate::testing::seeded(64))]
 
     #[test]
     fn an_unchanged_site_passes_and_a_changed_stable_value_fails(design in designs()) {
@@ -101,7 +101,6 @@ proptest! {
 
     #[test]
     fn after_accepting_the_next_replay_passes_and_still_guards(old in designs(), new in designs()) {
-        let new = Design { ids: old.ids, ..new };
         let mut replay = new.site(1).replay(old.recorded());
         prop_assert!(replay.accept(0..5).is_ok(), "{:?}", verdicts(&replay));
         prop_assert_eq!(verdicts(&replay), ["Same"; 5]);

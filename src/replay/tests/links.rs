@@ -135,13 +135,13 @@ fn codes_numbers_and_ids_in_sentences_are_carried() {
             None,
         ),
         (
-            [json!({"widget": 550021}), json!({"widget": 550022})],
-            [json!({"widget": 550021}), json!({"widget": 550022})],
+            [json!({"note": 550021}), json!({"note": 550022})],
+            [json!({"note": 550021}), json!({"note": 550022})],
             None,
         ),
         (
-            [json!({"invoice": 4101}), json!({"invoice": 4102})],
-            [json!({"which": "4101"}), json!({"which": "4102"})],
+            [json!({"invoice": 410001}), json!({"invoice": 410002})],
+            [json!({"which": "410001"}), json!({"which": "410002"})],
             None,
         ),
         (
@@ -167,5 +167,68 @@ fn codes_numbers_and_ids_in_sentences_are_carried() {
         });
         assert_eq!(verdicts(&site.replay(planned(&tab))), ["Same"; 2], "{inputs:?}");
         assert_eq!(site.log[2], format!("pin_note {}", inputs[1]));
+    }
+}
+
+/// The verdicts, and what the second step was sent. It answers with its input.
+fn carried(names: [&'static str; 2], [before, after]: [Value; 2], input: Value) -> (Replay, Site) {
+    let tab = recorded(&[(names[0], json!({}), before), (names[1], input.clone(), input)]);
+    let mut site =
+        Site::new(&names, move |name, input| Ok(if name == names[0] { after.clone() } else { input }));
+    (site.replay(allowed(&tab)), site)
+}
+
+#[test]
+fn a_link_carries_a_changed_stable_value_but_does_not_excuse_it_until_it_is_accepted() {
+    for (tool, key, before, after) in [
+        ("get_member", "id", json!("m_41ab77"), json!("m_000002")),
+        ("search_all", "sku", json!("CUP-310"), json!("PAN-742")),
+        ("estimate", "excess", json!(25000), json!(30000)),
+        ("open_case", "id", json!("3f2b8c1e-9a4d-4e6f-8b7a-0c5d2e1f3a9b"), json!(77120)),
+    ] {
+        let (mut replay, mut site) =
+            carried([tool, "use_it"], [json!({key: before}), json!({key: after})], json!({key: before}));
+        assert_eq!(verdicts(&replay)[0], format!("Different /result/{key}"));
+        assert!(site.log[2].contains(&after.to_string()));
+        assert_eq!(replay.accept(0..2), Ok(2));
+        assert_eq!(verdicts(&site.replay(reread(replay.trace()))), ["Same"; 2], "{tool}");
+    }
+}
+
+#[test]
+fn a_number_is_carried_only_to_what_it_is_the_id_of() {
+    let sent = |tool, results, input| carried(["open_case", tool], results, input).1.log.remove(2);
+    let plain = || [json!({"id": 3000}), json!({"id": 3001})];
+    assert_eq!(
+        sent("plan_it", plain(), json!({"budget": 3000, "text": "by 3000"})),
+        r#"plan_it {"budget":3000,"text":"by 3000"}"#
+    );
+    assert_eq!(sent("close", [json!({"id": 3}), json!({"id": 4})], json!({"id": 3})), r#"close {"id":4}"#);
+    for results in [
+        [json!({"id": 3000, "previousId": 2999}), json!({"id": 3001, "previousId": 3000})],
+        [json!({"ids": [2999, 3000]}), json!({"ids": [3000, 3001]})],
+    ] {
+        assert_eq!(sent("close_case", results, json!({"id": 3000})), r#"close_case {"id":3001}"#);
+    }
+}
+
+#[test]
+fn the_recorded_id_fails_where_the_fresh_one_is_due() {
+    for (old, new) in [(json!("k9x2mq"), json!("p0a1zz")), (json!(4), json!(5))] {
+        let verdict = |key: &'static str, answer: &Value| {
+            let tab = recorded(&[
+                ("open_case", json!({}), json!({"id": old})),
+                ("close_case", json!({"id": old}), json!({key: old})),
+            ]);
+            let answers = [json!({"id": new}), json!({key: answer})];
+            let mut site = Site::new(&["open_case", "close_case"], move |name, _| {
+                Ok(answers[usize::from(name == "close_case")].clone())
+            });
+            site.replay(planned(&tab)).reports()[1].verdict
+        };
+        assert_eq!(
+            [verdict("id", &old), verdict("id", &new), verdict("closed", &new)],
+            [Verdict::Different, Verdict::Same, Verdict::Same]
+        );
     }
 }

@@ -19,6 +19,13 @@ fn read_only(name: &str) -> Value {
 fn a_new_id_passes_by_its_shape_unless_the_tool_only_reads() {
     for (before, after) in [
         (json!({"reservation_id": "Q4T9ZK"}), json!({"reservation_id": "M2B7XA"})),
+        (json!({"pnr": "TVBMCU"}), json!({"pnr": "XKQRED"})),
+        (json!({"id": "ab_Zq7mNaNxKpQrStUvWx"}), json!({"id": "xk_Lo2pWeRtNaNuIoPaSd"})),
+        (json!({"lastInsertRowid": 3, "pk": 30}), json!({"lastInsertRowid": 4, "pk": 31})),
+        (
+            json!("Order #1004 ships today. Reference: **48213**"),
+            json!("Order #1005 ships today. Reference: **90211**"),
+        ),
         (json!({"id": 9}), json!({"id": 10})),
         (json!({"data": {"ticket": {"id": "t-99"}}}), json!({"data": {"ticket": {"id": "t-100"}}})),
         (json!({"pnr": "KAREMO"}), json!({"pnr": "ABEKID"})),
@@ -48,6 +55,11 @@ fn what_a_call_did_not_make_stays_exact() {
     let mut cases: Vec<_> = rubbish.map(|live| (json!({"id": "o_8k2j1h"}), json!({"id": live}))).collect();
     cases.extend([
         (json!({"id": 7}), json!({"id": -1})),
+        (json!({"id": 7}), json!({"id": 0})),
+        (json!({"refund": 1200}), json!({"refund": 900})),
+        (json!("Done. Payment 120"), json!("Done. Payment 150")),
+        (json!({"payment": "SUCCESSFUL"}), json!({"payment": "CHARGEBACK"})),
+        (json!({"holds": "1000ml"}), json!({"holds": "1500ml"})),
         (json!({"id": "ord_8k2j1h"}), json!({"id": "err_p0w9e4"})),
         (json!({"id": "teapot"}), json!({"id": "kettle"})),
         (json!({"total": 104999}), json!({"total": 105999})),
@@ -121,6 +133,9 @@ fn a_time_that_follows_the_clock_passes_in_any_common_spelling() {
         (json!("15.01.2027, 09:00"), json!("18.01.2027, 11:00")),
         (json!("Saved at 8:00 AM"), json!("Saved at 10:00 AM")),
         (json!("on January 15, 2027"), json!("on January 18, 2027")),
+        (json!({"eta": "2027-01-20"}), json!({"eta": "2027-01-23"})),
+        (json!("1/15/27, 8:00 AM"), json!("1/18/27, 10:00 AM")),
+        (json!(1_800_000_000_012_345u64), json!(1_800_266_407_020_678u64)),
         (json!({"day": "2027-01-15"}), json!({"day": "2027-01-18"})),
         (json!([1_800_000_000_012u64, 1_800_000_001]), json!([1_800_266_407_020u64, 1_800_266_407])),
         (json!({"expires": "2027-01-15T08:15:00.02Z"}), json!({"expires": "2027-01-18T10:15:07.05Z"})),
@@ -140,6 +155,7 @@ fn any_other_time_stays_exact() {
         ("2027-01-14T08:00:01Z", "2027-01-18T10:00:07Z"),
         ("2027-01-15T08:00:01Z", "1800266407000"),
         ("2027-01-15T08:00:01Z", "Invalid Date"),
+        ("2027-01-15T08:00:01Z", "Mon, 18 Jan 2027 10:00:07 GMT"),
         ("2027-01-15", "2027-01-19"),
         ("Opens at 08:00", "Opens at 09:00"),
         ("42 EUR at 2027-01-15T08:00:01Z", "43 EUR at 2027-01-18T10:00:07Z"),
