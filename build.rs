@@ -32,6 +32,13 @@ mod extension {
         "src",
     ];
 
+    /// A source map that only asks DevTools to skip the script's frames, so that it names the page's own.
+    const IGNORE_LIST: &str = concat!(
+        "//# sourceMappingURL=data:application/json,",
+        "%7B%22version%22:3,%22sources%22:[%22webmcp-inspector%22],%22names%22:[],",
+        "%22mappings%22:%22AAAA%22,%22ignoreList%22:[0]%7D\n"
+    );
+
     pub fn build() -> Result<()> {
         for source in SHIPPED.iter().chain(&OTHER_SOURCES) {
             println!("cargo::rerun-if-changed={source}");
@@ -43,10 +50,12 @@ mod extension {
         let release = env::var("PROFILE")? == "release";
         bind(&compile_panel(&out, release)?, &generated, release)?;
         for script in ["hook", "relay"] {
-            // A function scope keeps the script's names out of the page's globals.
+            // A function keeps the script's names out of the page's globals, and can serve a frame too.
             let shared = concatenate("extension/capture/shared", "js")?;
             let own = concatenate(&format!("extension/capture/{script}"), "js")?;
-            let text = format!("(() => {{\n'use strict';\n{shared}{own}start();\n}})();\n");
+            let text = format!(
+                "(function install(window) {{\n'use strict';\n{shared}{own}start();\n}})(window);\n{IGNORE_LIST}"
+            );
             fs::write(generated.join(format!("{script}.js")), text)?;
         }
         fs::write(generated.join("panel.css"), concatenate("assets/styles", "css")?)?;

@@ -1,6 +1,8 @@
 // One port, straight to the relay of one document.
 
-/** A relay may start a moment after its document is announced. After these waits it is injected. */
+import { betweenPresses, withoutGesture } from './gesture.js';
+
+/** A relay may start a moment after its document is announced. After these waits it is injected, as a page that was open before the extension needs. */
 const RETRY_MS = [10, 40];
 
 /**
@@ -21,15 +23,17 @@ export class Connection {
 
   /**
    * @param {number} tabId
-   * @param {string} documentId
+   * @param {{documentId: string, url: string}} frame
    * @param {{limit?: number}} watch
    * @param {Listener} listener
    */
-  constructor(tabId, documentId, watch, listener) {
+  constructor(tabId, { documentId, url }, watch, listener) {
     this.#tabId = tabId;
     this.#documentId = documentId;
     this.#watch = watch;
     this.#listener = listener;
+    // The relay of any other document listens from its start, and one that is sandboxed would log a knock.
+    if (url.startsWith('http')) this.#knock();
     this.#run();
   }
 
@@ -39,7 +43,7 @@ export class Connection {
    */
   post(message) {
     try {
-      this.#port?.postMessage(message);
+      withoutGesture(() => this.#port?.postMessage(message));
       return this.#port !== undefined;
     } catch {
       return false;
@@ -48,15 +52,14 @@ export class Connection {
 
   /** Asks the relay to report all that holds now. */
   watch() {
-    this.post({ watch: this.#watch });
+    this.post({ watch: { ...this.#watch, key: this.#documentId } });
   }
 
   async #run() {
     const pause = (/** @type {number} */ ms) => () => new Promise((resolve) => setTimeout(resolve, ms));
     try {
-      this.#knock();
       if (await this.#talk()) return this.#listener.closed();
-      for (const prepare of [...RETRY_MS.map(pause), () => this.#inject()]) {
+      for (const prepare of [...RETRY_MS.map(pause), () => this.#execute({ files: ['extension/generated/relay.js'] })]) {
         await prepare();
         if (await this.#talk()) return this.#listener.closed();
       }
@@ -69,11 +72,13 @@ export class Connection {
   /** A relay takes no port until it is asked to. This may run just before it starts. */
   #knock() {
     const func = () => /** @type {any} */ (Object.assign(globalThis, { knocked: true })).acceptPorts?.();
-    chrome.scripting.executeScript({ target: this.#target, func, injectImmediately: true }).catch(() => {});
+    this.#execute({ func }).catch(() => {});
   }
 
-  get #target() {
-    return { tabId: this.#tabId, documentIds: [this.#documentId] };
+  /** @param {{func: () => unknown} | {files: string[], world?: 'MAIN'}} script */
+  async #execute(script) {
+    const target = { tabId: this.#tabId, documentIds: [this.#documentId] };
+    return withoutGesture(() => chrome.scripting.executeScript({ target, injectImmediately: true, ...script }));
   }
 
   /** @returns {Promise<boolean>} once the port has closed: whether the relay ever answered */
@@ -84,7 +89,8 @@ export class Connection {
       port.onMessage.addListener((message) => {
         answered = true;
         if (message.survey) this.#listener.survey();
-        else this.#listener.batch(message, () => this.post({ ack: 1 }));
+        else if (message.hookless) this.#injectHook().catch(() => {});
+        else this.#listener.batch(message, () => betweenPresses(() => this.post({ ack: 1 })));
       });
       port.onDisconnect.addListener(() => {
         // Reading it marks it as handled.
@@ -96,10 +102,8 @@ export class Connection {
     });
   }
 
-  /** For a page that was open before the extension was installed or reloaded. */
-  async #inject() {
-    const target = this.#target;
-    await chrome.scripting.executeScript({ target, files: ['extension/generated/hook.js'], world: 'MAIN', injectImmediately: true });
-    await chrome.scripting.executeScript({ target, files: ['extension/generated/relay.js'], injectImmediately: true });
+  async #injectHook() {
+    await this.#execute({ func: () => /** @type {any} */ (globalThis).expectHook() });
+    await this.#execute({ files: ['extension/generated/hook.js'], world: 'MAIN' });
   }
 }

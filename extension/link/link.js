@@ -3,6 +3,7 @@
 
 import { Connection } from './connection.js';
 import { EventLog, lineOf } from './event-log.js';
+import { withoutGesture } from './gesture.js';
 
 /** @typedef {{documentId: string, parentDocumentId?: string, frameId: number, url: string, documentLifecycle?: string}} Frame */
 
@@ -44,7 +45,7 @@ export class Link {
     chrome.runtime.onMessage.addListener((message, sender) => {
       if (typeof message?.parting === 'string' && sender.tab?.id === tabId) this.#onParting(message.parting, sender);
     });
-    this.#survey('present').then(() => this.#top && this.#findUnlistedFrames(this.#top));
+    this.#survey('present').then(() => this.#top && this.#checkForUnlistedFrames(this.#top));
   }
 
   /** @param {(text: string) => void} subscriber gets the events so far, and then each new one */
@@ -91,7 +92,7 @@ export class Link {
     const restored = this.#known.has(frame.documentId);
     this.#enter(frame, 'load');
     if (frame.frameId === 0) this.#onArrived();
-    if (restored) this.#findUnlistedFrames(frame);
+    if (restored && frame.frameId === 0) this.#findUnlistedFrames(frame);
   }
 
   /** No commit tells of an error page, or of the frames of a page that was cached or prerendered. */
@@ -143,12 +144,23 @@ export class Link {
   }
 
   /**
+   * The search for them logs an error in each frame that may not run scripts, so it is not made without cause.
+   * @param {Frame} top
+   */
+  async #checkForUnlistedFrames(top) {
+    const script = { target: { tabId: this.tabId }, func: () => window.length, injectImmediately: true };
+    const [frames] = await withoutGesture(() => chrome.scripting.executeScript(script)).catch(() => []);
+    const listed = [...this.#known.values()].filter((frame) => frame.parentDocumentId === top.documentId);
+    if ((frames?.result ?? 0) > listed.length) await this.#findUnlistedFrames(top);
+  }
+
+  /**
    * webNavigation knows no `javascript:` frame, nor those of a page from the back/forward cache. A script still reaches them.
    * @param {Frame} top
    */
   async #findUnlistedFrames(top) {
     const everyFrame = { target: { tabId: this.tabId, allFrames: true }, func: () => location.href, injectImmediately: true };
-    const found = await chrome.scripting.executeScript(everyFrame).catch(() => []);
+    const found = await withoutGesture(() => chrome.scripting.executeScript(everyFrame)).catch(() => []);
     for (const { documentId, frameId, result } of found.sort((a, b) => a.frameId - b.frameId)) {
       const known = this.#known.get(documentId);
       const frame = { documentId, frameId, parentDocumentId: known?.parentDocumentId ?? top.documentId, url: result ?? '' };
@@ -174,7 +186,7 @@ export class Link {
     if (this.#open.has(key)) return;
     if (frame.frameId === 0) this.#top = frame;
     this.#announce(frame, how);
-    const connection = new Connection(this.tabId, key, this.#watch, {
+    const connection = new Connection(this.tabId, frame, this.#watch, {
       batch: (batch, acknowledge) => this.#log.add(`@${key}\n${batch}`, acknowledge),
       survey: () => this.#top && this.#findUnlistedFrames(this.#top),
       closed: () => this.#onClosed(key, true),
@@ -224,7 +236,7 @@ export class Link {
       if (parsed.tabId !== tabId || parsed.frameId !== 0) return;
       stop();
       const func = () => /** @type {any} */ (globalThis).linkedData();
-      const [top] = await chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately: true }).catch(() => []);
+      const [top] = await withoutGesture(() => chrome.scripting.executeScript({ target: { tabId }, func, injectImmediately: true })).catch(() => []);
       this.#emit({ opened: { url: parsed.url, linkedData: top?.result ?? [] } });
     };
     const stop = () => chrome.webNavigation.onDOMContentLoaded.removeListener(onParsed);

@@ -36,6 +36,7 @@ try {
   if (!host) throw new Error('This page works only inside DevTools or the side panel.');
   await init({ module_or_path: await host.module });
   start(host.link, showCrash);
+  host.watchPresses(window);
   document.documentElement.addEventListener('pointerenter', () => host.link.checkAlive());
 } catch (error) {
   showCrash(error);

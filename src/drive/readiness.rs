@@ -21,6 +21,8 @@ pub struct Readiness {
     arrived: Option<(DocumentId, Millis)>,
     /// The revision and the hash of the tools at the last look, and when that hash changed.
     tools: (u64, u64, Millis),
+    /// When it was last seen to announce tools, which it may have done for longer than a page is given to rest.
+    announced: Millis,
     /// The documents whose load has been waited for in vain.
     never_loaded: HashSet<DocumentId>,
 }
@@ -72,6 +74,7 @@ impl Readiness {
         let is_first_look = self.began.is_none();
         let deadline = *self.began.get_or_insert(now) + self.timeout;
         let changed = self.tools_changed(recording, is_first_look, now);
+        self.announced = if recording.announces_tools() { deadline } else { self.announced.min(now) };
         let or_else = |until, verdict| if now < until { Rest::NotYet(until) } else { verdict };
         // The command line starts each tab on a blank page, and sees a navigation as a request.
         let is_there = |top: &&Document| match activity {
@@ -87,8 +90,9 @@ impl Readiness {
         self.arrived.take_if(|(known, _)| *known != top.id);
         let first_seen = self.arrived.get_or_insert((top.id, now)).1;
         let arrived = activity.and_then(|activity| activity.parsed).unwrap_or(first_seen);
-        let (restless, least) = (arrived + waits::RESTLESS, arrived + self.least);
+        let (restless, least) = (arrived.max(self.announced) + waits::RESTLESS, arrived + self.least);
         match self.before {
+            _ if recording.announces_tools() => {}
             Before::Page(Some(page)) if page == top.id => return Rest::Ready,
             Before::Call(page) if page == top.id => {
                 return or_else(restless.min(changed + waits::QUIET), Rest::Ready);
@@ -135,7 +139,14 @@ impl Readiness {
                 let forms = document.forms.iter().filter(|form| form.tool_name.is_some());
                 let fields: usize =
                     forms.flat_map(|form| &form.controls).map(|it| 1 + it.options.len()).sum();
-                (document.id, document.refusals.len(), fields, has_loaded(document)).hash(&mut hasher);
+                (
+                    document.id,
+                    document.refusals.len(),
+                    fields,
+                    has_loaded(document),
+                    document.announces_tools,
+                )
+                    .hash(&mut hasher);
                 document.tools.keys().for_each(|name| name.hash(&mut hasher));
             }
             if std::mem::replace(hash, hasher.finish()) != *hash || is_first_look {
@@ -150,7 +161,13 @@ impl Readiness {
 fn missing_parts(recording: &Recording, activity: Option<&Activity>) -> Vec<String> {
     let silent = recording.live_documents().filter(|it| !it.has_answered()).map(|it| without_query(&it.url));
     let requests = activity.into_iter().flat_map(|activity| activity.requests.values());
-    silent.chain(requests.filter_map(|request| request.part.as_deref())).map(str::to_owned).collect()
+    let announced =
+        recording.announces_tools().then_some("the tools that it announced by waitForToolsUntil()");
+    silent
+        .chain(requests.filter_map(|request| request.part.as_deref()))
+        .chain(announced)
+        .map(str::to_owned)
+        .collect()
 }
 
 fn has_all_loaded(recording: &Recording, activity: Option<&Activity>) -> bool {

@@ -21,7 +21,7 @@ pub fn check_list(list: &ToolList, file: &str) -> Vec<Finding> {
                 continue;
             }
         };
-        document.refusals.push(Rc::new(Refusal { tool, cause, error: None }));
+        document.refusals.push(Rc::new(Refusal::new(tool, cause)));
     }
     let mut recording = Recording::default();
     recording.add_document(document);

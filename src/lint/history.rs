@@ -67,7 +67,11 @@ impl Histories {
             let EntryKind::Added(tool) = &entry.kind else { continue };
             let key = ToolKey::new(entry.document, tool);
             if let Some((history, findings)) = self.tools.get_mut(&key) {
-                history.add(tool, entry.time);
+                if recording.document(entry.document).is_some_and(|it| it.is_hot_reload(entry.time)) {
+                    history.latest = tool.clone();
+                } else {
+                    history.add(tool, entry.time);
+                }
                 (*findings, changed) = (None, true);
             } else {
                 let (latest, recent) = (tool.clone(), VecDeque::new());

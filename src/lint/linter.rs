@@ -9,7 +9,7 @@ use super::rules::Gist;
 use super::{Check, Finding, Place, run, subject};
 use crate::pace::Sliced;
 use crate::recording::{Document, DocumentId, Recording};
-use crate::tool::{Cause, Form, Refusal, Tool};
+use crate::tool::{Form, Refusal, Tool};
 
 /// While calls wait to be checked, the findings are gathered once in this many slices.
 const SLICES_PER_UPDATE: u32 = 16;
@@ -75,8 +75,7 @@ impl Checked {
         let checking = match item.clone() {
             Item::Tool(tool) => Sliced::new(subject::check(here, tool, None, None, from_list)),
             Item::Refusal(refusal) => {
-                let rival = document.tools.get(&refusal.tool.name);
-                let rival = rival.filter(|_| refusal.cause == Cause::NameDuplicate).map(of_tool);
+                let rival = refusal.rival(&document.tools).map(of_tool);
                 Sliced::new(subject::check(here, refusal.tool.clone(), Some(refusal), rival, from_list))
             }
             Item::Form(form) => Sliced::new(async move { run!(Check::PlainForm, &here, &form) }),

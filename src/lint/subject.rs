@@ -97,6 +97,9 @@ pub(super) async fn check(
     if first.is_some_and(|rival| rival.description == tool.description) {
         findings.retain(|finding| finding.rule.id == "name-duplicate");
     }
+    if subject.refusal.is_some_and(Refusal::is_of_a_frame) {
+        findings.retain(|finding| finding.rule.id == "registration-refused");
+    }
     findings
 }
 

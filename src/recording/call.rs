@@ -124,6 +124,8 @@ pub enum StepKind {
     Execute,
     /// The browser changed these controls.
     Filled(Box<[String]>),
+    /// The browser refused these fields or keys. Each has its name, a colon and the cause.
+    Invalid(Box<[String]>),
     Activated(Option<Highlight>),
     /// A `submit` event with `agentInvoked`.
     Submitted(Highlight),
@@ -177,6 +179,19 @@ impl Call {
     pub fn any_error(&self) -> Option<&Thrown> {
         let received = if let Some(Received::Error(error)) = &self.received { Some(error) } else { None };
         self.error.as_ref().or(received).map(|error| &**error)
+    }
+
+    /// Why the browser refused a form's call, where its own error does not say: only Chrome 156's `UnknownError` does.
+    pub fn why_refused(&self) -> Option<String> {
+        let is_untold =
+            self.outcome == Outcome::Refused && self.any_error().is_none_or(|it| it.name != "UnknownError");
+        self.steps.iter().filter(|_| is_untold).find_map(|step| match &step.kind {
+            StepKind::Invalid(faults) => Some(faults.join(" ")),
+            StepKind::PreventedWithoutResponse => {
+                Some("The page called preventDefault() without respondWith().".into())
+            }
+            _ => None,
+        })
     }
 
     /// What the caller got, and whether that is inferred from the browser's rules instead of seen.
@@ -289,6 +304,7 @@ impl std::fmt::Display for StepKind {
         f.write_str(match self {
             Self::Execute => "execute",
             Self::Filled(names) => return write!(f, "filled {}", names.join(", ")),
+            Self::Invalid(faults) => return write!(f, "invalid {}", faults.join(" ")),
             Self::Activated(None) => "toolactivated",
             Self::Activated(Some(highlight)) => return write!(f, "toolactivated ({highlight})"),
             Self::Submitted(highlight) => return write!(f, "submit with agentInvoked ({highlight})"),

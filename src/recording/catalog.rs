@@ -3,12 +3,14 @@
 //! A listing is always right, but takes some 50 ms for 1,000 tools. So what the hook reports of a name is used
 //! until a listing that began after that report has answered.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::event::{Attempt, Flaw, Listing};
+use super::pairing::Named;
 use super::{Access, DocumentId, EntryKind, Recording, Thrown};
 use crate::Millis;
+use crate::text::stack;
 use crate::tool::{Cause, Form, Refusal, Registry, Tool, is_valid_name};
 
 /// In one document.
@@ -22,8 +24,8 @@ pub(super) struct Catalog {
     /// Each standing registration, with its attempt's id.
     written: HashMap<String, (u32, Rc<Tool>)>,
     unconfirmed: HashMap<String, Unconfirmed>,
-    /// Each new watcher makes the hook repeat itself.
-    refused_attempts: HashSet<u32>,
+    /// By id, since each new watcher makes the hook repeat itself.
+    refused_attempts: HashMap<u32, Rc<Tool>>,
     /// The parts so far of each listing that is not complete yet.
     arriving: BTreeMap<Registry, Vec<Tool>>,
 }
@@ -31,10 +33,19 @@ pub(super) struct Catalog {
 #[derive(Debug)]
 struct Unconfirmed {
     registry: Registry,
-    listing_began: bool,
+    /// The registries that have yet to list it anew, each with whether it has begun to. A polyfill lists the
+    /// browser's tools too, and the slower listing would bring back what has gone.
+    awaited: BTreeMap<Registry, bool>,
 }
 
 impl Catalog {
+    fn await_listings(&mut self, name: &str, registry: Registry) {
+        let listing =
+            self.listed.iter().filter(|(_, tools)| tools.contains_key(name)).map(|(registry, _)| *registry);
+        let awaited = listing.chain([registry]).map(|registry| (registry, false)).collect();
+        self.unconfirmed.insert(name.to_owned(), Unconfirmed { registry, awaited });
+    }
+
     fn resolve(&self, name: &str, forms: &[Rc<Form>]) -> Option<Rc<Tool>> {
         let written = self.written.get(name).map(|(_, tool)| tool);
         if self.unconfirmed.contains_key(name) {
@@ -83,31 +94,38 @@ impl Recording {
             return;
         }
         catalog.written.insert(name.clone(), (number, tool));
-        catalog.unconfirmed.insert(name.clone(), Unconfirmed { registry, listing_began: false });
+        catalog.await_listings(&name, registry);
         self.publish(time, id, &name);
     }
 
-    pub(super) fn on_unregistered(&mut self, time: Millis, id: DocumentId, attempt: u32, name: &str) {
+    pub(super) fn on_unregistered(&mut self, time: Millis, (id, name): Named, attempt: u32, stack: &str) {
         let catalog = self.catalog(id);
+        if let Some(refused) = catalog.refused_attempts.remove(&attempt) {
+            return self.edit(id).refusals.retain(|refusal| !Rc::ptr_eq(&refusal.tool, &refused));
+        }
         if catalog.written.get(name).is_some_and(|(known, _)| *known == attempt)
             && let Some((_, tool)) = catalog.written.remove(name)
         {
-            catalog
-                .unconfirmed
-                .insert(name.to_owned(), Unconfirmed { registry: tool.registry, listing_began: false });
+            catalog.await_listings(name, tool.registry);
             self.publish(time, id, name);
+        }
+        let document = self.edit(id);
+        if !document.tools.contains_key(name) && document.removed.len() <= MAX_TOOLS {
+            document.removed.insert(name.to_owned(), stack::frames(stack).find_map(|frame| frame.location));
         }
     }
 
     pub(super) fn on_refused(&mut self, time: Millis, id: DocumentId, attempt: Attempt, error: &Thrown) {
-        let time = self.attempt_time(id, &attempt, time);
-        if self.catalog(id).refused_attempts.insert(attempt.id) {
+        let (number, time) = (attempt.id, self.attempt_time(id, &attempt, time));
+        if !self.catalog(id).refused_attempts.contains_key(&number) {
             let cause = match cause_of(&attempt, error) {
                 Cause::Policy => self.policy_cause(id),
                 cause => cause,
             };
-            let refusal = Refusal { tool: written_tool(attempt), cause, error: Some(error.to_string()) };
-            self.refuse(time, id, refusal);
+            let tool = written_tool(attempt);
+            self.catalog(id).refused_attempts.insert(number, tool.clone());
+            self.refuse(time, id, Refusal { error: Some(error.to_string()), ..Refusal::new(tool, cause) });
+            self.judge_frames(time);
         }
     }
 
@@ -121,9 +139,10 @@ impl Recording {
     }
 
     pub(super) fn on_listing(&mut self, id: DocumentId, registry: Registry) {
-        for report in self.catalog(id).unconfirmed.values_mut().filter(|report| report.registry == registry) {
-            report.listing_began = true;
-        }
+        let reports = self.catalog(id).unconfirmed.values_mut();
+        reports
+            .filter_map(|report| report.awaited.get_mut(&registry))
+            .for_each(|has_begun| *has_begun = true);
     }
 
     pub(super) fn on_listed(&mut self, time: Millis, id: DocumentId, registry: Registry, listing: Listing) {
@@ -159,14 +178,16 @@ impl Recording {
             listed.insert(tool.name.clone(), Rc::new(Tool { registry, ..tool }));
         }
         let mut unlisted = Vec::new();
-        for (name, _) in
-            catalog.unconfirmed.extract_if(|_, report| report.registry == registry && report.listing_began)
-        {
-            if !listed.contains_key(&name) {
-                unlisted.extend(catalog.written.remove(&name).map(|(_, tool)| tool));
+        catalog.unconfirmed.retain(|name, report| {
+            if report.awaited.get(&registry) == Some(&true) {
+                report.awaited.remove(&registry);
+                if report.registry == registry && !listed.contains_key(name) {
+                    unlisted.extend(catalog.written.remove(name).map(|(_, tool)| tool));
+                }
+                names.push(name.clone());
             }
-            names.push(name);
-        }
+            !report.awaited.is_empty()
+        });
 
         let document = self.edit(id);
         document.tools_over_limit = over_limit + if listing.whole { 0 } else { document.tools_over_limit };
@@ -185,10 +206,11 @@ impl Recording {
         // Chrome accepts a schema that serialises to a number or string, and then never lists the tool.
         for tool in unlisted {
             if tool.input_schema.as_ref().is_some_and(|schema| !schema.text.starts_with(['{', '['])) {
-                self.refuse(time, id, Refusal { tool, cause: Cause::SchemaNotObject, error: None });
+                self.refuse(time, id, Refusal::new(tool, Cause::SchemaNotObject));
             }
         }
         self.judge_forms(time, id);
+        self.judge_frames(time);
     }
 
     /// The tool that a call names. A call to one that is not listed is a surprise worth showing.
@@ -200,6 +222,11 @@ impl Recording {
             !document.loaded && tool.form.as_ref().is_some_and(|listed| !document.forms.contains(listed))
         };
         document.tools.get(name).filter(|tool| !is_outdated(tool)).cloned().or_else(|| form().map(form_tool))
+    }
+
+    /// Whether the hook will see this tool start.
+    pub(super) fn is_hooked(&self, (id, name): Named) -> bool {
+        self.capture.catalogs.get(&id).is_some_and(|catalog| catalog.written.contains_key(name))
     }
 
     fn attempt_time(&self, id: DocumentId, attempt: &Attempt, now: Millis) -> Millis {
@@ -217,6 +244,11 @@ impl Recording {
             Some(tool) => document.tools.insert(name.to_owned(), tool.clone()),
             None => document.tools.remove(name),
         };
+        if new.is_some() {
+            document.removed.swap_remove(name);
+        } else if document.removed.len() < MAX_TOOLS {
+            document.removed.entry(name.to_owned()).or_default();
+        }
         self.revisions.tools += 1;
         if let Some(tool) = new.as_ref().filter(|tool| tool.form.is_some()) {
             self.complete_form_call(id, tool);
@@ -258,8 +290,12 @@ impl Recording {
                 refusal.tool.form.as_ref().is_some_and(|known| known.element == form.element)
             });
             let Some(cause) = self.form_cause(id, form, earlier.map(|refusal| &**refusal)) else { continue };
-            let refusal = Rc::new(Refusal { tool: form_tool(form), cause, error: None });
-            if earlier.is_none_or(|earlier| earlier.cause != cause) {
+            let refusal = Rc::new(Refusal::new(form_tool(form), cause));
+            // The frames around it have the last word on such a cause.
+            let is_judged =
+                |earlier: &&Rc<Refusal>| earlier.obstacle.is_some() && earlier.tool == refusal.tool;
+            let refusal = earlier.filter(is_judged).cloned().unwrap_or(refusal.clone());
+            if earlier.is_none_or(|earlier| earlier.cause != refusal.cause) {
                 news.push(refusal.clone());
             }
             refusals.push(earlier.filter(|earlier| **earlier == refusal).cloned().unwrap_or(refusal));
@@ -292,18 +328,6 @@ impl Recording {
             Access::FlagOff | Access::Insecure if document.polyfills.is_empty() => Some(Cause::ApiMissing),
             // It is sound, and the next listing will have it.
             _ => None,
-        }
-    }
-
-    /// The browser words a missing `allow` attribute and a forbidding header alike.
-    fn policy_cause(&self, id: DocumentId) -> Cause {
-        let origin = |id| self.document(id).map(|document| &document.origin);
-        let parent = self.document(id).and_then(|document| self.document(document.parent?));
-        match parent {
-            Some(parent) if parent.access != Access::Policy && origin(id) != origin(parent.id) => {
-                Cause::FrameNotAllowed
-            }
-            _ => Cause::Policy,
         }
     }
 }

@@ -1,12 +1,16 @@
 //! Why a tab shows no tools, and what to do next.
 
 use super::{Access, Recording};
+use crate::text::plain;
+use crate::text::stack::SourceLocation;
 use crate::tool::Registry;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnosis {
     pub title: &'static str,
-    pub advice: &'static str,
+    pub advice: String,
+    /// The line that `advice` speaks of.
+    pub place: Option<SourceLocation>,
 }
 
 impl Recording {
@@ -51,16 +55,42 @@ impl Recording {
                 "WebMCP is off where document.domain can be set",
                 "Remove the page's Origin-Agent-Cluster: ?0 header.",
             ),
+            _ if self.announces_tools() => (
+                "Tools are announced",
+                "The page called waitForToolsUntil(), and its promise has not settled yet.",
+            ),
             _ if refused => (
                 "No tool was registered",
                 "The page tried, and each attempt failed. Not registered has the causes.",
             ),
-            _ => (
-                "This page has no tools",
-                "WebMCP works here. Call document.modelContext.registerTool(), or give a <form> a toolname and a tooldescription.",
-            ),
+            _ => match self.removal(None) {
+                Some(removal) => return removal,
+                None => (
+                    "This page has no tools",
+                    "WebMCP works here. Call document.modelContext.registerTool(), or give a <form> a toolname and a tooldescription.",
+                ),
+            },
         };
-        Diagnosis { title, advice }
+        Diagnosis { title, advice: advice.to_owned(), place: None }
+    }
+
+    /// What became of a tool that the page had: the one of this name, or the last to go.
+    pub fn removal(&self, name: Option<&str>) -> Option<Diagnosis> {
+        let (name, place) = self.live_documents().find_map(|document| match name {
+            Some(name) => document.removed.get_key_value(name),
+            None => document.removed.last(),
+        })?;
+        let at =
+            place.as_ref().map(|place| format!(" at {}", plain(&place.to_string(), 100))).unwrap_or_default();
+        let advice = format!(
+            "{} was registered, and then removed{at}. If it should still be there, register it again after that.",
+            plain(name, 128)
+        );
+        Some(Diagnosis { title: "The page removed its tools", advice, place: place.clone() })
+    }
+
+    pub fn announces_tools(&self) -> bool {
+        self.live_documents().any(|document| document.announces_tools)
     }
 
     pub fn has_webmcp(&self) -> bool {

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::frames::Frame;
 use crate::Millis;
+use crate::text::stack::SourceLocation;
 use crate::tool::{Form, Refusal, Registry, Tool};
 
 /// Its position in [`Recording::documents`](super::Recording::documents).
@@ -56,6 +59,14 @@ pub struct Document {
     pub forms: Vec<Rc<Form>>,
     /// How many tools were left out, being over the limit.
     pub tools_over_limit: usize,
+    /// Whether it has said, by `waitForToolsUntil`, that more tools are on their way.
+    pub announces_tools: bool,
+    /// The tools that it had, with the last to go last, and the line that removed each.
+    pub(crate) removed: IndexMap<String, Option<SourceLocation>>,
+    pub(crate) hot_updates: Vec<Millis>,
+    pub(crate) frames: Vec<Frame>,
+    /// Among its parent's frames.
+    pub(crate) position: Option<usize>,
 }
 
 /// Whether the browser's own WebMCP works in a document.
@@ -96,8 +107,20 @@ impl Document {
 
     /// "top · localhost:8080", "iframe · pay.example.com/widget".
     pub fn label(&self) -> String {
-        let place = crate::text::without_query(&self.url);
-        let kind = if self.is_top() { "top" } else { "iframe" };
-        format!("{kind} · {}", crate::text::short_url(place).trim_end_matches('/'))
+        format!("{} · {}", if self.is_top() { "top" } else { "iframe" }, self.address())
+    }
+
+    /// "pay.example.com/widget".
+    pub(super) fn address(&self) -> &str {
+        crate::text::short_url(crate::text::without_query(&self.url)).trim_end_matches('/')
+    }
+
+    /// Whether a development server swapped a module just before.
+    pub(crate) fn is_hot_reload(&self, time: Millis) -> bool {
+        /// A framework runs the new module and its effects at once, or nearly.
+        const LATEST: Millis = 3_000.0;
+        /// The module is reported when it has come, which can be after it ran.
+        const EARLIEST: Millis = -100.0;
+        self.hot_updates.iter().any(|update| (EARLIEST..LATEST).contains(&(time - update)))
     }
 }

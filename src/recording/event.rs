@@ -2,10 +2,11 @@
 //!
 //! The link hands over lines of text. `@KEY` names the document whose port the next lines came from. Any
 //! other line is a letter for its sender (`l`ink, `r`elay or `h`ook), then `[time, event]` in JSON. The
-//! relay writes the letter and the time, so a page can forge a [`HookEvent`] of its own and nothing more.
+//! relay writes the letter and the time, so a page that subverts the hook can forge a [`HookEvent`] and nothing more.
 
 use serde::Deserialize;
 
+use super::frames::Frame;
 use super::{Access, Highlight, Navigation, Received, RequestId, Returned, Run, Thrown};
 use crate::Millis;
 use crate::json::Payload;
@@ -79,6 +80,8 @@ pub enum RelayEvent {
     Hello {
         origin: String,
         name: String,
+        /// Among its parent's frames.
+        position: Option<usize>,
     },
     Access(Access),
     /// The DOM is parsed.
@@ -87,6 +90,9 @@ pub enum RelayEvent {
     },
     Loaded {},
     Forms(Vec<Form>),
+    Frames(Vec<Frame>),
+    /// A development server swapped a module.
+    HotUpdate {},
     /// `getTools()` was called. What the hook says after this is newer than its answer.
     Listing {},
     Listed(Listing),
@@ -103,6 +109,11 @@ pub enum RelayEvent {
         name: String,
         form: FormState,
     },
+    /// It was waiting for a person when the watch began.
+    FormWaiting {
+        name: String,
+        form: FormState,
+    },
     /// The submit event's listeners have run. `target` is as the form or its button names it.
     FormDispatched {
         name: String,
@@ -113,6 +124,8 @@ pub enum RelayEvent {
     FormIdle {
         name: String,
         why: IdleCause,
+        #[serde(default)]
+        invalid: Vec<String>,
     },
     Dropped {
         count: u64,
@@ -131,10 +144,15 @@ pub enum HookEvent {
         attempt: Box<Attempt>,
         error: Thrown,
     },
+    /// The page has done with a registration, or with one that was refused.
     Unregistered {
         id: u32,
         name: String,
+        #[serde(default)]
+        stack: String,
     },
+    /// How many promises of `waitForToolsUntil` are pending.
+    Announced(u32),
     Listing {
         registry: Registry,
     },
@@ -253,6 +271,9 @@ pub struct FormState {
     pub values: Vec<(String, Vec<String>)>,
     /// The controls that the browser has just changed.
     pub filled: Vec<String>,
+    /// Those that have just failed validation, each with its message.
+    #[serde(default)]
+    pub invalid: Vec<String>,
     pub highlight: Highlight,
 }
 

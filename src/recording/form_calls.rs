@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::event::{FormState, IdleCause};
-use super::form_input::{holds_input, rebuild_input};
+use super::form_input::{holds_input, rebuild_input, unfit_arguments};
 use super::pairing::{Named, Ticket};
 use super::{CallId, Caller, Caveat, Destination, DocumentId, Outcome, Recording, StepKind};
 use crate::Millis;
@@ -62,7 +62,7 @@ impl Recording {
         let untouched = state.filled.is_empty();
         let latest = self.capture.forms.call(named).and_then(|id| self.call(id));
         let another_waits = latest.is_some_and(|call| call.outcome == Outcome::WaitingForSubmit);
-        let values = state.values.clone();
+        let (values, invalid) = (state.values.clone(), state.invalid.clone());
         let id = self.begin_form_call(time, named, state);
         self.step(time, id, activated);
         let Some(call) = self.call(id) else { return };
@@ -74,6 +74,7 @@ impl Recording {
             self.take_over_form(time, named, id);
             return self.wait_for_submit(id);
         }
+        let faults = if invalid.is_empty() { unfit_arguments(call) } else { invalid };
         // Arguments that the browser refuses never reach the form, whose state then says nothing of them.
         self.update_call(id, |call| {
             if untouched && call.caller == Caller::External {
@@ -81,6 +82,21 @@ impl Recording {
                 call.caveats.retain(|caveat| *caveat != Caveat::InputRebuilt);
             }
         });
+        self.refuse_fields(time, id, faults);
+    }
+
+    /// The relay repeats this for each new watcher, so the call may be known.
+    pub(super) fn on_form_waiting(&mut self, time: Millis, named: Named, state: FormState) {
+        let latest = self.capture.forms.call(named).and_then(|id| self.call(id));
+        if latest.is_none_or(|call| !call.outcome.is_pending() && call.outcome != Outcome::Cancelled) {
+            self.on_form_activated(time, named, state);
+        }
+    }
+
+    fn refuse_fields(&mut self, time: Millis, id: CallId, faults: Vec<String>) {
+        if !faults.is_empty() {
+            self.step(time, id, StepKind::Invalid(faults.into()));
+        }
         self.infer_refusal(time, id);
     }
 
@@ -123,7 +139,7 @@ impl Recording {
         }
     }
 
-    pub(super) fn on_form_idle(&mut self, time: Millis, named: Named, why: IdleCause) {
+    pub(super) fn on_form_idle(&mut self, time: Millis, named: Named, why: IdleCause, invalid: Vec<String>) {
         let Some(call) = self.capture.forms.call(named).and_then(|id| self.call(id)) else { return };
         // A caller's answer can overtake this event, and then the step still explains it.
         let unexplained = call.outcome == Outcome::Cancelled && !call.has_step(&StepKind::Cancelled);
@@ -133,7 +149,7 @@ impl Recording {
         }
         let id = call.id;
         let step = match why {
-            IdleCause::Invalid => return self.infer_refusal(time, id),
+            IdleCause::Invalid => return self.refuse_fields(time, id, invalid),
             IdleCause::Reset => StepKind::Reset,
             IdleCause::Redefined => StepKind::Redefined,
         };

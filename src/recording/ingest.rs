@@ -43,7 +43,7 @@ impl Recording {
         }
     }
 
-    /// How many messages could not be read. Only a page that imitates the hook sends such.
+    /// How many messages could not be read. Only a page that subverts the hook sends such.
     pub fn malformed(&self) -> u64 {
         self.capture.malformed
     }
@@ -120,9 +120,9 @@ impl Recording {
 
     fn on_relay(&mut self, time: Millis, id: DocumentId, event: RelayEvent) {
         match event {
-            RelayEvent::Hello { origin, name } => {
+            RelayEvent::Hello { origin, name, position } => {
                 let document = self.edit(id);
-                (document.origin, document.name) = (origin, name);
+                (document.origin, document.name, document.position) = (origin, name, position);
             }
             RelayEvent::Access(access) => self.edit(id).access = access,
             RelayEvent::Ready { linked_data } => {
@@ -131,6 +131,8 @@ impl Recording {
             }
             RelayEvent::Loaded {} => self.edit(id).loaded = true,
             RelayEvent::Forms(forms) => self.on_forms(id, forms),
+            RelayEvent::Frames(frames) => self.edit(id).frames = frames,
+            RelayEvent::HotUpdate {} => self.edit(id).hot_updates.push(time),
             RelayEvent::Listing {} => self.on_listing(id, Registry::Native),
             RelayEvent::Listed(listing) => self.on_listed(time, id, Registry::Native, listing),
             RelayEvent::Accepted(accepted) => self.on_accepted(id, accepted, true),
@@ -141,7 +143,8 @@ impl Recording {
             RelayEvent::FormDispatched { name, prevented, target } => {
                 self.on_form_dispatched(time, (id, &name), prevented, target)
             }
-            RelayEvent::FormIdle { name, why } => self.on_form_idle(time, (id, &name), why),
+            RelayEvent::FormWaiting { name, form } => self.on_form_waiting(time, (id, &name), form),
+            RelayEvent::FormIdle { name, why, invalid } => self.on_form_idle(time, (id, &name), why, invalid),
             RelayEvent::Dropped { count } => self.on_dropped(time, id, count),
         }
     }
@@ -151,7 +154,10 @@ impl Recording {
             HookEvent::Installed { late } => self.edit(id).hooked = !late,
             HookEvent::Registered(attempt) => self.on_registered(time, id, *attempt),
             HookEvent::Refused { attempt, error } => self.on_refused(time, id, *attempt, &error),
-            HookEvent::Unregistered { id: attempt, name } => self.on_unregistered(time, id, attempt, &name),
+            HookEvent::Unregistered { id: attempt, name, stack } => {
+                self.on_unregistered(time, (id, &name), attempt, &stack)
+            }
+            HookEvent::Announced(pending) => self.edit(id).announces_tools = pending > 0,
             // Only the relay speaks for the browser.
             HookEvent::Listing { registry: Registry::Native }
             | HookEvent::Listed { registry: Registry::Native, .. } => {}

@@ -10,6 +10,7 @@ mod entry;
 mod event;
 mod form_calls;
 mod form_input;
+mod frames;
 mod ingest;
 mod outcome;
 mod pairing;
@@ -110,16 +111,24 @@ impl Recording {
         }
         let took_its_place = |new: &&Document| {
             let same_frame = new.is_top() == old.is_top()
-                && (old.is_top() || (&new.url, &new.name) == (&old.url, &old.name));
+                && (old.is_top() || (new.address(), &new.name) == (old.address(), &old.name));
             // An identical frame that was there at the same time as the old one did not replace it.
             let beside = !old.is_top()
                 && new.parent == old.parent
                 && self.capture.frames.get(&new.id) != self.capture.frames.get(&old.id);
             same_frame && new.origin == old.origin && !beside
         };
+        // A query may be all that tells two frames apart, or may be new at each load.
+        let is_by_query = |it: &Document| {
+            !old.is_top() && it.id != old.id && it.parent == old.parent && it.address() == old.address()
+        };
+        let needs_query = self
+            .documents
+            .iter()
+            .any(|it| is_by_query(it) && self.capture.frames.get(&it.id) != self.capture.frames.get(&old.id));
         let mut replacements = self
             .live_documents()
-            .filter(took_its_place)
+            .filter(|new| took_its_place(new) && (!needs_query || new.url == old.url))
             .filter_map(|new| Some((new, new.tools.get(&key.name)?)));
         replacements.next().filter(|_| replacements.next().is_none())
     }

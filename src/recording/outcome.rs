@@ -2,6 +2,7 @@
 
 use super::{Call, Outcome, Received, Returned, StepKind, Thrown};
 use crate::json::Payload;
+use crate::tool::Registry;
 
 pub(super) fn outcome_at_tool(call: &Call) -> Option<Outcome> {
     match (&call.error, &call.returned) {
@@ -38,12 +39,35 @@ pub(super) fn outcome_at_caller(call: &Call, received: &Received) -> Outcome {
         Received::Null => at_tool.unwrap_or(Outcome::Completed),
         Received::Error(error) => match at_tool {
             Some(Outcome::Threw) => Outcome::Threw,
+            _ if is_browsers_form(call) => outcome_of_form(call, error),
             _ if error.message.starts_with("Tool execution cancelled") => Outcome::Cancelled,
             Some(_) => Outcome::Refused,
             None if ran_and_failed(error) => Outcome::Threw,
             None if call.has_step(&StepKind::Execute) => Outcome::Interrupted,
             None => Outcome::Refused,
         },
+    }
+}
+
+fn is_browsers_form(call: &Call) -> bool {
+    call.tool.form.is_some() && call.tool.registry == Registry::Native
+}
+
+/// Each version of Chrome has other words for why a form gave no result, so its steps decide.
+fn outcome_of_form(call: &Call, error: &Thrown) -> Outcome {
+    let has = |steps: &[StepKind]| steps.iter().any(|step| call.has_step(step));
+    if has(&[StepKind::Invalid(Box::default()), StepKind::PreventedWithoutResponse])
+        && call.returned.is_none()
+    {
+        // Without the hook, a response is not seen.
+        if error.message.contains("promise was rejected") { Outcome::Threw } else { Outcome::Refused }
+    } else if has(&[StepKind::Reset, StepKind::Redefined])
+        || error.name == "AbortError"
+        || error.message.starts_with("Tool execution cancelled")
+    {
+        Outcome::Cancelled
+    } else {
+        Outcome::Refused
     }
 }
 

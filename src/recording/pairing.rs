@@ -28,6 +28,8 @@ type Unstarted = (CallId, Option<Payload>);
 
 /// Requests are served in order, so a match further back than this is not looked for.
 pub(super) const LOOK_AHEAD: usize = 256;
+/// The longest from a `toolactivated` to the start that it tells of.
+const ACTIVATION_LEAD: Millis = 1_000.0;
 /// Of one call.
 const MAX_STEPS: usize = 100;
 
@@ -44,6 +46,8 @@ pub(super) struct Pairing {
     /// `toolactivated` and `toolcancel` carry only a name, but directly follow the start or abort that they tell of.
     last_started: HashMap<DocumentId, CallId>,
     last_aborted: HashMap<DocumentId, CallId>,
+    /// The draft has `toolactivated` just before the start instead.
+    about_to_start: HashMap<DocumentId, (String, Millis)>,
     /// Pending calls by document. May also hold ended ones.
     open: HashMap<DocumentId, Vec<CallId>>,
 }
@@ -130,8 +134,21 @@ impl Recording {
             .claim(time, (ticket.0, name), Some(&input))
             .unwrap_or_else(|| self.begin_unasked(time, (ticket.0, name), input));
         self.capture.pairing.executing.insert(ticket, id);
-        self.capture.pairing.last_started.insert(ticket.0, id);
+        let announced = self.capture.pairing.about_to_start.remove(&ticket.0);
+        if announced.is_some_and(|(tool, at)| tool == name && time - at <= ACTIVATION_LEAD) {
+            self.activate(time, id);
+        } else {
+            self.capture.pairing.last_started.insert(ticket.0, id);
+        }
         self.step(time, id, StepKind::Execute);
+    }
+
+    fn activate(&mut self, time: Millis, id: CallId) {
+        self.step(time, id, StepKind::Activated(None));
+        // A polyfill's form, which runs inside an `execute`.
+        if self.call(id).and_then(|call| call.tool.form.as_ref()).is_some_and(|form| !form.autosubmit) {
+            self.wait_for_submit(id);
+        }
     }
 
     pub(super) fn on_ended(
@@ -170,17 +187,13 @@ impl Recording {
 
     pub(super) fn on_activated(&mut self, time: Millis, (document, name): Named, form: Option<FormState>) {
         let started = self.capture.pairing.last_started.remove(&document).and_then(|id| self.call(id));
-        let started =
-            started.filter(|call| call.tool.name == name).map(|call| (call.id, call.tool.form.clone()));
+        let started = started.filter(|call| call.tool.name == name).map(|call| call.id);
         match (started, form) {
-            (Some((id, markup)), _) => {
-                self.step(time, id, StepKind::Activated(None));
-                // A polyfill's form, which runs inside an `execute`.
-                if markup.is_some_and(|form| !form.autosubmit) {
-                    self.wait_for_submit(id);
-                }
-            }
+            (Some(id), _) => self.activate(time, id),
             (None, Some(state)) => self.on_form_activated(time, (document, name), state),
+            (None, None) if self.is_hooked((document, name)) => {
+                self.capture.pairing.about_to_start.insert(document, (name.to_owned(), time));
+            }
             (None, None) => {
                 let id = self
                     .claim(time, (document, name), None)

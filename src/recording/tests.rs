@@ -339,3 +339,77 @@ proptest! {
         }
     }
 }
+
+/// tests/e2e/record-form-events.js made these, in real browsers.
+#[test]
+fn a_form_call_ends_alike_on_every_version() {
+    let read = |events: &str| {
+        let mut recording = Recording::default();
+        recording.ingest(events);
+        assert_eq!(recording.malformed(), 0);
+        recording
+    };
+    let old = read(include_str!("../../tests/fixtures/form-events/156.txt"));
+    let new = read(include_str!("../../tests/fixtures/form-events/158.txt"));
+    assert!(old.calls().map(|call| call.outcome).eq(new.calls().map(|call| call.outcome)));
+    let line = |call: &Call| {
+        format!("{} {}: {}", call.tool.name, call.outcome.label(), call.why_refused().unwrap_or_default())
+    };
+    let lines: Vec<_> = new.calls().map(line).collect();
+    assert_eq!(
+        lines,
+        [
+            "completes Completed: ",
+            "rejects Threw: ",
+            "only_prevents Refused: The page called preventDefault() without respondWith().",
+            "lacks_field Refused: city: Please fill out this field.",
+            "unknown_key Refused: pets: The form has no such field.",
+            "bad_values Refused: nights: It takes a number. room: That is none of its options.",
+            "submitted_invalid Refused: city: Please fill out this field.",
+            "reset Cancelled: ",
+            "removed Cancelled: ",
+        ]
+    );
+}
+
+#[test]
+fn toolactivated_may_come_before_execute() {
+    let mut tab = tab_with_echo();
+    let run = own_run(&tab, json!({"n": 1}));
+    tab.link(json!({"sent": run}));
+    tab.relay(json!({"accepted": {"request": run.request, "input": payload(&json!({"n": 1}))}}));
+    for n in [0, 1, 2] {
+        tab.relay(json!({"activated": {"name": "echo"}}));
+        tab.hook(json!({"started": {"id": 50 + n, "name": "echo", "input": payload(&json!({"n": n}))}}));
+        tab.end(50 + n, &Ok(json!(n)));
+    }
+    let calls: Vec<_> = tab
+        .recording
+        .calls()
+        .map(|call| (call.caller, &*call.result().unwrap().text, call.steps.len()))
+        .collect();
+    assert_eq!(calls, [(Caller::You, "1", 3), (Caller::External, "0", 3), (Caller::External, "2", 3)]);
+}
+
+#[test]
+fn the_slower_of_two_listings_brings_back_no_tool_that_has_gone() {
+    let echo = json!({"name": "echo", "description": "Repeats."});
+    let by_polyfill = |tab: &mut Tab, changed: Value, removed: Value| {
+        tab.hook(json!({"listing": {"registry": "polyfill"}}));
+        let listing = json!({"whole": false, "changed": changed, "removed": removed});
+        tab.hook(json!({"listed": {"registry": "polyfill", "listing": listing}}));
+    };
+    let mut tab = Tab::new("http://localhost/");
+    let attempt = tab.attempt(&echo);
+    tab.hook(json!({"registered": attempt}));
+    by_polyfill(&mut tab, json!([echo]), json!([]));
+    tab.list(&[echo], &[]);
+    tab.hook(json!({"unregistered": {"id": attempt["id"], "name": "echo", "stack": "Error\n at http://localhost/bye.js:9:1"}}));
+    tab.list(&[], &["echo"]);
+    by_polyfill(&mut tab, json!([]), json!(["echo"]));
+    let is_change = |entry: &&Entry| matches!(entry.kind, EntryKind::Added(_) | EntryKind::Removed(_));
+    assert_eq!((names(&tab).len(), tab.recording.entries().iter().filter(is_change).count()), (0, 2));
+    assert!(
+        tab.recording.why_no_tools().advice.starts_with("echo was registered, and then removed at bye.js:9.")
+    );
+}

@@ -84,7 +84,7 @@ fn failure(call: &Call) -> Option<String> {
         (Outcome::ReportedFailure, ..) => Some("the result has isError: true".into()),
         (Outcome::WaitingForSubmit, ..) => Some("the form is filled in. --submit presses its button".into()),
         (Outcome::Interrupted, ..) => Some("the page went away during the call".into()),
-        (.., Some(Received::Error(error))) => Some(error.to_string()),
+        (.., Some(Received::Error(error))) => call.why_refused().or(Some(error.to_string())),
         (outcome, ..) => Some(outcome.label().to_lowercase()),
     }
 }

@@ -102,16 +102,18 @@ fn as_text(recording: &Recording) -> String {
         lines.push(String::new());
     }
     let mut total = count(recording.tools().count(), "tool");
-    let refused: Vec<_> = refusals(recording).map(|(_, refusal)| refusal).collect();
+    let refused: Vec<_> = refusals(recording).collect();
     if !refused.is_empty() {
         lines.push(paint(DIM, "Not registered"));
-        for refusal in &refused {
+        for (document, refusal) in &refused {
             let tool = &refusal.tool;
             let name = if tool.name.is_empty() { "(no name)" } else { &tool.name };
-            let place = tool.form.as_ref().map(|form| form.selector.clone());
-            let place = place.or_else(|| Some(tool.site()?.to_string())).unwrap_or_default();
+            let iframe = refusal.obstacle.as_ref().map(|it| it.selector.clone()).filter(|it| !it.is_empty());
+            let place = iframe.or_else(|| tool.place()).unwrap_or_default();
+            let first = refusal.rival(&document.tools).and_then(|rival| rival.place());
+            let first = first.map(|place| format!(" The first is at {place}.")).unwrap_or_default();
             lines.push(format!("  {} {}", paint(RED, &shorten(name, 200)), paint(DIM, &place)));
-            lines.push(indented(&format!("{} {}", refusal.reason(), refusal.fix()), 4));
+            lines.push(indented(&format!("{}{first} {}", refusal.reason(), refusal.fix()), 4));
         }
         lines.push(String::new());
         total += &format!(", {} not registered", refused.len());

@@ -19,7 +19,7 @@ pub(crate) use self::intent::{Effect, Intent};
 pub use self::list::ToolList;
 pub use self::markup::{Control, ElementId, Form};
 pub(crate) use self::refusal::Cause;
-pub use self::refusal::Refusal;
+pub use self::refusal::{Obstacle, Refusal};
 use crate::json::Payload;
 use crate::text::stack::SourceLocation;
 
@@ -126,6 +126,11 @@ impl Tool {
     /// The output schema, even where the browser dropped it.
     pub fn declared_output_schema(&self) -> Option<&Payload> {
         self.output_schema.as_ref().or_else(|| self.written.as_ref()?.output_schema.as_ref())
+    }
+
+    /// Its form or its line, for people.
+    pub(crate) fn place(&self) -> Option<String> {
+        self.form.as_ref().map(|form| form.selector.clone()).or_else(|| Some(self.site()?.to_string()))
     }
 
     /// The line that registered it.

@@ -1,10 +1,11 @@
 //! Why an attempt did not become a tool, and what to do about it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tool;
+use super::{ElementId, Tool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
@@ -13,6 +14,17 @@ pub struct Refusal {
     pub cause: Cause,
     /// The browser's own words. It has none for a form.
     pub error: Option<String>,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// What keeps a frame from offering tools, where the `<iframe>`s around it are known.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Obstacle {
+    pub reason: String,
+    pub fix: String,
+    /// The `<iframe>` to edit, after the position of its document. A trace has only its selector.
+    pub element: Option<(u32, ElementId)>,
+    pub selector: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,7 +48,29 @@ pub enum Cause {
 }
 
 impl Refusal {
+    pub(crate) fn new(tool: Rc<Tool>, cause: Cause) -> Self {
+        Self { tool, cause, error: None, obstacle: None }
+    }
+
+    /// Whether it stands for a whole frame, in which nothing could even be tried.
+    pub fn is_of_a_frame(&self) -> bool {
+        self.cause == Cause::ApiMissing && self.tool.form.is_none()
+    }
+
     pub fn reason(&self) -> &str {
+        self.obstacle.as_ref().map_or_else(|| self.reason_by_cause(), |obstacle| &obstacle.reason)
+    }
+
+    pub fn fix(&self) -> &str {
+        self.obstacle.as_ref().map_or(self.fix_by_cause(), |obstacle| &obstacle.fix)
+    }
+
+    /// The tool that holds the name which it wanted, among those of its document.
+    pub fn rival<'a>(&self, tools: &'a BTreeMap<String, Rc<Tool>>) -> Option<&'a Rc<Tool>> {
+        tools.get(&self.tool.name).filter(|_| self.cause == Cause::NameDuplicate)
+    }
+
+    fn reason_by_cause(&self) -> &str {
         let form = self.tool.form.is_some();
         match self.cause {
             Cause::NameMissing if form => "The form has tooldescription but no toolname.",
@@ -65,7 +99,7 @@ impl Refusal {
         }
     }
 
-    pub fn fix(&self) -> &'static str {
+    fn fix_by_cause(&self) -> &'static str {
         let form = self.tool.form.is_some();
         match self.cause {
             Cause::NameMissing if form => "Add a toolname attribute to the form.",

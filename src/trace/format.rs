@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::body::Body;
 use super::mirrors::{
-    Access, Annotations, Caller, Cause, Caveat, Form, Highlight, Navigation, Outcome, Registry, Thrown,
+    Access, Annotations, Caller, Cause, Caveat, Form, Highlight, Navigation, Obstacle, Outcome, Registry,
+    Thrown,
 };
 use super::notes::Notes;
 use crate::Millis;
@@ -157,6 +158,8 @@ pub struct Refusal {
     pub cause: Cause,
     #[serde(default, skip_serializing_if = "is_default")]
     pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub obstacle: Option<Obstacle>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -237,6 +240,7 @@ pub struct Expectation {
 pub enum Moment {
     Execute,
     Filled(Vec<String>),
+    Invalid(Vec<String>),
     Activated,
     FormActivated(Highlight),
     Submitted(Highlight),

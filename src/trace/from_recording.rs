@@ -142,7 +142,12 @@ impl Tools {
     }
 
     fn refusal(&mut self, refusal: &tool::Refusal) -> Refusal {
-        Refusal { tool: self.id(&refusal.tool), cause: refusal.cause.into(), error: refusal.error.clone() }
+        Refusal {
+            tool: self.id(&refusal.tool),
+            cause: refusal.cause.into(),
+            error: refusal.error.clone(),
+            obstacle: refusal.obstacle.as_ref().map(Convert::convert),
+        }
     }
 }
 

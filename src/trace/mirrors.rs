@@ -113,6 +113,7 @@ mirror_enum!(tool::Registry: Native, Polyfill, Legacy);
 
 mirror_struct!(recording::Highlight { form: bool, submit: bool });
 mirror_struct!(recording::Thrown { name: String, message: String, stack: String });
+mirror_struct!(tool::Obstacle { reason: String, fix: String, selector: String });
 mirror_struct!(tool::Annotations {
     read_only_hint: bool,
     untrusted_content_hint: bool,
@@ -159,6 +160,7 @@ macro_rules! mirror_steps {
             fn convert(&self) -> Moment {
                 match self {
                     Self::Filled(names) => Moment::Filled(names.to_vec()),
+                    Self::Invalid(faults) => Moment::Invalid(faults.to_vec()),
                     Self::Activated(None) => Moment::Activated,
                     Self::Activated(Some(highlight)) => Moment::FormActivated(highlight.convert()),
                     Self::Submitted(highlight) => Moment::Submitted(highlight.convert()),
@@ -171,6 +173,7 @@ macro_rules! mirror_steps {
             fn convert(&self) -> StepKind {
                 match self {
                     Self::Filled(names) => StepKind::Filled(names.as_slice().into()),
+                    Self::Invalid(faults) => StepKind::Invalid(faults.as_slice().into()),
                     Self::Activated => StepKind::Activated(None),
                     Self::FormActivated(highlight) => StepKind::Activated(Some(highlight.convert())),
                     Self::Submitted(highlight) => StepKind::Submitted(highlight.convert()),

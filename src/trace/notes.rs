@@ -30,7 +30,7 @@ pub(super) const MEMBERS: [(&str, &str); 6] = [
         "calls",
         "tool page caller at duration acceptedAt input outcome result resultNotJson error received destination lifecycle caveats unlinked expect",
     ),
-    ("events", "at page beforeCall type tool cause error url how via count"),
+    ("events", "at page beforeCall type tool cause error obstacle url how via count"),
 ];
 const DOUBTS_LISTED: usize = 10;
 

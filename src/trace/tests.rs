@@ -81,7 +81,17 @@ fn saturated(text: &str, payloads: &[Payload], times: &[u8]) -> Recording {
         ..Tool::default()
     });
     let other = Rc::new(Tool { name: "t".into(), ..Tool::default() });
-    let refusal = Rc::new(Refusal { tool: other.clone(), cause: Cause::NameDuplicate, error: some() });
+    let refusal = Rc::new(Refusal {
+        tool: other.clone(),
+        cause: Cause::NameDuplicate,
+        error: some(),
+        obstacle: Some(crate::tool::Obstacle {
+            reason: text(),
+            fix: text(),
+            selector: text(),
+            element: None,
+        }),
+    });
     let (mut recording, start) = (Recording::default(), 1_800_000_000_000.25);
     let page = Document {
         url: text(),

@@ -18,7 +18,12 @@ impl Trace {
         let (mut recording, start, tools) = (Recording::default(), self.started(), self.model_tools());
         let refusal = |refusal: &Refusal| {
             let tool = tools[&*refusal.tool].clone();
-            Rc::new(tool::Refusal { tool, cause: refusal.cause.into(), error: refusal.error.clone() })
+            Rc::new(tool::Refusal {
+                tool,
+                cause: refusal.cause.into(),
+                error: refusal.error.clone(),
+                obstacle: refusal.obstacle.as_ref().map(Convert::convert),
+            })
         };
         let mut ids: Vec<DocumentId> = Vec::new();
         for (page, live) in self.pages.iter().zip(self.last_pages()) {

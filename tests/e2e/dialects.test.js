@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { ROOT, settles, suite } from './support/index.js';
+import { cli, ROOT, scratch, settles, suite } from './support/index.js';
 import { originTrial } from './support/origin-trial.js';
 
 const npm = (name) => `<script src="/npm/${name}/dist/index.iife.js"></script>`;
@@ -141,6 +141,25 @@ describe('flag off', () => {
     }
     await panel.click('tab-schema');
     await panel.shows('.view', /Output schema.*string/i);
+  });
+
+  test('on the draft, a call is one call, and announced tools are waited for', async (t) => {
+    const standIn = lab.site.file('/draft.js', readFileSync(path.join(import.meta.dirname, 'fixtures/draft-api.js'), 'utf8'));
+    const announce = (until) => `<script src="${standIn}"></script>${register()}
+      <script>document.modelContext.waitForToolsUntil(${until}.then(() => tool('late')))</script>`;
+    const { page, panel } = await lab.inspect(t, announce('new Promise((resolve) => (window.arrive = resolve))'));
+    await panel.shows('announced', 'more tools are announced');
+    await page.evaluate(() => arrive());
+    await panel.lists(['echo', 'late', 'pay']);
+    await panel.shows('announced', /^$/);
+
+    // A timer this long is not waited for by itself.
+    const slow = lab.site.page(announce('new Promise((resolve) => setTimeout(resolve, 4500))'));
+    const file = path.join(scratch(), 'draft.json');
+    const called = await cli(['call', slow, 'late', '{"a":1}', '--format', 'json', '--trace', file]);
+    assert.deepEqual([JSON.parse(called.stdout).output, JSON.parse(readFileSync(file, 'utf8')).calls.length], [{ a: 1 }, 1]);
+    const never = await cli(['list', lab.site.page(announce('new Promise(() => {})')), '--load-timeout', '3s']);
+    assert.deepEqual([never.code, /waitForToolsUntil/.test(never.stderr)], [1, true]);
   });
 
   oldApi(lab);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { eventually, launch, outsideAgent, suite } from './support/index.js';
+import { cli, eventually, launch, outsideAgent, suite } from './support/index.js';
 
 const lab = suite();
 
@@ -167,32 +167,57 @@ test('a page observes the same with no extension, with DevTools closed and with 
   await panel.shows('status', /1\d calls/);
 });
 
-test('forged and malformed hook messages harm nothing', async (t) => {
-  const { page, panel } = await lab.inspect(t, `<script>var runs = 0; tool('real', { execute: () => ++runs })</script>`);
-  await panel.lists(['real']);
-  await page.evaluate(() => {
-    const forge = (type, detail) => performance.dispatchEvent(new CustomEvent(`webmcp-inspector:${type}`, { detail }));
-    const ghost = { id: 99, at: 0, registry: 'native', tool: { name: 'ghost', description: '<img src=x class=injected>' }, written: {} };
-    const events = [
-      { registered: ghost },
-      { unregistered: { id: 1, name: 'real' } },
-      { listed: { registry: 'native', listing: { whole: true, changed: [], removed: [] } } },
-      { ended: { id: 12345, ms: -1 } },
-      { sent: { document: 'x', request: 1, name: 'real', input: '{}', caller: 'you' } },
-      { run: { request: 1, name: 'real', input: '{}', registry: 'native' } },
-      { navigate: { url: 'about:blank' } },
-    ];
-    const asTheLink = `{}]\nl[1,{"invalidated":{}}]\nh[1,{}`;
-    for (const detail of [...events.map((event) => JSON.stringify(event)), asTheLink, '', '{', '['.repeat(50_000), '\ud800', null, {}, 5]) {
-      for (const type of ['event', 'order', 'count']) forge(type, detail);
-    }
-    for (let n = 0; n < 20_000; n++) forge('event', `{"nonsense":${n}}`);
-  });
-  await panel.shows('status', /\b200\d\d unreadable messages/);
-  await panel.lists(['real']);
+test('a page can neither hear the hook and the relay, nor speak for them', async (t) => {
+  const spy = `<script>
+    var heard = [];
+    var runs = 0;
+    const TYPES = ['', ':event', ':order', ':count', ':context'].map((topic) => 'webmcp-inspector' + topic);
+    for (const type of TYPES) performance.addEventListener(type, () => heard.push(type));
+    const { get } = Object.getOwnPropertyDescriptor(CustomEvent.prototype, 'detail');
+    Object.defineProperty(CustomEvent.prototype, 'detail', { get() { return heard.push(this.type), get.call(this); } });
+    const ghost = { registered: { id: 99, at: 0, registry: 'native', tool: { name: 'ghost' }, written: {} } };
+    const knock = () => TYPES.filter((type) => !performance.dispatchEvent(new CustomEvent(type, { detail: JSON.stringify(ghost), cancelable: true })));
+    tool('real', { inputSchema: { toJSON: () => (heard.push(window.event?.type), {}) }, execute: () => ++runs });
+  </script>`;
+  const { page, panel } = await lab.inspect(t, spy);
   await panel.run('real');
   await panel.shows('result', /^Completed.* 1$/);
-  await panel.finished(1);
-  assert.equal(await panel.text('cut-off'), '');
-  assert.equal(await panel.frame.$('.injected'), null);
+  assert.deepEqual(await page.evaluate(() => heard.filter((type) => type && type !== 'order')), []);
+  assert.deepEqual(await page.evaluate('knock()'), [], 'nothing answers');
+  await panel.run('real');
+  await panel.finished(2);
+  await panel.lists(['real']);
+  assert.doesNotMatch(await panel.text('status'), /unreadable/);
+});
+
+test('Run gives a tool no user gesture, and leaves none on the page', async (t) => {
+  // Puppeteer's own `evaluate` would give the page one.
+  const url = lab.site.page(`<script>tool('ask', { execute: () => [navigator.userActivation.isActive, navigator.userActivation.hasBeenActive].join() })</script>`);
+  const { panel } = await lab.inspectUrl(t, url);
+  for (const calls of [1, 2]) {
+    await panel.run('ask');
+    await panel.finished(calls);
+    await panel.shows('returned', 'false,false');
+  }
+});
+
+test('a sandboxed frame without scripts gets no error from us, and one with scripts is still watched', async (t) => {
+  const register = (name) => `&lt;script>document.modelContext.registerTool({ name: '${name}', description: 'd', execute() { throw new Error('Inner') } })&lt;/script>`;
+  const url = lab.site.page(`<iframe sandbox srcdoc="Mail"></iframe><iframe sandbox="allow-same-origin" srcdoc="Mail"></iframe>
+    <iframe srcdoc="${register('no good')}${register('inner')}"></iframe>`);
+  // With DevTools open, Chrome logs it even for an extension that has no content script.
+  const page = await lab.chrome.open(lab.site.page(''));
+  const [session, logged] = [await page.createCDPSession(), []];
+  session.on('Log.entryAdded', ({ entry }) => logged.push(entry.text));
+  await session.send('Log.enable');
+  await page.goto(url);
+  await page.evaluate(() => fetch('/marks-the-end'));
+  await eventually(() => logged.some((text) => text.includes('404')));
+  assert.deepEqual(logged.filter((text) => text.includes('Blocked')), []);
+  assert.equal((await cli(['list', url])).stderr, '');
+
+  const { panel } = await lab.inspectUrl(t, url);
+  await panel.lists(['no good'], 'not-registered');
+  await panel.run('inner');
+  await panel.shows('result', /^Threw.*Inner/);
 });

@@ -1,6 +1,6 @@
 // Reports both sides of a call: the page as a caller, and its tools and forms as they run.
 
-const clock = performance.now.bind(performance);
+const clock = channel.now.bind(channel);
 /** Whether the page is inside `executeTool`, which a polyfill may pass on to another implementation. */
 let requesting = false;
 /** With more of the page's calls unanswered than this, they are a burst. */

@@ -9,38 +9,67 @@ let mode = 'listening';
 let lastId = 0;
 /** @type {object | undefined} */
 let nativePrototype;
+/** @type {typeof FocusEvent} taken at the start, where an origin trial may yet bring the API */
+let Carrier;
+/** How many of the promises that the page gave to `waitForToolsUntil` are pending. */
+let announcements = 0;
 
 /** Asks for no element, since the first one makes the browser build this world's HTML classes. */
-const hasScripts = () => document.scripts.length > 0;
+const hasScripts = () => ownDocument.scripts.length > 0;
 
 function start() {
-  // The link injects this script into pages that seem to lack it, and one may outlive an extension reload.
-  if (signal(TO_HOOK, '{}')) return;
+  channelName = window.crypto.getRandomValues(new Uint32Array(4)).join('-');
+  if (!send(HELLO, channelName)) return;
   const late = hasScripts();
-  onSignal(TO_HOOK, (text, event) => {
-    event.preventDefault();
-    obey(parse(text), late);
-  });
+  // An order can run the page's code, which would find its event's type in `window.event`.
+  const blank = new window.EventTarget();
+  listen(blank, 'order', (event) => quietly(() => obey(parse(String(apply(detailOf, event, []))), late)));
+  onSignal(TO_HOOK, (detail) => apply(dispatch, blank, [new ChannelEvent('order', { detail })]));
+  listen(channel, channelName + TO_HOOK_FRAME, (event) => quietly(() => install(event.relatedTarget)));
   quietly(() => hookNativeApi(/** @type {any} */ (window).ModelContext?.prototype));
+  if (!nativePrototype) Carrier = window.FocusEvent;
   quietly(lookOutForPolyfills);
 }
 
+function helloAgain() {
+  send(HELLO, channelName);
+}
+
 /**
- * @param {{mode?: typeof mode, limit?: number, run?: Run, cancel?: {request: number}}} order
+ * @param {{mode?: typeof mode, limit?: number, key?: string, run?: Run, cancel?: {request: number}}} order
  * @param {boolean} late
  */
 function obey(order, late) {
   flushBacklog();
   if (order.run) polyfills.get(order.run.registry)?.run(order.run);
   if (order.cancel) for (const polyfill of polyfills.values()) polyfill.cancel(order.cancel.request);
+  if (order.key) listen(channel, order.key, helloAgain);
   if (!order.mode) return;
   mode = order.mode;
   payloadLimit = order.limit ?? DEFAULT_PAYLOAD_LIMIT;
   if (mode !== 'watched') return;
   emit({ installed: { late } });
+  if (announcements > 0) emit({ announced: announcements });
+  dropRefusalsOfOtherRoutes();
   for (const attempt of attempts) report(attempt);
+  for (const removal of removals.values()) reportRemoval(removal);
   pollForPolyfills();
   for (const polyfill of polyfills.values()) polyfill.reportAll();
+}
+
+/** @type {Watcher} */
+function watchAnnouncement(original, self, args) {
+  if (args.length === 0) return apply(original, self, args);
+  // The browser makes a promise of its argument in just this way.
+  const promise = NativePromise.resolve(args[0]);
+  const result = apply(original, self, [promise]);
+  const count = (/** @type {number} */ change) => {
+    announcements += change;
+    if (mode !== 'asleep') emit({ announced: announcements });
+  };
+  count(1);
+  apply(nativeThen, promise, [() => count(-1), () => count(-1)]);
+  return result;
 }
 
 /** @param {object | undefined} prototype */
@@ -48,17 +77,16 @@ function hookNativeApi(prototype) {
   if (!prototype) return;
   nativePrototype = prototype;
   hookContext(prototype, 'native');
-  wrap(SubmitEvent.prototype, 'respondWith', watchResponse);
+  wrap(window.SubmitEvent.prototype, 'respondWith', watchResponse);
 }
 
 /**
  * A token in a `<meta>` turns the API on after both scripts have started, and only in the page's world.
- * An event's `relatedTarget` carries the object to the relay, which can tell the browser's own from a polyfill.
+ * The relay is offered the object, since it can tell the browser's own from a polyfill.
  * @param {any} context
  */
 function noticeOriginTrial(context) {
-  const offer = quietly(() => new FocusEvent(TO_RELAY_CONTEXT, { relatedTarget: context, cancelable: true }));
-  if (offer && !apply(dispatch, channel, [offer])) hookNativeApi(Object.getPrototypeOf(context));
+  if (quietly(() => offer(TO_RELAY_CONTEXT, context, Carrier))) hookNativeApi(Object.getPrototypeOf(context));
 }
 
 /**
@@ -68,6 +96,7 @@ function noticeOriginTrial(context) {
 function hookContext(context, registry) {
   wrap(context, 'registerTool', (original, self, args) => watchRegistration(registry, original, self, args));
   wrap(context, 'executeTool', watchRequest);
+  wrap(context, 'waitForToolsUntil', watchAnnouncement);
   wrap(context, 'provideContext', (original, self, args) => watchProvision(registry, original, self, args));
   wrap(context, 'unregisterTool', (original, self, args) => {
     // A polyfill that knows tools by identity was given our stand-in.

@@ -14,18 +14,18 @@ let polling = false;
 function lookOutForPolyfills() {
   const look = () => quietly(() => hasScripts() && noticePolyfills());
   // A script element's `load` comes before the next script runs.
-  listen(document, 'load', (event) => event.target.localName === 'script' && look());
-  listen(document, 'readystatechange', look);
-  if (nativePrototype || document.readyState !== 'loading') return;
+  listen(ownDocument, 'load', (event) => event.target.localName === 'script' && look());
+  listen(ownDocument, 'readystatechange', look);
+  if (nativePrototype || ownDocument.readyState !== 'loading') return;
   // Only here is a polyfill or an origin trial likely enough to pay for a look between inline scripts.
   const observer = new MutationObserver(look);
-  observer.observe(document, { childList: true, subtree: true });
-  listen(document, 'DOMContentLoaded', () => observer.disconnect());
+  observer.observe(ownDocument, { childList: true, subtree: true });
+  listen(ownDocument, 'DOMContentLoaded', () => observer.disconnect());
 }
 
 /** Whether a polyfill stands before the browser's API. It may have been put there by the script that is running. */
 function isNativeShadowed() {
-  if (!Object.hasOwn(document, 'modelContext')) return false;
+  if (!Object.hasOwn(ownDocument, 'modelContext')) return false;
   quietly(noticePolyfills);
   return true;
 }
@@ -36,17 +36,21 @@ function pollForPolyfills() {
   polling = true;
   later(() => {
     polling = false;
-    if (mode === 'watched') pollForPolyfills();
+    if (mode !== 'watched') return;
+    quietly(dropRefusalsOfOtherRoutes);
+    pollForPolyfills();
   }, POLL_MS);
 }
 
 function noticePolyfills() {
-  const current = /** @type {any} */ (document).modelContext;
+  const current = /** @type {any} */ (ownDocument).modelContext;
   if (current && !nativePrototype && !adopted.has(current)) noticeOriginTrial(current);
+  // A page can fill in this one method on a browser that has all the others.
+  if (current) wrap(current, 'waitForToolsUntil', watchAnnouncement);
   const isPolyfill = (/** @type {any} */ context) => Object(context) === context && Object.getPrototypeOf(context) !== nativePrototype;
   if (isPolyfill(current)) return adopt(current, 'polyfill');
   // Chrome 150's own alias is on the prototype, and reading it would print a deprecation warning.
-  const old = Object.hasOwn(navigator, 'modelContext') && /** @type {any} */ (navigator).modelContext;
+  const old = Object.hasOwn(window.navigator, 'modelContext') && /** @type {any} */ (window.navigator).modelContext;
   if (isPolyfill(old)) adopt(old, 'legacy');
 }
 
@@ -57,7 +61,7 @@ function noticePolyfills() {
 function adopt(context, name) {
   if (adopted.has(context)) return;
   adopted.add(context);
-  const testing = Object.hasOwn(navigator, 'modelContextTesting') ? /** @type {any} */ (navigator).modelContextTesting : undefined;
+  const testing = Object.hasOwn(window.navigator, 'modelContextTesting') ? /** @type {any} */ (window.navigator).modelContextTesting : undefined;
   hookContext(context, name);
   if (testing) wrap(testing, 'executeTool', watchRequest);
   const registry = new Registry(dialectOf(context, testing, name), {

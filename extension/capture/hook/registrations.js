@@ -13,17 +13,19 @@
  * @property {boolean} [secondHand] the tool may be a polyfill's copy of the page's object
  * @property {boolean} [wasAborted]
  * @property {boolean} [reported]
- * @property {{error: unknown}} [refusal]
+ * @property {{error: unknown, name: string, route: string, isDuplicate: boolean}} [refusal]
  * @property {any} [watched] what the callee got in place of the tool
+ *
+ * @typedef {{id: number, name: string, site: Error}} Removal
  */
 
-const MAX_REFUSALS = 1000;
-const SiteError = Error;
+const MAX_REMOVALS = 100;
+const SiteError = window.Error;
 
 /** @type {Set<Attempt>} standing registrations and refusals, oldest first */
 const attempts = new Set();
-/** @type {Attempt[]} */
-const refusals = [];
+/** @type {Map<string, Removal>} the tools that were last to go and have not come back, by name */
+const removals = new Map();
 /** @type {Attempt[] | undefined} the attempts that are inside a call to the API right now */
 let registering;
 
@@ -123,29 +125,29 @@ function accept(attempt) {
   if (lifetime?.aborted) return attempt.wasAborted ? refuse(attempt, lifetime.reason) : withdraw(attempt);
   attempts.add(attempt);
   if (lifetime) listen(lifetime, 'abort', () => withdraw(attempt));
+  if (removals.size + refusals.size > 0) {
+    const name = nameOf(attempt);
+    removals.delete(name);
+    dropRefusals(({ refusal }) => refusal?.name === name && !refusal.isDuplicate);
+  }
   if (mode === 'watched') report(attempt);
   polyfills.get(attempt.registry)?.changed();
-}
-
-/**
- * @param {Attempt} attempt
- * @param {unknown} error
- */
-function refuse(attempt, error) {
-  // Registering and aborting at once, as React's strict mode does, rejects too. That is no mistake.
-  const { signal: lifetime } = attempt.options;
-  if (!attempt.wasAborted && lifetime?.aborted && error === lifetime.reason) return withdraw(attempt);
-  attempt.refusal = { error };
-  attempts.add(attempt);
-  if (refusals.push(attempt) > MAX_REFUSALS) attempts.delete(/** @type {Attempt} */ (refusals.shift()));
-  if (mode === 'watched') report(attempt);
 }
 
 /** @param {Attempt} attempt */
 function withdraw(attempt) {
+  const removal = { id: attempt.id, name: nameOf(attempt), site: new SiteError() };
+  const wasRegistered = !refusals.delete(attempt) && attempts.has(attempt);
   attempts.delete(attempt);
-  if (attempt.reported && mode !== 'asleep') emit({ unregistered: { id: attempt.id, name: nameOf(attempt) } });
-  polyfills.get(attempt.registry)?.changed();
+  if (wasRegistered && removals.set(removal.name, removal).size > MAX_REMOVALS) removals.delete(removals.keys().next().value ?? '');
+  if (attempt.reported && mode !== 'asleep') reportRemoval(removal);
+  // A polyfill may list the browser's tools as its own.
+  for (const polyfill of polyfills.values()) polyfill.changed();
+}
+
+/** @param {Removal} removal */
+function reportRemoval({ id, name, site }) {
+  quietly(() => emit({ unregistered: { id, name, stack: shortText(site.stack) } }));
 }
 
 /**

@@ -11,6 +11,8 @@ let lastFill;
 let dispatching;
 /** @type {string | undefined} why the active forms are to be checked */
 let idleCause;
+/** @type {WeakMap<HTMLFormElement, number>} when each form last failed its validation */
+const failedAt = new WeakMap();
 
 /** @param {EventTarget} root */
 function listenForFormEvents(root) {
@@ -54,7 +56,9 @@ function onReset() {
   checkActiveFormsSoon('reset');
 }
 
-function onInvalid() {
+/** @param {Event & {target: HTMLInputElement}} event */
+function onInvalid({ target }) {
+  if (target.form) failedAt.set(target.form, now());
   checkActiveFormsSoon('invalid');
 }
 
@@ -70,12 +74,31 @@ function checkActiveFormsSoon(why) {
 
 function checkActiveForms() {
   reportDispatch();
-  for (const [name, form] of activeForms) {
+  for (const [name, form] of idleCause ? activeForms : []) {
     if (formMember(form, 'isConnected') && highlightOf(form).form) continue;
     activeForms.delete(name);
-    emit({ formIdle: { name, why: idleCause } });
+    emit({ formIdle: { name, why: idleCause, invalid: idleCause === 'invalid' ? invalidFieldsOf(form) : [] } });
   }
   idleCause = undefined;
+}
+
+/** For a new watcher, which has missed their `toolactivated`. */
+function reportWaitingForms() {
+  for (const form of declaredNames.length > 0 ? findForms() : []) {
+    const name = attribute(form, 'toolname');
+    if (name === undefined || attribute(form, 'toolautosubmit') !== undefined || !highlightOf(form).form) continue;
+    activeForms.set(name, form);
+    emit({ formWaiting: { name, form: stateOf(form) } });
+  }
+}
+
+/**
+ * Newer browsers do not tell the caller which they are.
+ * @param {HTMLFormElement} form
+ */
+function invalidFieldsOf(form) {
+  const invalid = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
+  return [...new Set(invalid.slice(0, 20).map((control) => shortText(`${control.name}: ${control.validationMessage}`)))];
 }
 
 /** A form can be called before a listing has described all of it, and its description says which values are secret. */
@@ -131,7 +154,9 @@ function stateOf(form) {
   }
   const filled = lastFill?.form === form && now() - lastFill.at <= FILL_WINDOW_MS ? [...lastFill.names] : [];
   lastFill = undefined;
-  return { values: [...values], filled, highlight: highlightOf(form) };
+  const invalid = now() - (failedAt.get(form) ?? 0) <= FILL_WINDOW_MS ? invalidFieldsOf(form) : [];
+  failedAt.delete(form);
+  return { values: [...values], filled, invalid, highlight: highlightOf(form) };
 }
 
 /** @param {string} name */

@@ -17,6 +17,9 @@ let lastElementId = 0;
 let formObserver;
 /** The last report, as text. */
 let reportedForms = '';
+/** @type {string[]} */
+let declaredNames = [];
+let listingsAskedAgain = 0;
 
 /**
  * A control named `action` or `elements` hides the form's own property of that name.
@@ -82,7 +85,7 @@ function findForms() {
 }
 
 function observeForms() {
-  reportedForms = '';
+  [reportedForms, reportedFrames] = ['', '[]'];
   formObserver ??= new MutationObserver((records) => {
     if (!records.some(mayChangeForms)) return;
     nativeTools.changed();
@@ -95,7 +98,7 @@ function observeForms() {
 function observe(root) {
   const attributeFilter = ['toolname', 'tooldescription', 'tooltitle', 'toolautosubmit', 'toolparamdescription', 'toolparamtitle'];
   attributeFilter.push('name', 'type', 'method', 'required', 'disabled', 'readonly', 'autocomplete', 'aria-description', 'for');
-  attributeFilter.push('formmethod', 'form', 'id');
+  attributeFilter.push('formmethod', 'form', 'id', 'allow');
   formObserver?.observe(root, { childList: true, subtree: true, attributeFilter });
 }
 
@@ -104,7 +107,7 @@ function observe(root) {
  * @param {MutationRecord} record
  */
 function mayChangeForms({ type, target, addedNodes, removedNodes }) {
-  const FORM_PARTS = 'form, input, select, textarea, label, :not(:defined)';
+  const FORM_PARTS = 'form, input, select, textarea, label, iframe, :not(:defined)';
   const hasParts = (/** @type {Node} */ node) =>
     node instanceof HTMLFormElement ||
     (node instanceof HTMLElement && (node.matches(FORM_PARTS) || node.querySelector(FORM_PARTS) || shadowHosts(node)));
@@ -131,8 +134,19 @@ function reportForms() {
   elements.clear();
   const forms = found.filter((form, index) => index < MAX_FORMS || isTool(form)).flatMap((form) => quietly(() => describeForm(form)) ?? []);
   const text = stringify(forms);
-  if (text !== reportedForms) emit({ forms });
+  if (text !== reportedForms) {
+    emit({ forms });
+    declaredNames = forms.flatMap(({ toolName, toolDescription }) => (toolName && toolDescription !== undefined ? toolName : []));
+    listingsAskedAgain = 0;
+  }
   reportedForms = text;
+  reportFrames();
+}
+
+/** A listing can miss a form that the browser is still taking in, and its `toolchange` is not to be relied on. */
+function askAgainForMissingForms() {
+  if (listingsAskedAgain === MAX_RETRIES || declaredNames.every((name) => nativeTools.has(name))) return;
+  later(() => nativeTools.changed(), 100 << listingsAskedAgain++);
 }
 
 /**
@@ -162,7 +176,7 @@ function submitButtonOf(form) {
 function selectorOf(element) {
   const tag = element instanceof HTMLFormElement ? 'form' : element.localName;
   const id = attribute(element, 'id');
-  const key = ['toolname', 'name', 'type', 'action'].find((name) => attribute(element, name));
+  const key = ['toolname', 'name', 'type', 'action', 'src'].find((name) => attribute(element, name));
   return id ? `${tag}#${CSS.escape(id)}` : tag + (key ? `[${key}=${stringify(attribute(element, key))}]` : '');
 }
 

@@ -8,7 +8,9 @@ const LISTENING_MS = 3000;
 let nativeContext;
 /** @type {Registry} */
 let nativeTools;
-let wakeDue = false;
+/** Chrome's id for this document, once a link has told it. */
+let documentKey = '';
+let isAccepting = false;
 /** @type {WeakSet<Document>} */
 const seenFrames = new WeakSet();
 
@@ -17,28 +19,42 @@ function start() {
   const world = /** @type {any} */ (globalThis);
   if (world.relayDocument === document) return;
   world.relayDocument = document;
-  // The link and the panel evaluate these in this world.
-  Object.assign(world, { acceptPorts, elementById, linkedData });
+  // A frame's window can pass from its first, empty document to this one, whose ports that relay must not take.
+  const wasAccepting = world.refusePorts?.();
+  // The link, the panel and other relays call these in this world.
+  Object.assign(world, { acceptPorts, refusePorts, elementById, expectHook, lendHook, linkedData });
 
   nativeTools = new Registry(
     { list: () => nativeContext?.getTools() ?? [], execute: (...args) => nativeContext.executeTool(...args) },
-    { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), sawOwners, emit },
+    { isWatched, listing: beforeListing, listed: afterListing, counted: (count) => setToolCount('native', count), sawOwners, emit: emitAnswer },
   );
   useNativeContext(/** @type {any} */ (document).modelContext);
-  if (!nativeContext) listen(channel, TO_RELAY_CONTEXT, onContextOffered);
   listenOnWindow();
-  onSignal(TO_RELAY, (text) => text.split('\n').forEach(onHookEvent));
-  onSignal(TO_HOOK, keepHookAwake);
-  onSignal(TO_RELAY_COUNT, (text) => setToolCount('polyfill', Number(text)));
+  meetHook();
   // The link cannot run its knock in every other kind of document.
-  if (world.knocked || !ownDocument.URL.startsWith('http')) acceptPorts();
+  if (world.knocked || wasAccepting || !ownDocument.URL.startsWith('http')) acceptPorts();
   if (/** @type {any} */ (document).prerendering) listen(document, 'prerenderingchange', listenForAWhile);
   else listenForAWhile();
 }
 
 /** The first use of `chrome.runtime` is a quarter of what we add to a frame's load, so it waits for a link to knock. */
 function acceptPorts() {
+  isAccepting = true;
   chrome.runtime.onConnect.addListener(onConnect);
+}
+
+function refusePorts() {
+  if (isAccepting) chrome.runtime.onConnect.removeListener(onConnect);
+  return isAccepting;
+}
+
+/**
+ * How a form's call ended is judged by its steps, so they go before its answer.
+ * @type {Emit}
+ */
+function emitAnswer(event) {
+  if ('settled' in event) quietly(checkActiveForms);
+  emit(event);
 }
 
 /** @param {EventTarget | undefined} context */
@@ -73,8 +89,12 @@ function listenOnWindow() {
 /** @param {string} json */
 function onHookEvent(json) {
   if (json.startsWith('{"started"')) onExecuted();
-  // The hook's word on a tool stands only until the next listing, so a forged one must bring that about.
-  if (json.startsWith('{"registered"') || json.startsWith('{"unregistered"')) nativeTools.changed();
+  if (json.startsWith('{"answered"')) checkActiveForms();
+  if (json.startsWith('{"registered"') || json.startsWith('{"unregistered"')) {
+    reportHotUpdate();
+    // The hook's word on a tool stands only until the next listing.
+    nativeTools.changed();
+  }
   forwardFromHook(json);
   if (json.startsWith('{"settled"')) flushOutboxes();
 }
@@ -87,12 +107,14 @@ function onToolChange() {
 function beforeListing() {
   listenOnWindow();
   hearLifecycle(true);
+  askForHook();
+  reportHotUpdate();
   reportForms();
   emit({ listing: {} });
 }
 
 /**
- * @param {object} listing
+ * @param {{whole?: boolean}} listing
  * @param {any} [error]
  */
 function afterListing(listing, error) {
@@ -101,6 +123,8 @@ function afterListing(listing, error) {
   const missing = isSecureContext ? 'flagOff' : 'insecure';
   emit({ access: nativeContext ? (refusals[error?.name] ?? 'native') : missing });
   emit({ listed: listing });
+  if (listing.whole) reportWaitingForms();
+  if (nativeContext && !error) askAgainForMissingForms();
 }
 
 /**
@@ -117,7 +141,8 @@ function sawOwners(owners) {
 
 /** @param {chrome.runtime.Port} port */
 function onConnect(port) {
-  if (!isCurrent()) return;
+  // The link tries again, and then finds the relay of the present document.
+  if (!isCurrent()) return port.disconnect();
   port.onMessage.addListener((message) => quietly(() => obey(message, port)));
   port.onDisconnect.addListener(() => {
     // Reading it keeps "moved into back/forward cache" off the page's console.
@@ -128,11 +153,11 @@ function onConnect(port) {
 }
 
 /**
- * @param {{watch?: {limit?: number}, ack?: number, run?: Run, cancel?: {request: number}, submit?: {name: string}, reset?: {name: string}}} message
+ * @param {{watch?: {limit?: number, key: string}, ack?: number, run?: Run, cancel?: {request: number}, submit?: {name: string}, reset?: {name: string}}} message
  * @param {chrome.runtime.Port} port
  */
 function obey({ watch, ack, run, cancel, submit, reset }, port) {
-  if (watch) beginWatch(port, watch.limit ?? DEFAULT_PAYLOAD_LIMIT);
+  if (watch) beginWatch(port, watch);
   if (ack) acknowledge(port);
   if (run?.registry === 'native') nativeTools.run(run).then(flushOutboxes);
   else if (run) signal(TO_HOOK, stringify({ run }));
@@ -147,15 +172,17 @@ function obey({ watch, ack, run, cancel, submit, reset }, port) {
 /**
  * Tells a new link all that it has missed and that still holds. Other links hear it again, to no effect.
  * @param {chrome.runtime.Port} port
- * @param {number} limit
+ * @param {{limit?: number, key: string}} watch
  */
-function beginWatch(port, limit) {
+function beginWatch(port, { limit = DEFAULT_PAYLOAD_LIMIT, key }) {
+  documentKey = key;
   payloadLimit = Math.max(payloadLimit, limit);
   addWatcher(port);
   hearLifecycle(true);
-  emit({ hello: { origin: window.origin, name: shortText(window.name) } });
+  emit({ hello: { origin: window.origin, name: shortText(window.name), position: positionIn(parent, window) } });
   wakeHook();
   observeForms();
+  observeHotUpdates();
   nativeTools.reportAll();
   // `readyState` is "interactive" already while deferred scripts are still to run.
   const [timing] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
@@ -193,18 +220,7 @@ function listenForAWhile() {
 }
 
 function wakeHook() {
-  wakeDue = false;
-  if (isWatched()) signal(TO_HOOK, stringify({ mode: 'watched', limit: payloadLimit }));
-}
-
-/**
- * A second copy of this extension shares the hook, and knows nothing of our watchers.
- * @param {string} order
- */
-function keepHookAwake(order) {
-  if (wakeDue || !isWatched() || !order.includes('"asleep"')) return;
-  wakeDue = true;
-  later(wakeHook);
+  if (isWatched()) signal(TO_HOOK, stringify({ mode: 'watched', limit: payloadLimit, key: documentKey }));
 }
 
 function fallAsleep() {
@@ -212,6 +228,8 @@ function fallAsleep() {
   hearLifecycle(false);
   signal(TO_HOOK, stringify({ mode: 'asleep' }));
   stopObservingForms();
+  stopExpectingHook();
+  updateObserver?.disconnect();
 }
 
 /** @param {PageTransitionEvent} event */

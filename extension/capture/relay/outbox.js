@@ -11,6 +11,7 @@ const BURST_WAIT_MS = 8;
 const MAX_HELD_CHARACTERS = 1 << 26;
 /** A message can carry 64 MiB once escaped. */
 const MAX_LINE_CHARACTERS = 24 << 20;
+const RELISTING_MS = 1000;
 const MAX_HOOK_EVENTS_A_SECOND = 200_000;
 
 class Outbox {
@@ -63,6 +64,8 @@ class Outbox {
     if (this.#dropped && this.#batches.length === 0) {
       lines.push(lineOf('r', stringify({ dropped: { count: this.#dropped } })));
       this.#dropped = 0;
+      // A listing may have been among them, and each tells only how it differs from the last.
+      later(() => nativeTools.reportAll(), RELISTING_MS);
     }
     return lines.length > 0 ? lines.join('\n') : undefined;
   }
@@ -129,7 +132,7 @@ function flushOutboxes() {
 }
 
 /**
- * The page can send anything here.
+ * The hook runs among the page's scripts, which can make it say anything.
  * @param {string} json one line: a line break would let it speak as the relay or the link
  */
 function forwardFromHook(json) {

@@ -20,6 +20,8 @@
 
 /** `getTools()` sometimes never settles. */
 const LISTING_DEADLINE_MS = 5000;
+/** How often a listing that failed is asked for again, each time after twice as long. */
+const MAX_RETRIES = 5;
 /** A listing goes in parts of about this size, since all of it may be more than one message can carry. */
 const PART_CHARACTERS = 1 << 18;
 
@@ -32,6 +34,9 @@ function inputForAnyDialect(json) {
   const input = parse(json);
   return Object(input) === input ? Object.defineProperty(input, Symbol.toPrimitive, { value: () => json }) : input;
 }
+
+/** @param {any} error */
+const isForbidden = (error) => ['NotAllowedError', 'SecurityError'].includes(error.name);
 
 /** @type {(tool: any) => Window} */
 const ownerOf = (tool) => tool.source ?? tool.window ?? window;
@@ -65,6 +70,7 @@ class Registry {
   #stale = true;
   #dueAt = Infinity;
   #lastCostMs = 0;
+  #failures = 0;
   #dialect;
   #host;
 
@@ -121,6 +127,11 @@ class Registry {
     this.#host.emit({ settled: { request, received, aborted } });
   }
 
+  /** @param {string} name */
+  has(name) {
+    return this.#handles.has(name);
+  }
+
   /** @param {number} request */
   cancel(request) {
     this.#running.get(request)?.abort();
@@ -149,6 +160,8 @@ class Registry {
       error = refusal;
     }
     if (!tools) return this.changed();
+    if (!error) this.#failures = 0;
+    else if (!isForbidden(error) && this.#failures < MAX_RETRIES) return void later(() => this.changed(), 50 << this.#failures++);
     const answered = now();
     quietly(() => {
       // A listing has the tools of every same-origin frame.

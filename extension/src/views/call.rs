@@ -30,6 +30,9 @@ pub fn CallResult(
             for step in call.steps.iter().filter(|step| matches!(step.kind, StepKind::Reset | StepKind::Redefined) && !full) {
                 <p>{format!("It was {}.", step.kind)}</p>
             }
+            if let Some(why) = call.why_refused() {
+                <p class="bad" data-testid="why-refused">{clipped(&why, 2000)}</p>
+            }
             if let Some(error) = &call.error {
                 <h3>{"The tool threw"}</h3>
                 {thrown(error)}

@@ -27,6 +27,9 @@ pub fn StatusBar() -> Html {
             for (number, label, class) in counts.into_iter().filter(|(number, ..)| *number > 0) {
                 <span key={label} {class}>{format!("{number} {label}")}</span>
             }
+            if recording.announces_tools() {
+                <span class="warn" data-testid="announced">{"more tools are announced"}</span>
+            }
             if let Some(are_shown) = secrets().are_shown() {
                 <button type="button" class="link" data-testid="show-secrets" onclick={|_| secrets().toggle()}>
                     {if are_shown { "Hide secrets" } else { "Show secrets" }}

@@ -107,7 +107,8 @@ impl Loading {
                 let params = params();
                 let thrown = &params["exceptionDetails"];
                 let text = thrown["exception"]["description"].as_str().or(thrown["text"].as_str());
-                self.first_error = text.map(str::to_owned);
+                // React's strict mode registers a tool and aborts at once, and few catch that rejection.
+                self.first_error = text.filter(|text| !text.starts_with("AbortError")).map(str::to_owned);
             }
             "Log.entryAdded" if self.first_error.is_none() => {
                 let params = params();
@@ -115,7 +116,8 @@ impl Loading {
                     ["level", "text", "url"].map(|key| params["entry"][key].as_str().unwrap_or_default());
                 let path = without_query(url);
                 let is_script = text.contains(" script") || path.ends_with(".js") || path.ends_with(".mjs");
-                if level == "error" && is_script {
+                // Chrome says so of our own hook, in a frame that is sandboxed on purpose.
+                if level == "error" && is_script && !text.starts_with("Blocked script execution") {
                     self.first_error = Some(format!("{text} {path}"));
                 }
             }

@@ -110,7 +110,10 @@ fn find<'a>(
     }
     let mut refusals = recording.live_documents().flat_map(|document| &document.refusals);
     if let Some(refusal) = refusals.find(|refusal| refusal.tool.name == name) {
-        bail!("{name} is not registered. {} {}", safe(refusal.reason()), refusal.fix());
+        bail!("{name} is not registered. {} {}", safe(refusal.reason()), safe(refusal.fix()));
+    }
+    if let Some(removal) = recording.removal(Some(name)) {
+        bail!("there is no tool {name} now. {}", removal.advice);
     }
     let mut names: Vec<_> = recording.tools().map(|(_, tool)| tool.name.as_str()).collect();
     ensure!(!names.is_empty(), "there is no tool {name}. {}", recording.why_no_tools());

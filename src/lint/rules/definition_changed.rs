@@ -4,7 +4,7 @@ use crate::lint::Language;
 pub static RULE: Rule = Rule {
     id: "definition-changed",
     grade: Grade::Note,
-    when: "A name is registered again with another description, schema or annotation.",
+    when: "A name is registered again with another description, schema or annotation, other than by a hot reload.",
     why: "An agent may act on the definition that it read before, and a user may have approved that one.",
     bad: concat!(
         "const first = new AbortController();\n",

@@ -23,7 +23,7 @@ fn check(subject: &Subject, report: &mut Report) {
         subject.members().iter().find(|key| member.is_some() && super::member_unknown::meant(key) == member);
     let help = match misnamed.zip(member) {
         Some((key, member)) => format!("Rename {} to `{member}`.", quote(key)),
-        None => refusal.fix().to_owned(),
+        None => plain(refusal.fix(), 1000),
     };
     let finding = report.add(format!("Not registered. {}", plain(refusal.reason(), 300)), help);
     member.map(|member| finding.at(format!("/{member}")));

@@ -12,7 +12,7 @@ pub fn ToolHeader(document: &DocumentId, tool: &Rc<Tool>, present: bool) -> Html
     let recording = store().recording();
     html! {
         <div class="tool-header" data-testid="tool-header" tabindex="0">
-            {title(*document, tool, !present)}
+            {title(tool, !present, place(*document, tool))}
             <p class="description" data-testid="description"><LongText text={Rc::from(tool.description.as_str())} fold=300 /></p>
             <ToolFindings document={*document} tool={tool.clone()} />
             <details class="muted" data-testid="about">
@@ -45,7 +45,7 @@ fn audience(document: &Document, tool: &Tool) -> String {
     }
 }
 
-fn title(document: DocumentId, tool: &Tool, away: bool) -> Html {
+fn title(tool: &Tool, away: bool, place: Html) -> Html {
     html! {
         <div class="title">
             <h2><code>{if tool.name.is_empty() { "(no name)".into() } else { clipped(&tool.name, 200) }}</code></h2>
@@ -56,27 +56,39 @@ fn title(document: DocumentId, tool: &Tool, away: bool) -> Html {
             if away {
                 <span class="warn" data-testid="away">{"not registered now"}</span>
             }
-            <span class="end">
-                if let Some(location) = tool.site() {
-                    <SourceLink {location} />
-                } else if let Some(form) = &tool.form {
-                    <ElementLink {document} element={form.element} selector={form.selector.clone()} />
-                }
-            </span>
+            <span class="end">{place}</span>
         </div>
+    }
+}
+
+fn place(document: DocumentId, tool: &Tool) -> Html {
+    html! {
+        if let Some(location) = tool.site() {
+            <SourceLink {location} />
+        } else if let Some(form) = &tool.form {
+            <ElementLink {document} element={form.element} selector={form.selector.clone()} />
+        }
     }
 }
 
 #[autoprops]
 #[component]
 pub fn RefusalDetail(document: &DocumentId, refusal: &Rc<Refusal>) -> Html {
+    let iframe = refusal.obstacle.as_ref().and_then(|obstacle| {
+        let (outer, element) = obstacle.element?;
+        Some(html! { <ElementLink document={DocumentId(outer)} {element} selector={obstacle.selector.clone()} /> })
+    });
+    let rival = store().recording().document(*document).and_then(|it| refusal.rival(&it.tools).cloned());
     html! {
         <div class="details" data-testid="refusal" tabindex="0">
-            {title(*document, &refusal.tool, false)}
+            {title(&refusal.tool, false, iframe.unwrap_or_else(|| place(*document, &refusal.tool)))}
             <h3>{"Why it is not registered"}</h3>
             <p class="bad">{clipped(refusal.reason(), 2000)}</p>
+            if let Some(rival) = rival {
+                <p data-testid="first-registration">{"The first registration: "}{place(*document, &rival)}</p>
+            }
             <h3>{"How to fix it"}</h3>
-            <p>{refusal.fix()}</p>
+            <p>{clipped(refusal.fix(), 2000)}</p>
             if let Some(error) = &refusal.error {
                 <h3>{"What the page was told"}</h3>
                 <p><code>{clipped(error, 2000)}</code></p>

@@ -83,8 +83,10 @@ fn NoTools(
     html! {
         <div class={classes!("empty", compact.then_some("compact"))} data-testid="no-tools">
             <h2>{diagnosis.title}</h2>
-            <p>{diagnosis.advice}</p>
-            if scannable {
+            <p>{clipped(&diagnosis.advice, 1000)}</p>
+            if let Some(location) = diagnosis.place {
+                <SourceLink {location} />
+            } else if scannable {
                 <EmptyPageScan />
             }
         </div>
