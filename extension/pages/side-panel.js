@@ -17,7 +17,12 @@ function show(tabId) {
     panels.set(tabId, { frame, host: createHost(tabId) });
     document.body.append(frame);
   }
-  for (const [id, { frame }] of panels) frame.inert = id !== tabId;
+  for (const [id, { frame }] of panels) {
+    frame.inert = id !== tabId;
+    // An inert frame keeps the keyboard, and its script can take it back, as a consent question does.
+    frame.contentDocument?.documentElement?.toggleAttribute('inert', frame.inert);
+  }
+  panels.get(tabId)?.frame.focus();
 }
 
 /** @param {number} tabId */

@@ -45,7 +45,7 @@ test('the toolbar icon counts the tools of all frames, and a page without any le
   await Promise.all([page, quiet, reader].map((tab) => tab.close()));
 });
 
-test('the side panel follows the active tab, and a call stays with its own', async () => {
+test('the side panel follows the active tab, a call stays with its own, and keys go to the panel that is shown', async () => {
   const first = await chrome.open(site.page('<script>tool("slow", { execute: () => new Promise((resolve) => (window.finish = resolve)) })</script>'));
   await first.triggerExtensionAction((await chrome.browser.extensions()).get(chrome.extensionId));
   const host = await (await chrome.browser.waitForTarget((target) => target.url().endsWith('/side-panel.html'))).asPage();
@@ -66,6 +66,22 @@ test('the side panel follows the active tab, and a call stays with its own', asy
   await secondPanel.lists(['other']);
   await first.evaluate(() => window.finish('done in the first tab'));
   await firstPanel.finished(1);
+  await secondPanel.finished(0);
+
+  await second.evaluate(() => tool('pay', { annotations: { consequentialHint: true } }));
+  await secondPanel.run('pay');
+  await (await secondPanel.element('confirm')).focus();
+  await first.bringToFront();
+  await first.evaluate(() => delete window.finish);
+  await eventually(async () => (await shown(2)).frame === firstPanel.frame);
+  // An agent's question takes the focus like this, whenever it comes.
+  await secondPanel.frame.evaluate(() => document.querySelector('[data-testid="confirm"]').focus());
+  await firstPanel.press('Enter');
+  await firstPanel.press('Control+Enter');
+  await eventually(() => first.evaluate(() => 'finish' in window));
+  await first.evaluate(() => window.finish('done in the first tab'));
+  await firstPanel.finished(2);
+  await secondPanel.element('confirm');
   await secondPanel.finished(0);
 
   await second.close();
