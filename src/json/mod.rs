@@ -1,5 +1,6 @@
 //! JSON as text: payloads, pointers, tokens, layout and stored records.
 
+mod envelope;
 mod layout;
 mod payload;
 pub mod pointer;

@@ -116,7 +116,7 @@ pub fn embedded(text: &str) -> Option<usize> {
 }
 
 /// A string token's text. It may lack its closing quote, and a lone surrogate becomes U+FFFD.
-fn unquote(token: &str) -> Cow<'_, str> {
+pub(super) fn unquote(token: &str) -> Cow<'_, str> {
     let inner = &token[1..];
     if !inner.contains('\\') {
         return inner.strip_suffix('"').unwrap_or(inner).into();

@@ -11,17 +11,21 @@ mod event;
 mod form_calls;
 mod form_input;
 mod frames;
+mod history;
 mod ingest;
 mod outcome;
 mod pairing;
 mod rows;
+mod search;
 mod secrets;
 mod selection;
+mod summary;
 mod tally;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod tool_filter;
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -35,6 +39,7 @@ pub use self::rows::{Kind, LogFilter, LogRows, Row};
 pub use self::secrets::InputCursor;
 pub use self::selection::Selection;
 pub(crate) use self::tally::Tally;
+pub use self::tool_filter::Rank;
 use crate::Millis;
 use crate::secrets::{Marks, Redactor};
 use crate::tool::Tool;
@@ -54,8 +59,7 @@ pub struct Recording {
     next_entry: u32,
     payload_bytes: usize,
     tally: Tally,
-    /// By name alone, so that a tool's history lasts across reloads.
-    by_tool: HashMap<String, (Tally, Vec<CallId>)>,
+    by_tool: HashMap<String, history::Namesakes>,
     revisions: Revisions,
     capture: ingest::Capture,
     /// Knows the secrets of the calls that have left the log.
@@ -144,7 +148,7 @@ impl Recording {
 
     /// The calls of every tool that had this name, oldest first.
     pub fn calls_named(&self, name: &str) -> impl DoubleEndedIterator<Item = &Call> {
-        self.by_tool.get(name).into_iter().flat_map(|(_, ids)| ids).filter_map(|id| self.call(*id))
+        self.by_tool.get(name).into_iter().flat_map(|it| &it.calls).filter_map(|id| self.call(*id))
     }
 
     pub fn call(&self, id: CallId) -> Option<&Call> {
@@ -168,10 +172,6 @@ impl Recording {
 
     pub fn tally(&self) -> Tally {
         self.tally
-    }
-
-    pub fn tally_of(&self, name: &str) -> Tally {
-        self.by_tool.get(name).map(|(tally, _)| *tally).unwrap_or_default()
     }
 
     pub fn revisions(&self) -> Revisions {
@@ -222,9 +222,7 @@ impl Recording {
     }
 
     fn index(&mut self, call: Call) {
-        let (tally, ids) = self.by_tool.entry(call.tool.name.clone()).or_default();
-        ids.push(call.id);
-        tally.add(call.outcome);
+        self.by_tool.entry(call.tool.name.clone()).or_default().add(&call);
         self.tally.add(call.outcome);
         self.payload_bytes += call.payload_bytes();
         self.calls.insert(call.id, call);
@@ -239,8 +237,9 @@ impl Recording {
         self.payload_bytes += call.payload_bytes();
         self.revisions.log += 1;
         if call.outcome != before {
-            let of_tool = self.by_tool.get_mut(&call.tool.name).map(|(tally, _)| tally);
-            for tally in of_tool.into_iter().chain([&mut self.tally]) {
+            let of_tool =
+                self.by_tool.get_mut(&call.tool.name).and_then(|it| it.by_document.get_mut(&call.document));
+            for tally in of_tool.map(|history| &mut history.tally).into_iter().chain([&mut self.tally]) {
                 tally.remove(before);
                 tally.add(call.outcome);
             }

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use regex::{Regex, RegexBuilder};
-
-use super::{Call, Entry, EntryId, EntryKind, Outcome, Recording};
+use super::search::Search;
+use super::{Caller, Entry, EntryId, EntryKind, Outcome, Recording};
 use crate::Millis;
 
 /// This many registrations in a row, each within the gap of the one before, fold into one row.
@@ -22,10 +21,16 @@ pub enum Kind {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LogFilter {
-    /// Looked for in names, inputs, results and errors, whatever its case.
+    /// Its case does not matter.
     pub text: String,
     pub kind: Kind,
     pub outcome: Option<Outcome>,
+    pub caller: Option<Caller>,
+}
+
+impl Caller {
+    pub const ALL: [Self; 6] =
+        [Self::You, Self::Replay, Self::Probe, Self::Agent, Self::Page, Self::External];
 }
 
 /// `entry` is a position in [`Recording::entries`].
@@ -44,14 +49,11 @@ pub enum Row {
     },
 }
 
-/// Remembers which finished entries match the text, so that a growing log is not searched again.
+/// Keeps its search for as long as the text stays the same.
 #[derive(Debug, Default)]
 pub struct LogRows {
     text: String,
-    pattern: Option<Regex>,
-    /// By entry id, from `first_id` on.
-    matches: Vec<Option<bool>>,
-    first_id: u32,
+    search: Option<Search>,
 }
 
 impl Row {
@@ -72,10 +74,11 @@ impl LogRows {
         let entries = recording.entries();
         let text = filter.text.trim();
         if self.text != text {
-            let pattern = (!text.is_empty())
-                .then(|| RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build().ok());
-            let first_id = entries.iter().map(|entry| entry.id.0).min().unwrap_or_default();
-            *self = Self { text: text.to_owned(), pattern: pattern.flatten(), matches: Vec::new(), first_id };
+            let search = (!text.is_empty()).then(|| Search::new(text, recording)).flatten();
+            *self = Self { text: text.to_owned(), search };
+        }
+        if let Some(search) = &mut self.search {
+            search.read_frames(recording);
         }
         let shown: Vec<u32> = (0..)
             .zip(entries)
@@ -118,37 +121,9 @@ impl LogRows {
                         .is_some_and(|call| call.outcome.is_failure() || call.outcome == Outcome::Interrupted)
             }
         };
-        if !of_kind || filter.outcome.is_some_and(|outcome| call().is_none_or(|call| call.outcome != outcome))
-        {
-            return false;
-        }
-        let Some(pattern) = &self.pattern else { return self.text.is_empty() };
-        let slot = entry.id.0.saturating_sub(self.first_id) as usize;
-        if let Some(Some(known)) = self.matches.get(slot) {
-            return *known;
-        }
-        let call = call();
-        let found = match &entry.kind {
-            EntryKind::Call(_) => call.is_some_and(|call| call_matches(call, pattern)),
-            EntryKind::Activated(tool) => pattern.is_match(&tool.name) || pattern.is_match("toolactivated"),
-            EntryKind::Cancelled(tool) => pattern.is_match(&tool.name) || pattern.is_match("toolcancel"),
-            EntryKind::Added(tool) | EntryKind::Removed(tool) => pattern.is_match(&tool.name),
-            EntryKind::Refused(refusal) => {
-                pattern.is_match(&refusal.tool.name) || pattern.is_match(refusal.reason())
-            }
-            EntryKind::Navigated { url, .. } => pattern.is_match(url),
-            EntryKind::Dropped(_) => true,
-        };
-        if found || call.is_none_or(|call| call.returned.is_some() || call.error.is_some()) {
-            self.matches.resize(self.matches.len().max(slot + 1), None);
-            self.matches[slot] = Some(found);
-        }
-        found
+        of_kind
+            && filter.outcome.is_none_or(|outcome| call().is_some_and(|call| call.outcome == outcome))
+            && filter.caller.is_none_or(|caller| call().is_some_and(|call| call.caller == caller))
+            && self.search.as_mut().map_or(self.text.is_empty(), |search| search.finds(entry, call()))
     }
-}
-
-fn call_matches(call: &Call, pattern: &Regex) -> bool {
-    let mut texts = call.input.iter().chain(call.result()).map(|it| &*it.text).chain([&*call.tool.name]);
-    texts.any(|text| pattern.is_match(text))
-        || call.any_error().is_some_and(|it| pattern.is_match(&it.to_string()))
 }

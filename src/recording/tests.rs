@@ -52,7 +52,7 @@ fn overlapping_calls_keep_their_own_results() {
         summary(&tab),
         [r#"external {"n":1} Completed "one""#, r#"external {"n":2} ReportedFailure {"isError":true}"#]
     );
-    assert_eq!((tab.recording.tally().finished(), tab.recording.tally_of("echo").failed()), (2, 1));
+    assert_eq!((tab.recording.tally().finished(), tab.recording.tally().failed()), (2, 1));
 }
 
 #[test]

@@ -154,6 +154,9 @@ test('it streams, stops, keeps to the limit on steps, suggests, and remembers a 
 
   model.script.push(says('"Find me green tea."'));
   await panel.click('agent-suggest');
+  await panel.click('[data-testid="agent-suggest-question"] button', 'Cancel');
+  await panel.element('[data-testid="agent-prompt"]:focus');
+  await panel.click('agent-suggest');
   await panel.shows('agent-suggest-question', 'definitions go to scripted at');
   assert.deepEqual(model.requests, []);
   await panel.click('agent-suggest-send');

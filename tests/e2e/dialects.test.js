@@ -92,7 +92,8 @@ describe('flag off', () => {
     await panel.run('bundled', { a: 1 });
     await panel.shows('result', /^Completed.*a: 1/);
     await page.evaluate(() => callTool('bundled', '{"b":2}'));
-    await panel.shows('result', /^Completed.*b: 2/);
+    await panel.openCall('"b":2');
+    await panel.shows('detail', /^Completed.*b: 2.*b: 2/);
     await panel.run('ask');
     await panel.shows('result', /^Waiting for submit/);
     await page.evaluate(() => document.querySelector('button').click());

@@ -36,6 +36,10 @@ test('a form without toolautosubmit waits, and ends by submit, cancel, reset or 
   await waitThen(() => panel.click('cancel'), /^Cancelled.*AbortError/);
   await waitThen(() => page.evaluate(() => document.forms[0].reset()), /^Cancelled.*cancelled by a form reset/);
 
+  // The pane keeps your own result, until the log is cleared.
+  await panel.view('log');
+  await panel.click('clear');
+  await panel.view('tools');
   const agent = await outsideAgent(page);
   const outside = await agent.start('ask', { q: 'outside' });
   await panel.shows('result', /^Waiting for submit/);
@@ -52,7 +56,7 @@ test('a form without toolautosubmit waits, and ends by submit, cancel, reset or 
   await panel.shows('result', /^Waiting for submit/);
   await page.evaluate(() => document.forms[0].remove());
   await panel.shows('result', /^Cancelled.*form was removed/);
-  await panel.finished(6);
+  await panel.finished(3);
 });
 
 test('a refused call leaves a waiting one alone, and an accepted one takes its place', async (t) => {
@@ -97,7 +101,8 @@ test("the browser's refusals are told from the page's failures", async (t) => {
     await panel.shows('result', own);
     await agent.call(name, input);
     await panel.finished((calls += 2));
-    await panel.shows('result', outside);
+    await panel.openCall(name);
+    await panel.shows('detail', outside);
   }
 });
 

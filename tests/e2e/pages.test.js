@@ -103,7 +103,7 @@ test('a page that was open before the extension is listed and run, and a reload 
   await panel.run('early', { a: 1 });
   await panel.shows('result', /^Completed.*a: 1.*Reload the page/);
   await (await outsideAgent(page)).call('early');
-  await panel.shows('result', /^End not seen/);
+  await panel.shows('earlier-call', /^End not seen/);
   await Promise.all([page.waitForNavigation(), panel.click('reload')]);
   await panel.shows('source-link', /page-/);
   assert.equal(await panel.text('late'), '');

@@ -71,6 +71,11 @@ pub async fn replace(
     }
 }
 
+/// For what cannot wait for IndexedDB: the first paint, and a panel that is closing.
+pub fn local() -> Option<web_sys::Storage> {
+    gloo::utils::window().local_storage().ok().flatten()
+}
+
 async fn begin(mode: TransactionMode) -> Result<(Transaction, ObjectStore), StorageError> {
     let transaction = database().await?.transaction(&[RECORDS], mode)?;
     let records = transaction.object_store(RECORDS)?;

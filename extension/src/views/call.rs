@@ -1,5 +1,7 @@
 //! How a call ended, as the Tools and Log views both show it.
 
+use by_address::ByAddress;
+use webmcp_inspector::json::Payload;
 use webmcp_inspector::recording::{CallId, Outcome, Received, Returned, StepKind, Thrown};
 use webmcp_inspector::text::stack;
 
@@ -44,7 +46,7 @@ pub fn CallResult(
                     <h3>{"The tool returned"}</h3>
                 }
                 <div data-testid="returned">{match returned {
-                    Returned::Json(json) => html! { <JsonTree json={json.clone()} {raw} /> },
+                    Returned::Json(json) => html! { <ResultTree json={json.clone()} {raw} /> },
                     Returned::Nothing => html! { <p><code class="atom">{"undefined"}</code><span class="muted">{" (it returned nothing)"}</span></p> },
                     Returned::NotJson(text) => html! { <p><code class="atom">{clipped(text, 2000)}</code><span class="muted">{" (not a JSON value)"}</span></p> },
                     Returned::Unserialisable(why) => html! { <p class="bad">{"A value that cannot be written as JSON: "}{clipped(why, 2000)}</p> },
@@ -56,7 +58,7 @@ pub fn CallResult(
                     Received::Text(text) if matches!(&call.returned, Some(Returned::Json(json)) if *json == text) => {
                         html! { <p class="muted">{"That value, as JSON text."}</p> }
                     }
-                    Received::Text(json) => html! { <JsonTree {json} raw={raw || call.returned.is_some()} /> },
+                    Received::Text(json) => html! { <ResultTree {json} raw={raw || call.returned.is_some()} /> },
                     Received::Null => html! { <p><code class="atom">{"null"}</code><span class="muted">{" (the form navigated)"}</span></p> },
                     Received::Error(error) => html! { <p><code>{clipped(&error.to_string(), 2000)}</code></p> },
                 }}</div>
@@ -73,6 +75,26 @@ pub fn CallResult(
             for caveat in &call.caveats {
                 <p class="note" data-testid="caveat">{caveat.explanation()}</p>
             }
+        </>
+    }
+}
+
+/// A result, out of its MCP envelope if it has one.
+#[autoprops]
+#[component]
+fn ResultTree(json: &Payload, raw: bool) -> Html {
+    let inside = use_memo(ByAddress(json.text.clone()), |_| json.unwrapped());
+    let is_wrapped = use_state(|| false);
+    let Some(inside) = (*inside).clone().filter(|_| !raw) else {
+        return html! { <JsonTree json={json.clone()} {raw} /> };
+    };
+    let (json, label) =
+        if *is_wrapped { (json.clone(), "Show its content") } else { (inside, "Show the MCP envelope") };
+    let onclick = with(&is_wrapped, |is_wrapped, _| is_wrapped.set(!**is_wrapped));
+    html! {
+        <>
+            <button key="switch" type="button" class="link envelope" data-testid="envelope" {onclick}>{label}</button>
+            <JsonTree key={label} {json} />
         </>
     }
 }

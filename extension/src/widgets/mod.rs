@@ -20,7 +20,7 @@ pub use self::json::JsonTree;
 pub use self::labels::{ElementLink, SourceLink, badges, outcome_class, outcome_label};
 pub use self::list::{RowTops, VirtualList};
 pub use self::menu::Menu;
-pub use self::run_bar::{RunBar, cancel_button};
+pub use self::run_bar::{CancelButton, RunBar};
 pub use self::split::Split;
 pub use self::tabs::{Tab, Tabs};
 pub use self::text::{CopyButton, Filter, LongText, clipped, prose};

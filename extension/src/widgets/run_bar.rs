@@ -8,7 +8,7 @@ use webmcp_inspector::recording::{Caller, ToolKey};
 use yew::prelude::*;
 use yew_autoprops::autoprops;
 
-use super::{use_consent, with};
+use super::{focus, use_consent, with};
 use crate::state::signal::{use_shown, use_signal};
 use crate::state::store;
 
@@ -68,7 +68,7 @@ pub fn RunBar(
                     {label}
                 </button>
                 if let Some(command) = cancellation {
-                    {cancel_button(command)}
+                    <CancelButton {command} />
                 } else {
                     <span class="muted shortcut">{if is_mac() { "⌘ Enter" } else { "Ctrl+Enter" }}</span>
                 }
@@ -78,9 +78,21 @@ pub fn RunBar(
     }
 }
 
-pub fn cancel_button(command: Cancellation) -> Html {
-    let onclick = move |_| store().command(|tick| tick.outbox.cancel(command.clone()));
-    html! { <button type="button" data-testid="cancel" {onclick}>{"Cancel"}</button> }
+/// It goes when the call ends, and hands the keyboard to the call's outcome. On Run, a second Enter would call again.
+#[autoprops]
+#[component]
+pub fn CancelButton(command: &Cancellation) -> Html {
+    let button = use_node_ref();
+    use_effect_with(button.clone(), |button| {
+        let button = button.cast::<HtmlElement>();
+        move || {
+            if button.is_some_and(|button| button.matches(":focus") == Ok(true)) {
+                focus::first(":is(.result, .log-view) .details");
+            }
+        }
+    });
+    let onclick = with(command, |command, _| store().command(|tick| tick.outbox.cancel(command.clone())));
+    html! { <button type="button" data-testid="cancel" ref={button} {onclick}>{"Cancel"}</button> }
 }
 
 /// The form behind a dialog is out of the user's reach, and so must not run.

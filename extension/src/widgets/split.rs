@@ -4,6 +4,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::with;
+use crate::host::storage;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -14,11 +15,6 @@ pub struct Props {
     pub first: Html,
     /// Without one, the first pane has all the room.
     pub second: Option<Html>,
-}
-
-/// localStorage, because the first paint cannot wait for IndexedDB.
-fn storage() -> Option<web_sys::Storage> {
-    gloo::utils::window().local_storage().ok().flatten()
 }
 
 fn storage_key(name: &str, stacked: bool) -> String {
@@ -33,22 +29,25 @@ fn is_stacked(divider: &Element) -> bool {
 #[component]
 pub fn Split(props: &Props) -> Html {
     let name = props.name;
-    let shares = use_state(|| {
-        let stored = |stacked| storage()?.get_item(&storage_key(name, stacked)).ok()??.parse::<f64>().ok();
-        [false, true].map(|stacked| stored(stacked).unwrap_or(props.shares[usize::from(stacked)].into()))
+    let chosen = use_state(|| {
+        let stored =
+            |stacked| storage::local()?.get_item(&storage_key(name, stacked)).ok()??.parse::<f64>().ok();
+        [false, true].map(stored)
     });
+    let shares = [0, 1].map(|way| chosen[way].unwrap_or(props.shares[way].into()));
     let container = use_node_ref();
     // `to` gives the new share from the old one, the container's box and whether the panes are stacked.
     let resize = {
-        let (shares, container) = (shares.clone(), container.clone());
+        let (chosen, container) = (chosen.clone(), container.clone());
         move |divider: &Element, to: &dyn Fn(f64, &web_sys::DomRect, bool) -> f64| {
             let Some(container) = container.cast::<Element>() else { return };
             let stacked = is_stacked(divider);
-            let mut new = *shares;
-            let share = &mut new[usize::from(stacked)];
-            *share = to(*share, &container.get_bounding_client_rect(), stacked).clamp(10.0, 90.0);
-            storage().map(|storage| storage.set_item(&storage_key(name, stacked), &format!("{share:.1}")));
-            shares.set(new);
+            let (mut new, way) = (*chosen, usize::from(stacked));
+            let share = to(shares[way], &container.get_bounding_client_rect(), stacked).clamp(10.0, 90.0);
+            new[way] = Some(share);
+            storage::local()
+                .map(|storage| storage.set_item(&storage_key(name, stacked), &format!("{share:.1}")));
+            chosen.set(new);
         }
     };
     let onpointerdown = |event: PointerEvent| {
@@ -78,7 +77,7 @@ pub fn Split(props: &Props) -> Html {
         stacked.set(is_stacked(&event.target_unchecked_into()))
     });
     html! {
-        <div class={classes!("split", name)} style={format!("--beside:{}%;--stacked:{}%", shares[0], shares[1])} ref={container}>
+        <div class={classes!("split", name, chosen[1].is_none().then_some("unmoved"))} style={format!("--beside:{}%;--stacked:{}%", shares[0], shares[1])} ref={container}>
             <div class="pane">{props.first.clone()}</div>
             if let Some(second) = props.second.clone() {
                 <div

@@ -71,9 +71,9 @@ pub fn Filter(
     label: &AttrValue,
     testid: &AttrValue,
     onchange: &Callback<String>,
-    /// Enter or ↓ took the keyboard on to the view's list.
+    /// Enter or ↓ took the keyboard on to the view's list. With the text, which may not have been drawn yet.
     #[prop_or_default]
-    onleave: &Callback<()>,
+    onleave: &Callback<String>,
 ) -> Html {
     let oninput = onchange.reform(|event: InputEvent| control(&event).value());
     let onleave = onleave.clone();
@@ -81,7 +81,7 @@ pub fn Filter(
         if is_plain(&event) && matches!(event.key().as_str(), "Enter" | "ArrowDown") {
             event.prevent_default();
             focus::first(".list");
-            onleave.emit(());
+            onleave.emit(control(&event).value());
         }
     };
     html! {

@@ -24,8 +24,9 @@ pub fn AgentView() -> Html {
         conversation.filter(|conversation| conversation.consent().is_some()).map(Conversation::revision);
 
     let prompt = use_node_ref();
-    // The buttons that had the focus come and go with these two, and it would be lost with them.
-    use_effect_with((prompt.clone(), question.is_some(), agent.is_busy()), |(prompt, ..)| {
+    // The buttons that had the focus come and go with these, and it would be lost with them.
+    let buttons = [question.is_some(), agent.is_busy(), agent.suggestion_asks.get()];
+    use_effect_with((prompt.clone(), buttons), |(prompt, _)| {
         if focus::is_adrift() {
             focus::node(prompt);
         }

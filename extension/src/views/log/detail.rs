@@ -75,7 +75,7 @@ fn CallDetail(call: &CallId) -> Html {
             <div class="toolbar">
                 <h2 class="clip"><code>{clipped(&call.tool.name, 128)}</code></h2>
                 <span class="end">
-                    {store().cancellation(call).map(cancel_button)}
+                    {store().cancellation(call).map(|command| html! { <CancelButton {command} /> })}
                     if store().is_live() {
                         <button type="button" data-testid="replay" ref={replay_button} disabled={obstacle.is_some()} title={obstacle} onclick={onreplay}>{"Replay"}</button>
                         <button type="button" data-testid="edit-and-run" disabled={obstacle.is_some()} title={obstacle} onclick={onedit}>{"Edit and run"}</button>

@@ -6,7 +6,7 @@ mod row;
 use std::collections::HashSet;
 
 use web_sys::HtmlInputElement;
-use webmcp_inspector::recording::{EntryId, Kind, LogFilter, LogRows, Outcome, Row, Selection};
+use webmcp_inspector::recording::{Caller, EntryId, Kind, LogFilter, LogRows, Outcome, Row, Selection};
 
 use self::detail::EntryDetail;
 use self::row::{ROW_HEIGHT, Timeline};
@@ -100,6 +100,7 @@ fn Entries() -> Html {
         }
     };
     let timeline = Timeline::of(&recording);
+    let has_frames = recording.documents().iter().any(|it| !it.is_top() && !it.tools.is_empty());
     let tops = RowTops::Even { count: rows.len(), height: ROW_HEIGHT };
     let empty = rows.is_empty().then(|| {
         if recording.entries().is_empty() {
@@ -124,7 +125,7 @@ fn Entries() -> Html {
     html! {
         <>
             {toolbar(&filter)}
-            <div class="entries" {onkeydown}>
+            <div class={classes!("entries", has_frames.then_some("framed"))} {onkeydown}>
                 <div class="entry heading" aria-hidden="true">
                     <span>{"Time"}</span><span>{"Tool"}</span><span class="caller">{"Caller"}</span><span>{"Status"}</span>
                     <span class="duration">{"Duration"}</span><span class="data">{"Input → output"}</span><span class="timeline">{"Timeline"}</span>
@@ -145,16 +146,25 @@ fn toolbar(filter: &UseStateHandle<LogFilter>) -> Html {
     let onoutcome = changing(filter, |filter, event: Event| {
         filter.outcome = Outcome::ALL.into_iter().find(|it| it.label() == control(&event).value());
     });
+    let oncaller = changing(filter, |filter, event: Event| {
+        filter.caller = Caller::ALL.into_iter().find(|it| it.label() == control(&event).value());
+    });
     let selected = store().choices().log.calls.len();
     html! {
         <div class="toolbar plain wrap">
             <button type="button" class="link" data-testid="clear" disabled={!store().is_live()} onclick={|_| store().clear_log()}>{"Clear"}</button>
-            <Filter label="Filter by name, input or output" testid="log-filter" onchange={ontext} />
+            <Filter label="Filter the log" testid="log-filter" onchange={ontext} />
             <span class="chips" role="group" aria-label="Kind">{for kinds}</span>
             <select aria-label="Outcome" data-testid="outcome-filter" onchange={onoutcome}>
                 <option value="" selected={filter.outcome.is_none()}>{"Any outcome"}</option>
                 for outcome in Outcome::ALL {
                     <option value={outcome.label()} selected={filter.outcome == Some(outcome)}>{outcome.label()}</option>
+                }
+            </select>
+            <select aria-label="Caller" data-testid="caller-filter" onchange={oncaller}>
+                <option value="" selected={filter.caller.is_none()}>{"Any caller"}</option>
+                for caller in Caller::ALL {
+                    <option value={caller.label()} selected={filter.caller == Some(caller)}>{caller.label()}</option>
                 }
             </select>
             if selected > 1 || (selected == 1 && !store().is_live()) {

@@ -1,8 +1,8 @@
 //! One row of the log.
 
 use webmcp_inspector::Millis;
-use webmcp_inspector::recording::{Call, Entry, EntryKind, Navigation, Received, Recording, Returned, Row};
-use webmcp_inspector::text::{duration, short_url};
+use webmcp_inspector::recording::{Call, Entry, EntryKind, Recording, Row};
+use webmcp_inspector::text::duration;
 
 use crate::host::time_of_day;
 use crate::views::prelude::*;
@@ -59,7 +59,7 @@ pub fn draw(
         (Row::Burst { added, removed, open, .. }, _) => {
             ("burst", burst(added as usize, removed as usize, open))
         }
-        (_, Some(call)) => ("call", call_cells(call, timeline)),
+        (_, Some(call)) => ("call", call_cells(recording, call, timeline)),
         (_, None) => {
             let (kind, description) = describe(entry);
             (kind, html! { <span class="event">{description}</span> })
@@ -87,47 +87,35 @@ fn burst(added: usize, removed: usize, open: bool) -> Html {
 
 /// An entry that is not a call: its `data-kind`, and its words.
 pub fn describe(entry: &Entry) -> (&'static str, Html) {
-    let named = |what: &str, name: &str| html! { <>{what}{" "}<code>{clipped(name, 128)}</code></> };
-    match &entry.kind {
-        EntryKind::Call(_) => ("call", Html::default()),
-        EntryKind::Activated(tool) => ("toolactivated", named("toolactivated", &tool.name)),
-        EntryKind::Cancelled(tool) => ("toolcancel", named("toolcancel", &tool.name)),
-        EntryKind::Added(tool) => ("added", named("Registered", &tool.name)),
-        EntryKind::Removed(tool) => ("removed", named("Removed", &tool.name)),
-        EntryKind::Refused(refusal) => ("refused", named("Registration refused", &refusal.tool.name)),
-        EntryKind::Navigated { url, how } => {
-            let verb = match how {
-                Navigation::Present => "Recording began on",
-                Navigation::Load => "Navigated to",
-                Navigation::Restore => "Restored from the back/forward cache:",
-                Navigation::SameDocument => "Moved within the page to",
-            };
-            ("navigation", format!("{verb} {}", clipped(short_url(url), 300)).into())
+    let (what, subject) = entry.kind.summary();
+    let kind = match entry.kind {
+        EntryKind::Call(_) => return ("call", Html::default()),
+        EntryKind::Activated(_) => "toolactivated",
+        EntryKind::Cancelled(_) => "toolcancel",
+        EntryKind::Added(_) => "added",
+        EntryKind::Removed(_) => "removed",
+        EntryKind::Refused(_) => "refused",
+        EntryKind::Navigated { .. } => {
+            return ("navigation", format!("{what} {}", clipped(subject, 300)).into());
         }
-        EntryKind::Dropped(number) => (
-            "dropped",
-            format!("{} dropped: more than the inspector can hold", count(*number as usize, "event")).into(),
-        ),
-    }
+        EntryKind::Dropped(_) => return ("dropped", what.into_owned().into()),
+    };
+    (kind, html! { <>{what.into_owned()}{" "}<code>{clipped(subject, 128)}</code></> })
 }
 
-fn call_cells(call: &Call, timeline: Timeline) -> Html {
-    let input = call.input.as_ref().map_or("(not captured)".into(), |input| clipped(&input.text, 80));
-    let output = match (&call.error, &call.returned, &call.received) {
-        (Some(error), ..) | (None, None, Some(Received::Error(error))) => {
-            Some(clipped(&error.to_string(), 160))
-        }
-        (_, Some(Returned::Nothing), _) => Some("undefined".to_owned()),
-        (_, Some(Returned::NotJson(text) | Returned::Unserialisable(text)), _) => Some(clipped(text, 160)),
-        _ => call
-            .result()
-            .map(|text| &*text.text)
-            .or(call.destination.as_ref().map(|to| short_url(&to.url)))
-            .map(|text| clipped(text, 160)),
-    };
+fn call_cells(recording: &Recording, call: &Call, timeline: Timeline) -> Html {
+    let input = clipped(call.input_summary(), 80);
+    let output = call.output_summary().map(|text| clipped(&text, 160));
+    let frame =
+        recording.document(call.document).filter(|it| !it.is_top()).map(|it| clipped(&it.label(), 200));
     html! {
         <>
-            <code>{clipped(&call.tool.name, 128)}</code>
+            <span>
+                <code>{clipped(&call.tool.name, 128)}</code>
+                if let Some(frame) = frame {
+                    {" "}<span class="muted" data-testid="call-frame" title={frame.clone()}>{frame}</span>
+                }
+            </span>
             <span class="caller muted">{call.caller.label()}</span>
             {outcome_label(call.outcome)}
             <span class="duration">{call.duration.map(duration)}</span>

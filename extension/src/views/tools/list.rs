@@ -1,6 +1,6 @@
 //! The list of tools by frame, followed by those that were not registered.
 
-use webmcp_inspector::recording::{DocumentId, Outcome, Recording, ToolKey};
+use webmcp_inspector::recording::{DocumentId, Outcome, Rank, Recording, ToolKey};
 use webmcp_inspector::tool::{Refusal, Tool};
 
 use crate::views::findings::ToolMarker;
@@ -25,6 +25,14 @@ impl Row {
         }
     }
 
+    fn rank(&self, filter: &str) -> Option<Rank> {
+        match self {
+            Self::Heading(_) => None,
+            Self::Tool(_, tool) => Rank::of(tool, filter),
+            Self::Refusal(_, refusal, _) => Rank::of(&refusal.tool, filter),
+        }
+    }
+
     /// Whether the row can be chosen.
     fn choose(&self) -> bool {
         match self {
@@ -39,21 +47,14 @@ impl Row {
     }
 }
 
+/// The best match comes first: in each group, and among the groups.
 fn rows(recording: &Recording, filter: &str) -> Vec<Row> {
-    let filter = filter.trim().to_lowercase();
-    let matches = |tool: &Tool| {
-        filter.is_empty()
-            || [&tool.name, &tool.title, &tool.description]
-                .iter()
-                .any(|text| text.to_lowercase().contains(&filter))
-            || tool.badges().any(|badge| badge.label() == filter)
-    };
-    let mut rows = Vec::new();
+    let matches = |tool: &Tool| Rank::of(tool, filter).is_some();
+    let mut groups = Vec::new();
     let mut add_group = |heading: String, members: &mut dyn Iterator<Item = Row>| {
-        if let Some(first) = members.next() {
-            rows.extend([Row::Heading(heading), first]);
-            rows.extend(members);
-        }
+        let mut group: Vec<_> = std::iter::once(Row::Heading(heading)).chain(members).collect();
+        group[1..].sort_by_cached_key(|row| row.rank(filter));
+        groups.extend((group.len() > 1).then_some(group));
     };
     for document in recording.live_documents() {
         let heading = match document.tools_over_limit {
@@ -70,7 +71,8 @@ fn rows(recording: &Recording, filter: &str) -> Vec<Row> {
         shown.map(|(position, refusal)| Row::Refusal(document.id, refusal.clone(), position))
     });
     add_group("Not registered".to_owned(), &mut refusals);
-    rows
+    groups.sort_by_cached_key(|group| group[1].rank(filter));
+    groups.into_iter().flatten().collect()
 }
 
 /// A title mostly repeats the name, so it shares the row's one line only when nothing else shows why
@@ -113,7 +115,12 @@ pub fn ToolList(selected: &Option<ToolKey>) -> Html {
         let _ = rows[row].choose()
             || rows.get(if down || row == 0 { row + 1 } else { row - 1 }).is_some_and(Row::choose);
     });
-    let onleave = with(&rows, move |rows, ()| _ = active.is_some() || rows.iter().any(Row::choose));
+    // The chosen row stays so only if no other matches better.
+    let onleave = with(&rows, move |drawn, filter: String| {
+        let best = self::rows(&store().recording(), &filter).into_iter().find(|row| row.id().is_some());
+        let chosen = active.and_then(|row| drawn[row].rank(&filter));
+        best.filter(|best| best.rank(&filter) != chosen).map(|best| best.choose());
+    });
     let onenter = Callback::from(|()| focus::first(".input-body :is(input, select, textarea, .field-add)"));
     let nothing_matches = rows.is_empty() && !filter.trim().is_empty();
     let wanted = filter.trim().to_lowercase();
@@ -126,7 +133,7 @@ pub fn ToolList(selected: &Option<ToolKey>) -> Html {
                 return html! { <div key={id} class="group" role="presentation">{clipped(text, 200)}</div> };
             }
             Row::Tool(document, tool) => {
-                let end = html! { <><CallCount name={tool.name.clone()} /><ToolMarker document={*document} tool={tool.clone()} /></> };
+                let end = html! { <><CallCount tool={ToolKey::new(*document, tool)} /><ToolMarker document={*document} tool={tool.clone()} /></> };
                 ("tool", tool, end, summary(tool, &wanted))
             }
             Row::Refusal(_, refusal, _) => {
@@ -159,9 +166,9 @@ pub fn ToolList(selected: &Option<ToolKey>) -> Html {
 
 #[autoprops]
 #[component]
-fn CallCount(name: &AttrValue) -> Html {
+fn CallCount(tool: &ToolKey) -> Html {
     use_signal(&store().log);
-    let tally = store().recording().tally_of(name);
+    let tally = store().recording().tally_of(tool);
     let (class, text) = match (tally.of(Outcome::WaitingForSubmit), tally.failed(), tally.total()) {
         (_, _, 0) => return Html::default(),
         (0, 0, total) => ("muted", count(total, "call")),

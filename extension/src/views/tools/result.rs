@@ -1,6 +1,6 @@
-//! The outcome of the chosen tool's latest call, above its earlier ones.
+//! The outcome of the user's last call of the chosen tool, or else of anyone's, above the calls of all callers.
 
-use webmcp_inspector::recording::{Call, ToolKey};
+use webmcp_inspector::recording::{Call, Caller, ToolKey};
 use webmcp_inspector::text::duration;
 
 use crate::host::time_of_day;
@@ -15,16 +15,8 @@ pub fn ResultPane(tool: &ToolKey) -> Html {
     use_signal(&store().log);
     let raw = use_state(|| false);
     let recording = store().recording();
-    // Its calls from before a reload count, and those of a namesake in another frame do not.
-    let is_its_own = |call: &&Call| {
-        call.document == tool.document
-            || recording
-                .present_tool(&ToolKey::new(call.document, &call.tool))
-                .is_some_and(|(document, _)| document.id == tool.document)
-    };
-    let calls: Vec<_> =
-        recording.calls_named(&tool.name).rev().take(1000).filter(is_its_own).take(EARLIER_CALLS).collect();
-    let Some(latest) = calls.first() else {
+    let calls = recording.latest_calls(tool, EARLIER_CALLS);
+    let Some(latest) = recording.your_call(tool).or(calls.first().copied()) else {
         return html! { <div class="empty" data-testid="result"><p>{"No calls yet. The result appears here."}</p></div> };
     };
 
@@ -35,6 +27,7 @@ pub fn ResultPane(tool: &ToolKey) -> Html {
             <section class="result" data-testid="result" data-outcome={latest.outcome.label()} aria-label="Result">
                 <div class="toolbar">
                     <span role="status">{outcome_label(latest.outcome)}</span>
+                    {other_caller(latest, "caller: ")}
                     <span class="muted clip">
                         {latest.duration.map(duration)}
                         {text.as_ref().map(|text| format!(" · {} characters", text.length()))}
@@ -57,6 +50,14 @@ pub fn ResultPane(tool: &ToolKey) -> Html {
     }
 }
 
+fn other_caller(call: &Call, prefix: &'static str) -> Html {
+    html! {
+        if call.caller != Caller::You {
+            <span class="badge special" data-testid="caller" title="Who called it">{prefix}{call.caller.label()}</span>
+        }
+    }
+}
+
 fn history_row(tool: &ToolKey, call: &Call) -> Html {
     let (id, tool) = (call.id, tool.clone());
     let whole_input = call.input.clone().filter(|input| !input.is_cut());
@@ -65,6 +66,7 @@ fn history_row(tool: &ToolKey, call: &Call) -> Html {
             <button type="button" class="row" title="Show in the Log" onclick={move |_| store().show_call(id)}>
                 {outcome_label(call.outcome)}
                 <span class="muted">{time_of_day(call.started).get(..8)}</span>
+                {other_caller(call, "")}
                 <code class="clip">{call.input.as_ref().map(|input| clipped(&input.text, 120))}</code>
             </button>
             if let Some(input) = whole_input {
