@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::blank::{blank, filler};
-use super::editor::{Draft, Editor, Local};
+use super::editor::{Draft, Editor, Local, Picks};
 use super::json_text::{self, Unread};
 use super::shape::{Shape, Slot};
 use super::{number, sample};
@@ -58,15 +58,20 @@ impl Editor {
     /// Applies `edit` to the value at a pointer. Returns the pointer of the value to continue with.
     pub fn edit(&mut self, at: &str, edit: Edit) -> String {
         let writes = matches!(edit, Edit::Set(_) | Edit::TypeNumber(_) | Edit::TypeJson(_) | Edit::Toggle(_));
+        let before = self.before(at, &edit);
         let continues_at = self.apply(at, edit);
         if writes {
             self.local(at).was_edited = true;
         }
+        if let Some(before) = before {
+            self.follow_conditions(before);
+        }
+        self.retry_taken_keys();
         self.drop_hidden_obstacles();
         continues_at
     }
 
-    fn apply(&mut self, at: &str, edit: Edit) -> String {
+    pub(super) fn apply(&mut self, at: &str, edit: Edit) -> String {
         let Some(place) = self.has_form().then(|| self.locate(at)).flatten() else { return at.into() };
         (self.text, self.touched) = (None, true);
         match edit {
@@ -93,6 +98,27 @@ impl Editor {
         }
     }
 
+    /// Gives each entry the key that was typed for it, if the field that had that key has gone or been renamed.
+    pub(super) fn retry_taken_keys(&mut self) {
+        let mut is_renamed = true;
+        while is_renamed {
+            let waiting = self.locals.iter().filter_map(|(at, it)| Some((at.clone(), it.taken_key.clone()?)));
+            // A rename changes pointers, so the search starts again after each.
+            is_renamed = waiting
+                .collect::<Vec<_>>()
+                .into_iter()
+                .any(|(at, key)| self.locate(&at).and_then(|place| self.rename(&at, &place, key)).is_some());
+        }
+    }
+
+    /// Outer unions sort first, and decide which inner ones there are.
+    pub(super) fn set_picks(&mut self, picks: &Picks) {
+        for (at, label) in picks {
+            let pick = self.locate(at).and_then(|place| place.slot.labels.iter().position(|it| it == label));
+            self.local(at).pick = pick;
+        }
+    }
+
     /// Walks down to a place, and fixes each union on the way to the variant that it shows now.
     fn locate(&mut self, target: &str) -> Option<Place> {
         let (mut at, mut slot, mut parent) = (String::new(), self.catalog.root.clone(), None);
@@ -111,7 +137,7 @@ impl Editor {
         }
     }
 
-    fn local(&mut self, at: &str) -> &mut Local {
+    pub(super) fn local(&mut self, at: &str) -> &mut Local {
         self.locals.entry(at.into()).or_default()
     }
 
@@ -269,17 +295,20 @@ impl Editor {
 
     fn rename(&mut self, at: &str, place: &Place, new: String) -> Option<String> {
         let (parent, old) = pointer::split(at)?;
-        let members = self.value.pointer_mut(parent)?.as_object_mut()?;
-        let index = members.keys().position(|key| *key == old)?;
-        if new != old && (members.contains_key(&new) || place.parent.as_ref()?.properties.contains_key(&new))
-        {
+        let members = self.value.pointer_mut(parent)?.as_object_mut().filter(|it| it.contains_key(&*old))?;
+        // An entry that shows another key than it has gives that one up, and waits under this entry's old key.
+        let holder = self.locals.get(&pointer::child(parent, &new));
+        let is_shown = members.contains_key(&new) && holder.is_none_or(|it| it.taken_key.is_none());
+        if new != old && (is_shown || place.parent.as_ref()?.properties.contains_key(&new)) {
             self.local(at).taken_key = Some(new);
             return None;
         }
-        let value = members.shift_remove(&*old)?;
-        members.shift_insert(index, new.clone(), value);
+        let swap =
+            |key: &str| if key == old { Some(new.clone()) } else { (key == new).then(|| old.to_string()) };
+        let entries = std::mem::take(members).into_iter();
+        *members = entries.map(|(key, value)| (swap(&key).unwrap_or(key), value)).collect();
         self.local(at).taken_key = None;
-        self.rekey(parent, |key| (key == old).then(|| new.clone()));
+        self.rekey(parent, swap);
         Some(pointer::child(parent, &new))
     }
 

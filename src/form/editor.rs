@@ -29,6 +29,9 @@ pub enum Blocked {
     Withheld { pointer: String },
 }
 
+/// The label of the variant in use at each union. Its number would mean another variant in a new schema.
+pub(super) type Picks = BTreeMap<String, String>;
+
 /// What the user did at one place that the value alone does not show.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Local {
@@ -36,6 +39,8 @@ pub(super) struct Local {
     pub pick: Option<usize>,
     /// What other variants held when the user left them.
     pub shelved: BTreeMap<usize, Value>,
+    /// What the field held when a condition took it away.
+    pub set_aside: Option<Value>,
     pub draft: Option<Draft>,
     /// A key as typed, while another entry has that name.
     pub taken_key: Option<String>,
@@ -114,11 +119,14 @@ impl Editor {
         let old = std::mem::replace(self, Self::new(tool));
         self.is_finished = old.is_finished;
         if old.touched {
+            let picks = old.picks();
             (self.value, self.text, self.unread, self.touched) = (old.value, old.text, old.unread, true);
             // Variants are numbered by the old schema.
             let unpicked =
                 |(pointer, local)| (pointer, Local { pick: None, shelved: BTreeMap::new(), ..local });
             self.locals = old.locals.into_iter().map(unpicked).collect();
+            self.set_picks(&picks);
+            self.retry_taken_keys();
             self.drop_hidden_obstacles();
         }
     }
@@ -242,6 +250,18 @@ impl Editor {
         let picked = self.locals.get("").and_then(|local| local.pick).unwrap_or(0);
         let found = self.unreadable.is_none().then(|| sample::search(&self.catalog, picked)).flatten();
         found.map(|value| self.replace(value)).is_some()
+    }
+
+    pub(super) fn picks(&self) -> Picks {
+        if self.locals.values().all(|local| local.pick.is_none()) {
+            return Picks::new();
+        }
+        let rows = self.sheet(usize::MAX).rows;
+        let picks = rows.iter().filter_map(|row| {
+            let label = row.picker.as_ref()?.labels.get(self.locals.get(&row.pointer)?.pick?)?;
+            Some((row.pointer.clone(), label.clone()))
+        });
+        picks.collect()
     }
 
     /// The variant that shows the value at `pointer`. `None` when only a JSON box can.

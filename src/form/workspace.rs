@@ -2,30 +2,41 @@
 
 use std::rc::Rc;
 
-use super::{Edit, Editor, StoredInputs};
+use super::{Edit, Editor, StoredInput, StoredInputs};
 use crate::json::pointer::in_every_item;
 use crate::recording::DocumentId;
 use crate::secrets::{Mark, Marks};
 use crate::tool::Tool;
 
+/// What Undo brings back.
+#[derive(Clone, Debug)]
+pub enum Undo {
+    /// What a sample, a saved input, an earlier call, Clear or the removal of a value replaced.
+    Input(Box<Editor>),
+    /// A saved input that was deleted or saved over.
+    Saved { name: String, input: StoredInput, was_deleted: bool },
+}
+
 #[derive(Clone, Debug)]
 pub struct Workspace {
     tool: Rc<Tool>,
     origin: String,
+    /// From [`FrameKeys`](super::FrameKeys).
+    frame: String,
     marks: Marks,
     document: Option<DocumentId>,
     editor: Editor,
-    /// What a sample, a saved input, an earlier call, Clear or the removal of a value replaced.
-    replaced: Option<Editor>,
+    /// The latest is last. At most one is an input.
+    undo: Vec<Undo>,
     was_changed: bool,
 }
 
 impl Workspace {
-    pub fn new(tool: &Rc<Tool>, origin: &str, marks: &Marks) -> Self {
+    pub fn new(tool: &Rc<Tool>, origin: &str, frame: &str, marks: &Marks) -> Self {
         let editor = Editor::new(tool);
         editor.secrets.borrow_mut().set_marks(tool, origin, marks);
-        let (tool, origin, marks) = (tool.clone(), origin.to_owned(), marks.clone());
-        Self { tool, origin, marks, document: None, editor, replaced: None, was_changed: false }
+        let (tool, origin, frame, marks) = (tool.clone(), origin.into(), frame.into(), marks.clone());
+        Self { tool, origin, frame, marks, document: None, editor, undo: Vec::new(), was_changed: false }
     }
 
     /// False if they are the ones that it has.
@@ -53,13 +64,13 @@ impl Workspace {
         &self.editor
     }
 
-    /// Whether the user has changed anything.
-    pub fn was_changed(&self) -> bool {
-        self.was_changed
+    /// Whether it holds anything that a new one would not get from storage.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.was_changed || !self.undo.is_empty()
     }
 
-    pub fn can_undo(&self) -> bool {
-        self.replaced.is_some()
+    pub fn next_undo(&self) -> Option<&Undo> {
+        self.undo.last()
     }
 
     /// Takes up the tool as it is now; `document` is absent while it is not registered. False if nothing is new.
@@ -73,16 +84,29 @@ impl Workspace {
             document.is_some_and(|now| self.document.replace(now).is_some_and(|last| last != now));
         if has_moved {
             self.editor.forget_secrets();
-            self.replaced = None;
+            self.take_replaced();
         }
         is_redefined || has_moved
     }
 
     /// Takes up the last input, unless the user was quicker.
     pub fn restore(&mut self, stored: &StoredInputs) {
-        if let Some(text) = stored.current().filter(|_| !self.was_changed) {
-            self.editor.load(text);
+        if let Some(input) = stored.current(&self.frame).filter(|_| !self.was_changed) {
+            self.editor.restore(input);
         }
+    }
+
+    /// Makes this the frame's stored input, if the user has changed it.
+    pub fn keep_in(&self, stored: &mut StoredInputs) {
+        if self.was_changed {
+            stored.keep_current(&self.frame, &self.editor);
+        }
+    }
+
+    /// Saves an input under a name, or deletes the name.
+    pub fn set_saved(&mut self, stored: &mut StoredInputs, name: String, new: Option<StoredInput>) {
+        let old = stored.set_named(&name, new.clone()).filter(|old| Some(old) != new.as_ref());
+        self.undo.extend(old.map(|input| Undo::Saved { name, input, was_deleted: new.is_none() }));
     }
 
     /// Shows the errors of the fields that are still empty.
@@ -108,6 +132,12 @@ impl Workspace {
         self.editor.finish();
     }
 
+    pub fn load_saved(&mut self, input: &StoredInput) {
+        self.changed_from(Some(self.editor.clone()));
+        self.editor.restore(input);
+        self.editor.finish();
+    }
+
     pub fn clear(&mut self) {
         self.changed_from(Some(self.editor.clone()));
         self.editor.clear();
@@ -119,18 +149,25 @@ impl Workspace {
         self.editor.fill_sample().then(|| self.changed_from(Some(before))).is_some()
     }
 
-    pub fn undo(&mut self) {
-        if let Some(editor) = self.replaced.take() {
-            self.editor = editor;
-            self.follow_tool();
+    /// Gives a saved input with its name, if that is what comes back. The caller stores it.
+    pub fn undo(&mut self) -> Option<(String, StoredInput)> {
+        match self.undo.pop()? {
+            Undo::Saved { name, input, .. } => return Some((name, input)),
+            Undo::Input(editor) => self.editor = *editor,
         }
+        self.follow_tool();
+        None
+    }
+
+    fn take_replaced(&mut self) -> Option<Undo> {
+        self.undo.extract_if(.., |undo| matches!(undo, Undo::Input(_))).next()
     }
 
     /// `before` is given for a change that can be undone. Only typing cannot be had again, so a second
     /// click on Clear must not take its place.
     fn changed_from(&mut self, before: Option<Editor>) {
-        self.replaced =
-            before.and_then(|before| self.replaced.take().or(before.is_touched().then_some(before)));
+        let earlier = self.take_replaced();
+        self.undo.extend(before.and_then(|it| earlier.or(it.is_touched().then(|| Undo::Input(it.into())))));
         self.was_changed = true;
     }
 }
@@ -140,7 +177,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::json::Payload;
+    use crate::json::{Payload, record};
 
     fn sign_in() -> Rc<Tool> {
         let schema = json!({"properties": {"user": {"type": "string"}, "word": {"type": "string", "format": "password"}}});
@@ -148,7 +185,7 @@ mod tests {
     }
 
     fn opened() -> Workspace {
-        Workspace::new(&sign_in(), "https://a.test", &Marks::default())
+        Workspace::new(&sign_in(), "https://a.test", "top", &Marks::default())
     }
 
     fn typed() -> Workspace {
@@ -166,16 +203,16 @@ mod tests {
     #[test]
     fn undo_brings_back_what_was_typed_however_often_it_was_replaced() {
         let mut workspace = typed();
-        assert!(!workspace.can_undo());
+        assert!(workspace.next_undo().is_none());
         workspace.edit("/word", Edit::Remove);
         workspace.clear();
         assert!(workspace.fill_sample());
         workspace.load(r#"{"user": "bob"}"#);
         workspace.undo();
-        assert_eq!((value(&workspace), workspace.can_undo()), (value(&typed()), false));
+        assert_eq!((value(&workspace), workspace.next_undo().is_some()), (value(&typed()), false));
         workspace.clear();
         workspace.type_json("{}");
-        assert!(!workspace.can_undo());
+        assert!(workspace.next_undo().is_none());
     }
 
     #[test]
@@ -200,7 +237,7 @@ mod tests {
     #[test]
     fn a_stored_input_never_replaces_a_typed_one() {
         let mut stored = StoredInputs::default();
-        stored.keep_current(typed().editor());
+        typed().keep_in(&mut stored);
         let (mut fresh, mut busy) = (opened(), opened());
         busy.edit("/user", Edit::Set("eve".into()));
         [&mut fresh, &mut busy].into_iter().for_each(|workspace| workspace.restore(&stored));
@@ -208,5 +245,42 @@ mod tests {
             [value(&fresh), value(&busy)],
             [json!({"user": "ada", "word": "{{secret:WORD}}"}), json!({"user": "eve"})]
         );
+    }
+
+    #[test]
+    fn each_frame_keeps_its_own_input_and_starts_from_that_of_version_1() {
+        let old = r#"{"version":1,"current":"{\"user\":\"old\"}","named":{"mine":"{\"user\":\"saved\"}"}}"#;
+        let mut stored: StoredInputs = record::read(Some(old)).unwrap();
+        let reopened = |stored: &StoredInputs, frame| {
+            let mut workspace = Workspace::new(&sign_in(), "https://a.test", frame, &Marks::default());
+            workspace.restore(&record::read(Some(&record::write(stored))).unwrap());
+            workspace
+        };
+        for frame in ["top", "left"] {
+            assert_eq!(value(&reopened(&stored, frame))["user"], "old");
+        }
+        for frame in ["top", "left"] {
+            let mut workspace = reopened(&stored, frame);
+            workspace.edit("/user", Edit::Set(frame.into()));
+            workspace.keep_in(&mut stored);
+        }
+        let users = ["top", "left", "right"].map(|frame| value(&reopened(&stored, frame))["user"].clone());
+        assert_eq!(users, [json!("top"), json!("left"), Value::Null]);
+        assert_eq!(stored.named("mine").unwrap().json, r#"{"user":"saved"}"#);
+    }
+
+    #[test]
+    fn undo_brings_back_saved_inputs_one_by_one_and_typing_does_not_lose_them() {
+        let (mut workspace, mut stored) = (typed(), StoredInputs::default());
+        let (first, second) = (workspace.editor().stored(), opened().editor().stored());
+        for input in [&first, &first, &second] {
+            workspace.set_saved(&mut stored, "mine".into(), Some(input.clone()));
+        }
+        workspace.set_saved(&mut stored, "mine".into(), None);
+        workspace.edit("/user", Edit::Set("eve".into()));
+        workspace.clear();
+        let undone = [(); 3].map(|()| workspace.undo().map(|(_, input)| input));
+        assert_eq!(undone, [None, Some(second), Some(first)]);
+        assert!(workspace.next_undo().is_none() && value(&workspace)["user"] == "eve");
     }
 }

@@ -123,6 +123,11 @@ impl Graph {
         }
         reader.graph
     }
+
+    /// Whether the value can decide which schemas apply to an object.
+    pub(crate) fn has_conditions(&self) -> bool {
+        self.nodes.iter().any(|node| node.single("if").is_some() || node.map("dependentSchemas").is_some())
+    }
 }
 
 impl std::ops::Index<NodeId> for Graph {

@@ -5,6 +5,8 @@ pub mod http;
 pub mod pace;
 pub mod storage;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gloo::events::{EventListener, EventListenerOptions};
@@ -37,6 +39,12 @@ extern "C" {
     fn evaluate(expression: &str, options: JsValue, done: &Function) -> Result<(), JsValue>;
     #[wasm_bindgen(js_namespace = ["chrome", "devtools", "inspectedWindow"], js_name = getResources)]
     fn get_resources(done: &Function);
+
+    type Selection;
+    #[wasm_bindgen(js_name = getSelection)]
+    fn selection() -> Option<Selection>;
+    #[wasm_bindgen(method, js_name = removeAllRanges)]
+    fn remove_all_ranges(this: &Selection);
 
     pub type Resource;
     #[wasm_bindgen(method, getter)]
@@ -122,20 +130,20 @@ pub fn reveal_element(
 /// Must be called while the user's click or key press is being handled.
 pub fn copy(text: &str) -> bool {
     // DevTools does not let an extension's frame use `navigator.clipboard`.
-    let text = text.to_owned();
-    let _listener = EventListener::new_with_options(
-        &document(),
-        "copy",
-        EventListenerOptions::enable_prevent_default(),
+    let (text, is_copied) = (text.to_owned(), Rc::new(Cell::new(false)));
+    let options = EventListenerOptions::enable_prevent_default();
+    let _listener = EventListener::new_with_options(&document(), "copy", options, {
+        let is_copied = is_copied.clone();
         move |event| {
-            member(event, "clipboardData")
-                .unchecked_into::<DataTransfer>()
-                .set_data("text/plain", &text)
-                .ok();
+            let clipboard = member(event, "clipboardData").unchecked_into::<DataTransfer>();
+            is_copied.set(clipboard.set_data("text/plain", &text).is_ok());
             event.prevent_default();
-        },
-    );
-    document().unchecked_into::<HtmlDocument>().exec_command("copy") == Ok(true)
+        }
+    });
+    // The caret stays in a password field after a click on a button. Chrome then fires no `copy`, and reports success.
+    selection().inspect(|selection| selection.remove_all_ranges());
+    document().unchecked_into::<HtmlDocument>().exec_command("copy").ok();
+    is_copied.get()
 }
 
 pub fn download(file_name: &str, media_type: &str, text: &str) {

@@ -1,13 +1,14 @@
-//! Each tool's input on each origin. It outlives the view, and is written to storage as it changes.
+//! Each tool's input in each frame. It outlives the view, and is written to storage as it changes.
 
 use std::cell::{Cell, Ref, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use by_address::ByAddress;
+use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use webmcp_inspector::form::{Edit, Editor, StoredInputs, Workspace};
-use webmcp_inspector::json::pointer;
+use webmcp_inspector::form::{Edit, Editor, StoredInput, StoredInputs, Workspace};
+use webmcp_inspector::json::{pointer, record};
 use webmcp_inspector::recording::DocumentId;
 use webmcp_inspector::tool::Tool;
 
@@ -20,8 +21,8 @@ use crate::host::storage;
 pub const PAGE_OF_ROWS: usize = 1000;
 const STORE_AFTER_MS: u32 = 150;
 
-/// By storage key: the one on screen, and those that the user has changed.
-pub type Inputs = RefCell<HashMap<String, Rc<Input>>>;
+/// By storage key and frame: the one on screen, and those that the user has changed.
+pub type Inputs = RefCell<HashMap<(String, String), Rc<Input>>>;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Pane {
@@ -65,19 +66,28 @@ impl std::ops::Deref for Handle {
     }
 }
 
+/// A closing panel cannot wait for IndexedDB, so what is not stored yet goes to localStorage, under the same key.
+/// The next write of that record takes it over.
+pub fn keep_on_close() {
+    let on_close = |_: &_| store().inputs.borrow().values().for_each(|input| _ = input.write_unstored());
+    EventListener::new(&gloo::utils::window(), "pagehide", on_close).forget();
+}
+
 impl Input {
-    pub fn open(origin: &str, tool: &Rc<Tool>) -> Rc<Self> {
-        let (key, mut open) = (format!("input/{origin} {}", tool.name), store().inputs.borrow_mut());
-        open.retain(|other, input| *other == key || input.workspace().was_changed());
-        let new = |key: &String| {
+    pub fn open(origin: &str, frame: &str, tool: &Rc<Tool>) -> Rc<Self> {
+        let id = (format!("input/{origin} {}", tool.name), frame.to_owned());
+        let mut open = store().inputs.borrow_mut();
+        open.retain(|other, input| *other == id || input.workspace().is_worth_keeping());
+        let new = |(key, _): &(String, String)| {
             let (changed, stored, pending_write, pane, page, focus, revision) = Default::default();
-            let (key, workspace) = (key.clone(), Workspace::new(tool, origin, &store().live().marks).into());
+            let (key, workspace) =
+                (key.clone(), Workspace::new(tool, origin, frame, &store().live().marks).into());
             let input =
                 Rc::new(Self { changed, key, workspace, stored, pending_write, pane, page, focus, revision });
-            input.read_stored();
+            store().attempt(input.clone().restore());
             input
         };
-        open.entry(key).or_insert_with_key(new).clone()
+        open.entry(id).or_insert_with_key(new).clone()
     }
 
     /// Runs while the view is being drawn, so it asks for no further drawing.
@@ -177,14 +187,29 @@ impl Input {
     fn keep(self: &Rc<Self>) {
         self.pane.update(|pane| if pane == Pane::Schema { Pane::Form } else { pane });
         let input = self.clone();
-        let store = move || input.write(|stored, it| stored.keep_current(it.editor()));
+        let store = move || input.write(|stored, it| it.keep_in(stored));
         self.pending_write.set(Some(Timeout::new(STORE_AFTER_MS, store)));
         self.draw();
     }
 
-    pub fn save_as(self: &Rc<Self>, name: String) {
-        let saved = self.workspace().clone();
-        self.write(move |stored, _| stored.save(&name, saved.editor()));
+    /// Saves an input under a name, or deletes the name.
+    pub fn set_saved(self: &Rc<Self>, name: String, input: Option<StoredInput>) {
+        self.write(move |stored, it| {
+            it.set_saved(stored, name, input);
+            stored.remove_secrets(it.editor());
+        });
+    }
+
+    pub fn undo(self: &Rc<Self>) {
+        let saved = self.workspace.borrow_mut().undo();
+        match saved {
+            Some((name, input)) => self.write(move |stored, it| {
+                stored.set_named(&name, Some(input));
+                stored.remove_secrets(it.editor());
+            }),
+            None => self.keep(),
+        }
+        self.go_to("");
     }
 
     /// Says for good whether a field is secret, and takes it out of what is stored if it is.
@@ -194,14 +219,10 @@ impl Input {
             secrets().add_mark(mark).await?;
             input.write(|stored, it| {
                 stored.remove_secrets(it.editor());
-                stored.keep_current(it.editor());
+                it.keep_in(stored);
             });
             Ok(())
         });
-    }
-
-    pub fn delete_saved(self: &Rc<Self>, name: String) {
-        self.write(move |stored, _| stored.delete(&name));
     }
 
     fn draw(&self) {
@@ -209,36 +230,65 @@ impl Input {
         self.changed.notify();
     }
 
-    /// Takes up the saved inputs and the last one.
-    pub fn read_stored(self: &Rc<Self>) {
+    /// The panel of another tab may have changed the saved inputs. The form stays as it is.
+    pub fn refresh_saved(self: &Rc<Self>) {
         let input = self.clone();
-        store().attempt(async move {
-            secrets().read_marks().await?;
-            let stored = storage::read::<StoredInputs>(&input.key)
-                .await
-                .map_err(|why| format!("This tool's inputs cannot be read: {why}."))?;
-            if stored != *input.stored() {
-                input.workspace.borrow_mut().restore(&stored);
-                input.stored.replace(stored);
-                input.draw();
-            }
-            Ok(())
-        });
+        store().attempt(async move { input.read().await.map(|is_new| _ = is_new.then(|| input.draw())) });
     }
 
-    fn write(self: &Rc<Self>, change: impl FnOnce(&mut StoredInputs, &Workspace) + 'static) {
+    /// Takes up the last input.
+    async fn restore(self: Rc<Self>) -> Result<(), String> {
+        if self.unstored().is_some() {
+            self.update(|_, _| ()).await?;
+        } else if !self.read().await? {
+            return Ok(());
+        }
+        self.workspace.borrow_mut().restore(&self.stored());
+        self.draw();
+        Ok(())
+    }
+
+    /// Whether the record has changed.
+    async fn read(&self) -> Result<bool, String> {
+        secrets().read_marks().await?;
+        let stored = storage::read(&self.key).await;
+        let stored = stored.map_err(|why| format!("This tool's inputs cannot be read: {why}."))?;
+        Ok(self.stored.replace(stored) != *self.stored())
+    }
+
+    fn write(self: &Rc<Self>, change: impl FnOnce(&mut StoredInputs, &mut Workspace) + 'static) {
         let input = self.clone();
-        store().attempt(async move {
-            secrets().read_marks().await?;
-            input.workspace.borrow_mut().set_marks(&store().live().marks);
-            let stored = storage::update(&input.key, |stored| change(stored, &input.workspace())).await;
-            let before = input
-                .stored
-                .replace(stored.map_err(|why| format!("This tool's inputs were not stored: {why}."))?);
-            if !before.names().eq(input.stored().names()) {
-                input.draw();
+        store().attempt(async move { input.update(change).await });
+    }
+
+    async fn update(&self, change: impl FnOnce(&mut StoredInputs, &mut Workspace)) -> Result<(), String> {
+        secrets().read_marks().await?;
+        self.workspace.borrow_mut().set_marks(&store().live().marks);
+        let unstored = self.unstored();
+        let stored = storage::update(&self.key, |stored: &mut StoredInputs| {
+            if let Some(later) = unstored.clone() {
+                stored.catch_up(later);
+                stored.remove_secrets(&self.editor());
             }
-            Ok(())
+            change(stored, &mut self.workspace.borrow_mut());
         });
+        let stored = stored.await.map_err(|why| format!("This tool's inputs were not stored: {why}."))?;
+        unstored.and_then(|_| storage::local()?.remove_item(&self.key).ok());
+        if !self.stored.replace(stored).has_same_saved(&self.stored()) {
+            self.draw();
+        }
+        Ok(())
+    }
+
+    fn unstored(&self) -> Option<StoredInputs> {
+        record::read(Some(&storage::local()?.get_item(&self.key).ok()??)).ok()
+    }
+
+    fn write_unstored(&self) -> Option<()> {
+        let mut now = self.stored().clone();
+        self.workspace().keep_in(&mut now);
+        let mut unstored = (now != *self.stored()).then(|| self.unstored().unwrap_or_default())?;
+        self.workspace().keep_in(&mut unstored);
+        storage::local()?.set_item(&self.key, &record::write(&unstored)).ok()
     }
 }

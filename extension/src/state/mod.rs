@@ -89,6 +89,7 @@ pub fn store() -> &'static Store {
 pub fn connect(link: Link) {
     let subscriber = Closure::<dyn Fn(String)>::new(|text: String| store().ingest(&text));
     store().findings.start();
+    inputs::keep_on_close();
     store().attempt(store().secrets.read_marks());
     store().link.get_or_init(|| link).subscribe(subscriber.into_js_value());
 }
@@ -157,10 +158,13 @@ impl Store {
         wasm_bindgen_futures::spawn_local(async { work.await.unwrap_or_else(|message| self.fail(message)) });
     }
 
-    pub fn copy(&self, text: &str) {
-        if !host::copy(text) {
+    /// Whether it is on the clipboard. If not, the user is told.
+    pub fn copy(&self, text: &str) -> bool {
+        let is_copied = host::copy(text);
+        if !is_copied {
             self.fail("The browser did not allow copying.");
         }
+        is_copied
     }
 
     /// Goes back to the page, if a trace is shown in its place.

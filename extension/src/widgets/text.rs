@@ -56,8 +56,7 @@ pub fn CopyButton(
     let onclick = {
         let (copied, text) = (copied.clone(), text.clone());
         move |_| {
-            store().copy(&text.emit(()));
-            copied.set(true);
+            copied.set(store().copy(&text.emit(())));
             let copied = copied.clone();
             Timeout::new(1200, move || copied.set(false)).forget();
         }

@@ -247,17 +247,14 @@ fn a_form_tools_password_is_masked_and_never_stored() {
     assert!(matches!(form.row("/word").control, Control::Text { kind: TextKind::Secret, .. }));
 
     let mut stored = StoredInputs::default();
-    stored.keep_current(&form);
-    stored.save("mine", &form);
-    let kept = Some(r#"{"who":"ada","word":"{{secret:WORD}}"}"#);
-    assert_eq!([stored.current(), stored.named("mine")], [kept; 2]);
-    assert_eq!(record::read(Some(&record::write(&stored))), Ok(stored));
-
-    let text = r#"{"version":1,"current":"{\"who\":\"ada\"}","named":{"mine":"{\"who\":\"ada\"}"}}"#;
-    let released: StoredInputs = record::read(Some(text)).unwrap();
-    assert_eq!((released.named("mine"), &*record::write(&released)), (Some(r#"{"who":"ada"}"#), text));
+    stored.keep_current("top", &form);
+    stored.set_named("mine", Some(form.stored()));
+    let kept = r#"{"who":"ada","word":"{{secret:WORD}}"}"#;
+    assert_eq!([stored.current("top"), stored.named("mine")].map(|it| &it.unwrap().json), [kept; 2]);
+    let text = record::write(&stored);
+    assert_eq!(record::read(Some(&text)), Ok(stored));
     assert_eq!(
-        record::read::<StoredInputs>(Some(&text.replace(":1,", ":2,"))),
+        record::read::<StoredInputs>(Some(&text.replace(":2,", ":3,"))),
         Err(record::RecordError::Newer)
     );
 }

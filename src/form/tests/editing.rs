@@ -130,25 +130,22 @@ fn whatever_the_form_masks_is_not_stored() {
         "properties": { "words": { "items": { "anyOf": [{ "$ref": "#/$defs/a" }, { "type": "null" }] } } },
         "$defs": { "a": { "$ref": "#/$defs/b" }, "b": { "type": "string", "writeOnly": true } }
     }));
-    let (mut form, mut stored) = (Editor::new(&tool), StoredInputs::default());
+    let mut form = Editor::new(&tool);
     form.load(r#"{"words":["one","two"],"n":1}"#);
     form.type_json(r#"{"words":["one","two"],"n":1,"#);
-    stored.keep_current(&form);
-    assert_eq!(stored.current(), Some(r#"{"words":["{{secret:WORDS}}","{{secret:WORDS_2}}"],"n":1}"#));
+    assert_eq!(form.stored().json, r#"{"words":["{{secret:WORDS}}","{{secret:WORDS_2}}"],"n":1}"#);
 
     form.replace(json!({ "words": vec!["one"; 6000] }));
-    stored.keep_current(&form);
-    assert!(!stored.current().unwrap().contains("one"));
+    assert!(!form.stored().json.contains("one"));
 }
 
 #[test]
 fn a_withheld_secret_keeps_its_place_and_has_to_be_entered_again() {
     let tool = tool(&json!({ "properties": { "pin": { "type": "integer", "minimum": 1000 },
         "args": { "type": "array", "items": { "type": "string" } } } }));
-    let (mut form, mut stored) = (Editor::new(&tool), StoredInputs::default());
+    let mut form = Editor::new(&tool);
     form.replace(json!({ "pin": 8305, "args": ["-H", "X-Api-Key: k9-Tq27x", "-v"] }));
-    stored.keep_current(&form);
-    form.load(stored.current().unwrap());
+    form.restore(&form.stored());
     let pin = form.row("/pin");
     assert_eq!((pin.presence, pin.is_secret), (Presence::Withheld, true));
     assert_eq!((&pin.control, &pin.problems), (&Control::Number { text: String::new() }, &Vec::new()));

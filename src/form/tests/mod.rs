@@ -1,3 +1,4 @@
+mod branches;
 mod cases;
 mod corpus;
 mod editing;

@@ -11,13 +11,13 @@ use crate::views::prelude::*;
 #[component]
 pub fn SavedMenu(input: &Handle) -> Html {
     let name = use_node_ref();
-    let onopen = use_memo((), |()| with(input, |input, ()| input.read_stored()));
+    let onopen = use_memo((), |()| with(input, |input, ()| input.refresh_saved()));
     let onsubmit = with(input, {
         let name = name.clone();
         move |input, event: SubmitEvent| {
             event.prevent_default();
             if let Some(name) = name.cast::<HtmlInputElement>() {
-                input.save_as(name.value().trim().into());
+                input.set_saved(name.value().trim().into(), Some(input.editor().stored()));
                 name.set_value("");
             }
         }
@@ -25,14 +25,14 @@ pub fn SavedMenu(input: &Handle) -> Html {
     let entry = |name: &str| {
         let (to_load, to_delete) = (name.to_owned(), name.to_owned());
         let load = with(input, move |input, _| {
-            let text = input.stored().named(&to_load).map(String::from);
-            text.inspect(|text| input.change(|it| it.load(text)));
+            let saved = input.stored().named(&to_load).cloned();
+            saved.inspect(|saved| input.change(|it| it.load_saved(saved)));
         });
         html! {
             <div class="saved-input" key={name}>
                 <button type="button" class="clip" data-testid="saved-input" data-name={name.to_owned()} onclick={load}>{ name }</button>
                 <button type="button" class="icon" aria-label={format!("Delete {name}")} title="Delete"
-                    onclick={with(input, move |input, _| input.delete_saved(to_delete.clone()))}>{ "×" }</button>
+                    onclick={with(input, move |input, _| input.set_saved(to_delete.clone(), None))}>{ "×" }</button>
             </div>
         }
     };
@@ -57,7 +57,7 @@ pub fn CopyMenu(input: &Handle) -> Html {
     type Write = fn(&Rc<Input>) -> Option<String>;
     let is_blocked = input.editor().blocked().is_some();
     let item = |label: &'static str, testid: &'static str, disabled: bool, write: Write| {
-        let onclick = with(input, move |input, _| write(input).iter().for_each(|text| store().copy(text)));
+        let onclick = with(input, move |input, _| _ = write(input).map(|text| store().copy(&text)));
         html! { <button type="button" data-testid={testid} {disabled} {onclick}>{ label }</button> }
     };
     html! {

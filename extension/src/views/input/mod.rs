@@ -14,7 +14,7 @@ mod text;
 use by_address::ByAddress;
 use gloo::render::request_animation_frame;
 use gloo::timers::callback::Timeout;
-use webmcp_inspector::form::{Blocked, Sheet, Workspace};
+use webmcp_inspector::form::{Blocked, Sheet, Undo, Workspace};
 use webmcp_inspector::recording::ToolKey;
 use webmcp_inspector::tool::Tool;
 
@@ -37,10 +37,13 @@ const PANES: [(Pane, &str, &str); 3] = [
 pub fn InputEditor(
     tool: &Rc<Tool>,
     origin: &AttrValue,
+    frame: &AttrValue,
     /// Absent while the tool cannot be run: it is not registered now, or a trace is shown.
     target: &Option<ToolKey>,
 ) -> Html {
-    let opened = Rc::clone(&*use_memo((origin.clone(), tool.name.clone()), |_| Input::open(origin, tool)));
+    let opened = Rc::clone(&*use_memo((origin.clone(), frame.clone(), tool.name.clone()), |_| {
+        Input::open(origin, frame, tool)
+    }));
     use_signal(&store().chosen);
     use_signal(&opened.changed);
     let input = opened.follow(tool, target.as_ref().map(|target| target.document));
@@ -94,10 +97,7 @@ pub fn InputEditor(
         <RunBar target={target.clone()} input={text} {label}
             disabled={blocked.is_some()} onpress={with(&input, |input, ()| input.finish())}>
             { verdict(&input, &sheet, blocked) }
-            if input.workspace().can_undo() {
-                <button type="button" class="link end" data-testid="undo" title="Bring back the input that was replaced"
-                    onclick={with(&input, |input, _| { input.change(Workspace::undo); input.go_to("") })}>{ "Undo" }</button>
-            }
+            { undo(&input) }
         </RunBar>
     </> }
 }
@@ -135,6 +135,20 @@ fn toolbar(input: &Handle) -> Html {
             <SavedMenu input={input.clone()} />
             <CopyMenu input={input.clone()} />
         </div>
+    }
+}
+
+fn undo(input: &Handle) -> Html {
+    let (label, title) = match input.workspace().next_undo() {
+        None => return Html::default(),
+        Some(Undo::Input(_)) => ("Undo", "Bring back the input that was replaced".into()),
+        Some(Undo::Saved { name, was_deleted, .. }) => (
+            if *was_deleted { "Undo delete" } else { "Undo save" },
+            format!("Bring back what was saved as {name}"),
+        ),
+    };
+    html! {
+        <button type="button" class="link end" data-testid="undo" {title} onclick={with(input, |input, _| input.undo())}>{ label }</button>
     }
 }
 

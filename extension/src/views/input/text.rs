@@ -3,7 +3,7 @@
 use js_sys::{JsString, Reflect};
 use wasm_bindgen::JsCast;
 use web_sys::{DataTransfer, HtmlInputElement};
-use webmcp_inspector::form::{Edit, Presence, TextKind};
+use webmcp_inspector::form::{Edit, Instant, Presence, TextKind};
 
 use super::field::Field;
 use super::{focus, when};
@@ -94,12 +94,21 @@ pub fn TextControl(field: &Field, text: &AttrValue, kind: &TextKind) -> Html {
             </span>
         </span>
         if *kind == TextKind::Instant {
-            <input class="field-instant" type="datetime-local" aria-label={format!("Pick {name}, in UTC")}
-                title="Pick a date and time, in UTC"
-                value={text.get(..16).filter(|local| can_hold("datetime-local", local)).unwrap_or_default().to_owned()}
-                oninput={when(&set, |event| Some(control(&event).value()).filter(|local| !local.is_empty()).map(|local| local + ":00Z"))} />
+            { calendar(&name, Instant::read(text), &set) }
         }
     </> }
+}
+
+fn calendar(name: &str, instant: Instant, set: &Callback<String>) -> Html {
+    let (zone, local) =
+        (instant.zone(), Some(instant.local.clone()).filter(|it| can_hold("datetime-local", it)));
+    let oninput = when(set, move |event: InputEvent| {
+        Some(control(&event).value()).filter(|local| !local.is_empty()).map(|local| instant.at(&local))
+    });
+    html! {
+        <input class="field-instant" type="datetime-local" aria-label={format!("Pick {name}, in {zone}")}
+            title={format!("Pick a date and time, in {zone}")} value={local.unwrap_or_default()} {oninput} />
+    }
 }
 
 /// Whether the browser's input of this type would show `text`, and not blank or change it.

@@ -4,6 +4,7 @@ mod header;
 mod list;
 mod result;
 
+use webmcp_inspector::form::FrameKeys;
 use webmcp_inspector::recording::{Access, ToolKey};
 use webmcp_inspector::tool::Tool;
 
@@ -20,6 +21,7 @@ pub fn ToolsView() -> Html {
     use_signal(&store().chosen);
     // The chosen tool stays on screen, with its input and focus, while it is away during a reload or churn.
     let last_seen = use_mut_ref(|| None::<(ToolKey, ToolKey, Rc<Tool>)>);
+    let frames = use_mut_ref(FrameKeys::default);
     let (recording, choices) = (store().recording(), store().choices());
 
     let present = choices.tool.as_ref().and_then(|key| recording.present_tool(key));
@@ -42,11 +44,12 @@ pub fn ToolsView() -> Html {
         let origin =
             recording.document(key.document).map(|document| document.origin.clone()).unwrap_or_default();
         let target = (present.is_some() && store().is_live()).then(|| key.clone());
-        let identity = format!("{origin} {}", key.name);
+        let frame = frames.borrow_mut().of(&recording, &key);
+        let identity = format!("{origin} {frame} {}", key.name);
         let editor = html! {
             <>
                 <ToolHeader key={format!("header {identity}")} document={key.document} tool={tool.clone()} present={present.is_some()} />
-                <InputEditor key={identity} {tool} {origin} {target} />
+                <InputEditor key={identity} {tool} {origin} {frame} {target} />
             </>
         };
         html! { <Split name="tool" shares={[56, 66]} first={editor} second={html! { <ResultPane tool={key} /> }} /> }
