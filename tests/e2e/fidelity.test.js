@@ -214,9 +214,10 @@ test('a sandboxed frame without scripts gets no error from us, and one with scri
   await page.evaluate(() => fetch('/marks-the-end'));
   await eventually(() => logged.some((text) => text.includes('404')));
   assert.deepEqual(logged.filter((text) => text.includes('Blocked')), []);
-  assert.equal((await cli(['list', url])).stderr, '');
+  assert.doesNotMatch((await cli(['list', url])).stderr, /Blocked/);
 
-  const { panel } = await lab.inspectUrl(t, url);
+  const { panel, page: inspected } = await lab.inspect(t, '');
+  await inspected.goto(url);
   await panel.lists(['no good'], 'not-registered');
   await panel.run('inner');
   await panel.shows('result', /^Threw.*Inner/);

@@ -143,7 +143,7 @@ test('a burst of calls to another site stays the page\'s own, however busy the p
     for (const end = Date.now() + 300; Date.now() < end; );
   }, otherOrigin);
   await panel.view('log');
-  await panel.shows('[data-kind="call"]', /far page Completed[^\n]*"n":35/);
+  await panel.shows('[data-kind="call"]', /far iframe.* page Completed[^\n]*"n":35/);
 });
 
 test('works on a local file', async (t) => {

@@ -124,7 +124,7 @@ describe('with WebMCP on', () => {
       aborted: /already aborted/,
       exposed: /exposedTo/,
       newsletter: /no tooldescription/,
-      unallowed: /cross-origin frame/,
+      unallowed: /<iframe> of this frame does not allow/,
     };
     await settles(async () => assert.deepEqual((await panel.all('not-registered', (row) => row.dataset.name)).sort(), Object.keys(reasons).sort()));
     for (const [name, reason] of Object.entries(reasons)) await panel.shows(`[data-testid="not-registered"][data-name="${name}"]`, reason);

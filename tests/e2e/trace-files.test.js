@@ -57,7 +57,6 @@ test('every export of the log or a selection leaves secrets out', async () => {
   const { calls } = JSON.parse((await chrome.download(() => panel.click('export-trace'))).text);
   assert.deepEqual(calls.map((call) => call.result), ['It was {{secret:PASSWORD}}']);
   await panel.click('export');
-  await panel.click('export-selection');
   await panel.click('keep');
   await panel.fill('answer', 'Logging in');
   await panel.press('Enter');

@@ -101,8 +101,11 @@ fn CallDetail(call: &CallId) -> Html {
                     }
                 </div>
                 <CallResult call={call.id} full=true />
-                {call.result().cloned().map(|text| html! { <p><CopyButton label="Copy the result" text={move |()| text.text.to_string()} /></p> })}
-                <CallFindings call={call.id} />
+                // An element of their own keeps the place of parts that start empty.
+                <div>
+                    {call.result().cloned().map(|text| html! { <p><CopyButton label="Copy the result" text={move |()| text.text.to_string()} /></p> })}
+                    <CallFindings call={call.id} />
+                </div>
                 if !call.steps.is_empty() {
                     <h3>{"Lifecycle"}</h3>
                     <ol class="steps" data-testid="steps">
