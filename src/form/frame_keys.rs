@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use crate::recording::{Document, DocumentId, Recording, ToolKey};
 use crate::text::without_query;
 
-/// A frame's key is the same on the next visit: it is made of its path, and its position among frames with that
-/// path. A document keeps the key that it was given, whatever becomes of its URL or of the other frames.
+/// A frame's key is the same on the next visit. Where an origin has several, it is made of the frame's path and its
+/// position among frames with that path. A document keeps the key that it was given, whatever becomes of its URL or
+/// of the other frames.
 #[derive(Debug, Default)]
 pub struct FrameKeys(BTreeMap<DocumentId, String>);
 
@@ -32,7 +33,10 @@ impl FrameKeys {
         };
         let position = recording.live_documents().filter(is_ahead).count();
         let numbered = (position..).map(|position| format!("{:016x} {position}", digest(path)));
-        inherited.map(|(_, key)| key.clone()).chain(numbered).find(is_free).unwrap_or_default()
+        // A path may hold a session's id or a step, so it counts only where it has to.
+        let is_rival = |it: &Document| !it.is_top() && it.id != document.id && it.origin == document.origin;
+        let only = (!recording.live_documents().any(is_rival)).then(|| format!("only {}", document.origin));
+        inherited.map(|(_, key)| key.clone()).chain(only).chain(numbered).find(is_free).unwrap_or_default()
     }
 }
 
@@ -75,5 +79,16 @@ mod tests {
         assert_eq!(keys(&mut FrameKeys::default(), &tab), [0, 2, 1, 3].map(|it| first[it].clone()));
         load(&mut tab, &["cart?side=2"]);
         assert_eq!(keys(&mut known, &tab), [0, 3].map(|it| first[it].clone()));
+    }
+
+    #[test]
+    fn the_only_frame_of_its_origin_keeps_its_key_when_its_path_changes() {
+        let mut tab = Tab::new("https://a.test/");
+        let [first, second] = ["pay/s81x/card", "pay/k42q/card"].map(|path| {
+            load(&mut tab, &[path]);
+            keys(&mut FrameKeys::default(), &tab)
+        });
+        assert_eq!(first, second);
+        assert_ne!(first[0], first[1]);
     }
 }

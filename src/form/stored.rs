@@ -17,7 +17,7 @@ pub struct StoredInputs {
     /// What the form last held, by [`FrameKeys`](super::FrameKeys). `None` is a form that was cleared.
     #[serde(default)]
     frames: BTreeMap<String, Option<StoredInput>>,
-    /// Version 1 had one input for all frames. Each starts with it, until one of them is changed.
+    /// Version 1 had one input for all frames. Each has it until its own is changed.
     #[serde(rename = "current", skip_serializing_if = "Option::is_none")]
     shared: Option<StoredInput>,
     named: BTreeMap<String, StoredInput>,
@@ -66,7 +66,6 @@ impl StoredInputs {
 
     pub(super) fn keep_current(&mut self, frame: &str, editor: &Editor) {
         self.frames.insert(frame.into(), editor.is_touched().then(|| editor.stored()));
-        self.shared = None;
     }
 
     /// Takes over the current inputs of a record that was written later.

@@ -265,7 +265,7 @@ mod tests {
             workspace.keep_in(&mut stored);
         }
         let users = ["top", "left", "right"].map(|frame| value(&reopened(&stored, frame))["user"].clone());
-        assert_eq!(users, [json!("top"), json!("left"), Value::Null]);
+        assert_eq!(users, ["top", "left", "old"]);
         assert_eq!(stored.named("mine").unwrap().json, r#"{"user":"saved"}"#);
     }
 

@@ -74,8 +74,16 @@ impl Recording {
                     && refusal.obstacle.as_ref() != Some(&obstacle)
             };
             for refusal in document.refusals.iter_mut().filter(is_outdated) {
-                *refusal =
+                let judged =
                     Rc::new(Refusal { cause, obstacle: Some(obstacle.clone()), ..Refusal::clone(refusal) });
+                let logged = self.entries.iter_mut().rev().find_map(|entry| match &mut entry.kind {
+                    EntryKind::Refused(logged) if Rc::ptr_eq(logged, refusal) => Some(logged),
+                    _ => None,
+                });
+                if let Some(logged) = logged {
+                    *logged = judged.clone();
+                }
+                *refusal = judged;
                 self.revisions.tools += 1;
             }
             // Without the API, no script gets as far as an attempt.

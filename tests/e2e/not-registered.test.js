@@ -43,6 +43,16 @@ test('a row leads to the iframe to edit, or to the first registration', async (t
   await panel.shows('refusal', /iframe#plain.*Serve http:\/\/insecure\.test:\d+ over HTTPS/);
   await panel.click('not-registered', 'twin');
   await panel.shows('first-registration', /page-\d+:7$/);
+  await panel.view('log');
+  await panel.click('entry', 'refused inner');
+  await panel.shows('detail', 'Set allow="tools" on iframe#barred');
+});
+
+test("the advice for a frame does not print a token from the frame's address", async () => {
+  const inner = lab.site.page(ATTEMPT).replace(lab.site.origin, lab.site.otherOrigin);
+  const { stderr } = await cli(['call', lab.site.page(`<iframe src="${inner}?access_token=Zk3v9Qw81LmPx7Rt"></iframe>`), 'inner']);
+  assert.match(stderr, /Set allow="tools" on iframe\[src=/);
+  assert.doesNotMatch(stderr, /Zk3v9Qw81LmPx7Rt/);
 });
 
 /** A wrapper as the React hooks have it: it aborts when it is refused, and when its component goes. */
@@ -56,7 +66,7 @@ const COMPONENT = `<script>
 
 test('a refusal goes when a hot reload mends it, or when the user leaves its route', async (t) => {
   lab.site.file('/Shelf.js', `unmount(); unmount = mount('shelf', 'Lists the books on the shelf, by ' + import.meta.url.slice(-1) + ' at a time.');`);
-  const { page, panel } = await lab.inspect(t, `${COMPONENT}<script>var unmount = mount('shelf', ''); mount('loans', ''); tool('no good').catch(() => {})</script>`);
+  const { page, panel } = await lab.inspect(t, `${COMPONENT}<script>var unmount = mount('shelf', ''); mount('loans', ''); tool('no good', {}, { signal: new AbortController().signal }).catch(() => {})</script>`);
   await panel.lists(['shelf', 'loans', 'no good'], 'not-registered');
   for (const round of [1, 2]) {
     await page.evaluate((time) => import(`/Shelf.js?t=${time}`), 1_800_000_000_000 + round);

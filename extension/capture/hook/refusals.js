@@ -18,7 +18,7 @@ function refuse(attempt, error) {
   if (!attempt.wasAborted && lifetime?.aborted && error === lifetime.reason) return withdraw(attempt);
   // A component tries again when it mounts again, and a module when it is swapped.
   const name = nameOf(attempt);
-  const isRetry = (/** @type {Attempt} */ earlier) => (lifetime && earlier.options.signal) || /[?&]t=\d{13}|hot-update/.test(attempt.site.stack ?? '');
+  const isRetry = (/** @type {Attempt} */ earlier) => (lifetime && earlier.options.signal) || HOT_UPDATE.test(attempt.site.stack ?? '');
   dropRefusals((earlier) => name !== '' && earlier.refusal?.name === name && isRetry(earlier));
   attempt.refusal = { error, name, route: route(), isDuplicate: /duplicate|already registered/i.test(describeError(error).message) };
   attempts.add(attempt);
@@ -34,9 +34,12 @@ function dropRefusals(isOver) {
   for (const refused of refusals) if (isOver(refused)) withdraw(refused);
 }
 
-/** One that came with a signal was a part of its route. A redirect, which no person asked for, ends none. */
+/**
+ * A wrapper that aborted on hearing of the refusal has no way left to say that its component has gone, so the route
+ * stands for that. A redirect, which no person asked for, ends none.
+ */
 function dropRefusalsOfOtherRoutes() {
   if (refusals.size === 0 || !window.navigator.userActivation.hasBeenActive) return;
   const here = route();
-  dropRefusals(({ options, refusal }) => options.signal && refusal?.route !== here);
+  dropRefusals(({ options, refusal }) => options.signal?.aborted && refusal?.route !== here);
 }

@@ -1,8 +1,5 @@
 // Hears a development server swap a module, after which changed tools are the developer's own doing.
 
-/** How Vite asks for a changed module, and how webpack does. */
-const HOT_UPDATE = /[?&]t=\d{13}\b|\.hot-update\./;
-
 /** @type {PerformanceObserver | undefined} */
 let updateObserver;
 
