@@ -115,6 +115,14 @@ impl Document {
         crate::text::short_url(crate::text::without_query(&self.url)).trim_end_matches('/')
     }
 
+    pub(super) fn add_hot_update(&mut self, time: Millis) {
+        const KEPT: usize = 1_000;
+        if self.hot_updates.len() >= KEPT {
+            self.hot_updates.remove(0);
+        }
+        self.hot_updates.push(time);
+    }
+
     /// Whether a development server swapped a module just before.
     pub(crate) fn is_hot_reload(&self, time: Millis) -> bool {
         /// A framework runs the new module and its effects at once, or nearly.

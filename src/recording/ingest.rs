@@ -132,7 +132,7 @@ impl Recording {
             RelayEvent::Loaded {} => self.edit(id).loaded = true,
             RelayEvent::Forms(forms) => self.on_forms(id, forms),
             RelayEvent::Frames(frames) => self.edit(id).frames = frames,
-            RelayEvent::HotUpdate {} => self.edit(id).hot_updates.push(time),
+            RelayEvent::HotUpdate {} => self.edit(id).add_hot_update(time),
             RelayEvent::Listing {} => self.on_listing(id, Registry::Native),
             RelayEvent::Listed(listing) => self.on_listed(time, id, Registry::Native, listing),
             RelayEvent::Accepted(accepted) => self.on_accepted(id, accepted, true),

@@ -108,6 +108,9 @@ pub struct Page {
     pub not_registered: Vec<Refusal>,
     #[serde(skip_serializing_if = "is_default")]
     pub forms: Vec<Form>,
+    /// When a development server swapped a module.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hot_updates: Vec<Millis>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

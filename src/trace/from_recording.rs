@@ -95,6 +95,7 @@ impl Trace {
                 tools_over_limit: document.tools_over_limit,
                 not_registered: document.refusals.iter().map(|refusal| tools.refusal(refusal)).collect(),
                 forms: document.forms.iter().map(|form| form.convert()).collect(),
+                hot_updates: document.hot_updates.iter().map(|time| rounded(time - start)).collect(),
             });
         }
         Self { tools: tools.definitions, ..trace }

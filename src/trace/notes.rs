@@ -20,7 +20,7 @@ pub(super) const MEMBERS: [(&str, &str); 6] = [
     ("checks", "tool path rule pattern"),
     (
         "pages",
-        "url origin parent name at present loaded listed hooked access polyfills tools toolsOverLimit notRegistered forms",
+        "url origin parent name at present loaded listed hooked hotUpdates access polyfills tools toolsOverLimit notRegistered forms",
     ),
     (
         "tools",

@@ -167,6 +167,25 @@ fn a_journey_is_written_readably_and_without_its_password() {
 }
 
 #[test]
+fn a_hot_reload_is_still_one_in_the_saved_file() {
+    use crate::lint::{Linter, Scope};
+    for is_hot in [false, true] {
+        let mut tab = Tab::new("https://a.test/");
+        for description in ["Finds a book.", "Finds a book or a film."] {
+            if is_hot {
+                tab.relay(json!({ "hotUpdate": {} }));
+            }
+            let attempt = tab.attempt(&json!({ "name": "find", "description": description }));
+            tab.hook(json!({ "registered": attempt }));
+            tab.hook(json!({ "unregistered": { "id": attempt["id"], "name": "find" } }));
+        }
+        let opened = Trace::parse(&text_of(&tab.recording, None)).unwrap().to_recording();
+        let findings = Linter::check(&opened, Scope::Everything);
+        assert_eq!(findings.iter().any(|it| it.rule.id == "definition-changed"), !is_hot);
+    }
+}
+
+#[test]
 fn a_kept_version_1_file_opens() {
     let trace = Trace::parse(VERSION_1).unwrap();
     assert_eq!(trace.to_json().unwrap(), VERSION_1, "no member was lost");

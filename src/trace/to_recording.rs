@@ -45,6 +45,7 @@ impl Trace {
                 refusals: page.not_registered.iter().map(refusal).collect(),
                 forms: page.forms.iter().map(|form| Rc::new(form.convert())).collect(),
                 tools_over_limit: page.tools_over_limit,
+                hot_updates: page.hot_updates.iter().map(|at| start + at).collect(),
                 ..Document::default()
             }));
         }
