@@ -96,7 +96,11 @@ test('200 frames and 10,000 calls are all recorded, and only the rows in view ar
   await panel.fill('log-filter', '"n":4321');
   await panel.shows('entry', /^[^\n]*echo page Completed[^\n]*4321\}$/);
 
-  await page.evaluate((src) => void (document.body.innerHTML = `<iframe src="${src}"></iframe>`.repeat(200)), frame);
+  // Loading them takes two busy cores most of one wait's patience, so it is a wait of its own.
+  await page.evaluate(async (src) => {
+    document.body.innerHTML = `<iframe src="${src}"></iframe>`.repeat(200);
+    await Promise.all([...document.body.children].map((iframe) => new Promise((resolve) => iframe.addEventListener('load', resolve))));
+  }, frame);
   await panel.shows('tab-tools', /201$/);
   await panel.shows('status', '201 frames');
 });
