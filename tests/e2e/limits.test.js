@@ -96,11 +96,13 @@ test('200 frames and 10,000 calls are all recorded, and only the rows in view ar
   await panel.fill('log-filter', '"n":4321');
   await panel.shows('entry', /^[^\n]*echo page Completed[^\n]*4321\}$/);
 
-  // Loading them takes two busy cores most of one wait's patience, so it is a wait of its own.
-  await page.evaluate(async (src) => {
+  await page.evaluate((src) => {
+    window.loaded = 0;
+    document.addEventListener('load', () => window.loaded++, true);
     document.body.innerHTML = `<iframe src="${src}"></iframe>`.repeat(200);
-    await Promise.all([...document.body.children].map((iframe) => new Promise((resolve) => iframe.addEventListener('load', resolve))));
   }, frame);
+  // On two busy cores, loading them all can outlast one wait.
+  for (const count of [1, 50, 100, 150, 200]) await eventually(() => page.evaluate((least) => window.loaded >= least, count));
   await panel.shows('tab-tools', /201$/);
   await panel.shows('status', '201 frames');
 });
